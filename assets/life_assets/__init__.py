@@ -1,0 +1,1 @@
+"""Patterns, icons and themes: data only."""

@@ -1,0 +1,24 @@
+"""Conway's Game of Life and its relatives, exact on a torus 2^32 cells wide."""
+
+from life_engine.errors import Cancelled, LifeError, MemoryBudgetError, PatternError
+from life_engine.geometry import FIELD_SIDE, Rect, wrap
+from life_engine.kernels.jit import warm_up
+from life_engine.progress import portion, report, watching
+from life_engine.rules import LIFE, Grid, Rule
+
+__all__ = [
+    "FIELD_SIDE",
+    "LIFE",
+    "Cancelled",
+    "Grid",
+    "LifeError",
+    "MemoryBudgetError",
+    "PatternError",
+    "Rect",
+    "Rule",
+    "portion",
+    "report",
+    "warm_up",
+    "watching",
+    "wrap",
+]
