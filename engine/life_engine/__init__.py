@@ -4,11 +4,12 @@ from life_engine.errors import Cancelled, LifeError, MemoryBudgetError, PatternE
 from life_engine.geometry import FIELD_SIDE, Rect, wrap
 from life_engine.kernels.jit import warm_up
 from life_engine.progress import portion, report, watching
-from life_engine.rules import LIFE, Grid, Rule
+from life_engine.rules import LIFE, RULE_PRESETS, Grid, Rule, parse_rule
 
 __all__ = [
     "FIELD_SIDE",
     "LIFE",
+    "RULE_PRESETS",
     "Cancelled",
     "Grid",
     "LifeError",
@@ -16,6 +17,7 @@ __all__ = [
     "PatternError",
     "Rect",
     "Rule",
+    "parse_rule",
     "portion",
     "report",
     "warm_up",
