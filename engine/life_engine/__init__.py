@@ -1,10 +1,13 @@
 """Conway's Game of Life and its relatives, exact on a torus 2^32 cells wide."""
 
+from life_engine.building import empty, filled, from_array, from_cells, random_fill
 from life_engine.errors import Cancelled, LifeError, MemoryBudgetError, PatternError
 from life_engine.geometry import FIELD_SIDE, Rect, wrap
 from life_engine.kernels.jit import warm_up
+from life_engine.pattern import Pattern
 from life_engine.progress import portion, report, watching
 from life_engine.rules import LIFE, RULE_PRESETS, Grid, Rule, parse_rule
+from life_engine.store import memory_usage, on_memory_pressure, set_memory_budget
 
 __all__ = [
     "FIELD_SIDE",
@@ -14,12 +17,21 @@ __all__ = [
     "Grid",
     "LifeError",
     "MemoryBudgetError",
+    "Pattern",
     "PatternError",
     "Rect",
     "Rule",
+    "empty",
+    "filled",
+    "from_array",
+    "from_cells",
+    "memory_usage",
+    "on_memory_pressure",
     "parse_rule",
     "portion",
+    "random_fill",
     "report",
+    "set_memory_budget",
     "warm_up",
     "watching",
     "wrap",

@@ -1,4 +1,4 @@
-"""The two decorators that compile kernels, and the types that their annotations may use.
+"""The decorators that compile kernels, and the types that their annotations may use.
 
 A function is compiled once, for the types in its annotations, so no later call can start the
 compiler. `int` means int64. Kernels allocate nothing, check no bounds and release the GIL.
@@ -39,7 +39,7 @@ Words = Annotated[NDArray[np.uint64], ArrayOf(np.uint64)]
 
 _SCALARS = {int: numba.int64, bool: numba.boolean, float: numba.float64, None: numba.void}
 # Without numba's runtime (_nrt), passing an array costs no reference counting.
-_OPTIONS = {
+_OPTIONS: dict[str, Any] = {
     "nopython": True,
     "nogil": True,
     "_nrt": False,
@@ -49,7 +49,7 @@ _OPTIONS = {
 _kernels: list["_Compiled"] = []
 
 
-def _numba_type(annotation: Any) -> Any:
+def numba_type(annotation: Any) -> Any:
     if get_origin(annotation) is Annotated:
         mark = annotation.__metadata__[0]
         if isinstance(mark, ArrayOf):
@@ -57,9 +57,9 @@ def _numba_type(annotation: Any) -> Any:
             return numba.types.Array(element, mark.dimensions, "C", readonly=mark.readonly)
         return numba.from_dtype(mark) if isinstance(mark, np.dtype) else mark
     if get_origin(annotation) is tuple:
-        return numba.types.Tuple([_numba_type(part) for part in get_args(annotation)])
+        return numba.types.Tuple([numba_type(part) for part in get_args(annotation)])
     if hasattr(annotation, "_fields"):
-        fields = [_numba_type(part) for part in annotation.__annotations__.values()]
+        fields = [numba_type(part) for part in annotation.__annotations__.values()]
         return numba.types.BaseTuple.from_types(fields, annotation)
     return _SCALARS[annotation]
 
@@ -70,7 +70,7 @@ class _Compiled(CPUDispatcher):  # type: ignore[misc]
     def prepare(self) -> None:
         with global_compiler_lock:
             if self._can_compile:
-                types = {name: _numba_type(a) for name, a in self.py_func.__annotations__.items()}
+                types = {name: numba_type(a) for name, a in self.py_func.__annotations__.items()}
                 result = types.pop("return")
                 self.compile(result(*types.values()))
                 self.disable_compile()
@@ -92,10 +92,15 @@ def kernel(function: Function) -> Function:
     return cast(Function, compiled)
 
 
-def inline(function: Function) -> Function:
-    """Compile a helper into the kernels that call it. Python cannot call it."""
-    options = _OPTIONS | {"forceinline": True, "no_cpython_wrapper": True}
+def routine(function: Function, **options: bool) -> Function:
+    """Compile a function that only other kernels call."""
+    options |= _OPTIONS | {"no_cpython_wrapper": True}
     return cast(Function, _Compiled(function, targetoptions=options))
+
+
+def inline(function: Function) -> Function:
+    """A routine that is copied into each caller, for small helpers in hot loops."""
+    return routine(function, forceinline=True)
 
 
 def warm_up() -> None:

@@ -1,0 +1,98 @@
+"""Patterns from cells, arrays and rectangles."""
+
+from collections.abc import Iterable
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from life_engine.errors import MemoryBudgetError, PatternError
+from life_engine.flat_tree import FlatTree
+from life_engine.geometry import FIELD_SIDE, LEAF_SIDE, TREE_LEFT, TREE_TOP, Rect, to_tree
+from life_engine.kernels.leaves import DEPTH, to_places
+from life_engine.pattern import Pattern, checked_rect, whole
+from life_engine.progress import report
+from life_engine.rules import LIFE, Rule
+from life_engine.store import transfer
+from life_engine.store.store import EMPTY, Root, memory_usage
+
+_LEAVES_ACROSS = FIELD_SIDE // LEAF_SIDE
+_RANDOM_CELLS_A_SLICE = 1 << 20
+
+
+def empty(rule: Rule | str = LIFE) -> Pattern:
+    return Pattern().with_rule(rule)
+
+
+def from_cells(cells: Iterable[tuple[int, int]] | ArrayLike, rule: Rule | str = LIFE) -> Pattern:
+    """The pattern whose live cells are these (x, y) pairs."""
+    pairs = cells if isinstance(cells, np.ndarray) else np.array([*cells], np.object_)  # type: ignore[misc]
+    if pairs.size == 0:
+        return empty(rule)
+    if pairs.ndim != 2 or pairs.shape[1] != 2:
+        raise PatternError("cells must be (x, y) pairs")
+    if pairs.dtype.kind not in "iu":
+        pairs = np.array([whole(n, "a coordinate") % FIELD_SIDE for n in pairs.flat]).reshape(-1, 2)
+    x, y = ((pairs.astype(np.int64) - (TREE_LEFT, TREE_TOP)) % FIELD_SIDE).T
+    places, leaf = np.unique(to_places(x // LEAF_SIDE, y // LEAF_SIDE), return_inverse=True)
+    rows = np.zeros((len(places), LEAF_SIDE), np.uint32)
+    np.bitwise_or.at(rows, (leaf, y % LEAF_SIDE), (1 << x % LEAF_SIDE).astype(np.uint32))
+    return Pattern(transfer.graft(EMPTY, places, rows)).with_rule(rule)
+
+
+def _graft_array(root: Root, alive: NDArray[np.bool_], column: int, row: int) -> Root:
+    """Replace the leaves that the array touches, when its corner is in this column and row."""
+    height, width = alive.shape
+    left, top = column % LEAF_SIDE, row % LEAF_SIDE
+    down, across = -(-(top + height) // LEAF_SIDE), -(-(left + width) // LEAF_SIDE)
+    padded = np.zeros((down * LEAF_SIDE, across * LEAF_SIDE), np.bool_)
+    padded[top : top + height, left : left + width] = alive
+    words = np.packbits(padded, axis=1, bitorder="little").view(np.uint32)
+    rows = words.reshape(down, LEAF_SIDE, across).swapaxes(1, 2).reshape(-1, LEAF_SIDE)
+    places = to_places(
+        (column // LEAF_SIDE + np.arange(across)) % _LEAVES_ACROSS,
+        (row // LEAF_SIDE + np.arange(down)[:, None]) % _LEAVES_ACROSS,
+    ).ravel()
+    order = np.argsort(places)
+    return transfer.graft(root, places[order], rows.take(order, axis=0))
+
+
+def from_array(cells: ArrayLike, x: int = 0, y: int = 0, rule: Rule | str = LIFE) -> Pattern:
+    """The pattern that is alive where `cells[row, column]` is not zero, from (x, y) on."""
+    array = np.asarray(cells)
+    if array.ndim != 2 or array.dtype.kind not in "biuf":
+        raise PatternError("cells must be a two-dimensional array of numbers")
+    corner = to_tree(whole(x, "x"), whole(y, "y"))
+    return Pattern(_graft_array(EMPTY, array != 0, *corner) if array.size else EMPTY).with_rule(
+        rule
+    )
+
+
+def filled(rect: Rect, rule: Rule | str = LIFE) -> Pattern:
+    """Every cell of a rectangle of any size."""
+    leaves = np.array([[0] * LEAF_SIDE, [2**LEAF_SIDE - 1] * LEAF_SIDE], np.uint32)
+    everything = FlatTree(leaves, [np.array([[0] * 4, [1] * 4], np.uint32)] * DEPTH)
+    return Pattern.from_tree(everything).crop(rect).with_rule(rule)
+
+
+def random_fill(
+    rect: Rect, density: float, seed: int | None = None, rule: Rule | str = LIFE
+) -> Pattern:
+    """A rectangle in which each cell is alive with probability `density`."""
+    x, y, width, height = rect = checked_rect(rect)
+    if not 0 <= density <= 1:
+        raise PatternError(f"a density is from 0 to 1, not {density}")
+    if density in (0, 1) or not width * height:
+        return filled(rect, rule) if density else empty(rule)
+    # Random cells share no leaves, so each costs its bit.
+    if max(width, LEAF_SIDE) * max(height, LEAF_SIDE) // 8 > memory_usage()[1]:
+        raise MemoryBudgetError(f"{width:,} by {height:,} random cells exceed the memory budget")
+    generator, root = np.random.default_rng(seed), EMPTY
+    column, row = to_tree(x, y)
+    band = max(_RANDOM_CELLS_A_SLICE // max(width, LEAF_SIDE) // LEAF_SIDE, 1) * LEAF_SIDE
+    # Bands end where leaves do, so that none replaces part of the one before.
+    for top in range(-(row % LEAF_SIDE), height, band):
+        report(max(top, 0) / height)
+        lines = min(top + band, height) - max(top, 0)
+        alive = generator.random((lines, width), np.float32) < density
+        root = _graft_array(root, alive, column, row + max(top, 0))
+    return Pattern(root).with_rule(rule)

@@ -1,0 +1,102 @@
+"""Marking what is alive, and copying its entries into a new table, a slice at a time."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from life_engine.kernels.heap import (
+    CHUNK_UNITS,
+    LEAVES,
+    LOW_HALF,
+    NODES,
+    Heap,
+    home_slot,
+    next_slot,
+    prefetch_node,
+)
+from life_engine.kernels.jit import Ids, Ints, inline, kernel
+
+# Marking takes this many nodes off the stack at once, so that their cache misses overlap. Each
+# brings at most five of the level below, which bounds the stack at 5 * MARK_BATCH a level.
+MARK_BATCH = 32
+
+
+class Marking(NamedTuple):
+    marks: Ints  # a bit for each id
+    stack: Ids
+    batch: Ids
+
+
+@inline
+def _is_marked(marks: Ints, found: int) -> int:
+    return int(marks[np.uint64(found >> 6)] >> (found & 63) & 1)
+
+
+@inline
+def _visit(heap: Heap, marking: Marking, found: int, height: int) -> int:
+    if _is_marked(marking.marks, found):
+        return height
+    marking.marks[found >> 6] |= 1 << (found & 63)
+    if heap.chunk_kinds[found // CHUNK_UNITS] != NODES:
+        return height
+    prefetch_node(heap.units, found)
+    marking.stack[height] = found
+    return height + 1
+
+
+@kernel
+def mark(
+    heap: Heap, marking: Marking, roots: Ids, height: int, keep_results: bool, fuel: int
+) -> tuple[int, int]:
+    """Mark on from a stack of this height and then from `roots`, last first.
+
+    Returns the new height, and how many roots are left.
+    """
+    left = len(roots)
+    while fuel > 0 and (height or left):
+        count = min(height, MARK_BATCH)
+        height -= count
+        fuel -= count + 1
+        for n in range(count):
+            marking.batch[n] = marking.stack[height + n]
+        for n in range(count):
+            node = heap.nodes[marking.batch[n]]
+            for quarter in range(4):
+                height = _visit(heap, marking, node.children[quarter], height)
+            if not keep_results:
+                node.tag = 0
+            elif node.tag:
+                height = _visit(heap, marking, node.result, height)
+        if count == 0:
+            left -= 1
+            height = _visit(heap, marking, roots[left], height)
+    return height, left
+
+
+@kernel
+def copy_entries(entries: Ints, table: Ints, marks: Ints) -> int:
+    """Add to `table` the entries that it lacks: the marked ones, or all if `marks` is empty.
+
+    Returns how many were added.
+    """
+    added = 0
+    for entry in entries:
+        if entry and (len(marks) == 0 or _is_marked(marks, entry & LOW_HALF)):
+            slot = home_slot(entry >> 32, len(table))
+            while table[np.uint64(slot)] != 0 and table[np.uint64(slot)] != entry:
+                slot = next_slot(slot, len(table))
+            added += table[np.uint64(slot)] == 0
+            table[np.uint64(slot)] = entry
+    return added
+
+
+@kernel
+def mark_journal(heap: Heap, marks: Ints) -> None:
+    """Keep what writers used since marking began. A revived node's result may be gone."""
+    for index in range(heap.state.journal_length):
+        entry = heap.state.journal[index]
+        found = entry & LOW_HALF
+        if not _is_marked(marks, found):
+            marks[found >> 6] |= 1 << (found & 63)
+            if entry >> 32 & 1 != LEAVES:
+                heap.nodes[found].tag = 0

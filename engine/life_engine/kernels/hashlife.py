@@ -1,0 +1,338 @@
+"""HashLife: a node's result is its middle half, some power of two of generations later.
+
+A node is cut into nine overlapping parts of half its side, and each is replaced by its result.
+Those are joined into four, which are replaced by their own results (a full step) or only by their
+middles (a shorter one), and the four join into the answer.
+
+The recursion works on batches of nodes, a frame of the explicit stack to each level. A look-up
+waits far longer for memory than it computes, and the look-ups of a batch can all wait at once.
+"""
+
+from typing import Annotated, Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from life_engine.geometry import FIELD_LEVEL, LEAF_LEVEL
+from life_engine.kernels.evolve import evolve
+from life_engine.kernels.heap import (
+    LEAVES,
+    LOOKUP_BATCH,
+    NO_ROOM,
+    NODES,
+    PAUSED,
+    Heap,
+    find_batch,
+    find_node,
+    has_room,
+    load_leaf,
+    prefetch_leaf,
+    prefetch_node,
+)
+from life_engine.kernels.jit import ArrayOf, Ids, Rows, Words, inline, kernel, routine
+from life_engine.kernels.vectors import Memory, Value, join, vector_code
+
+BATCH = LOOKUP_BATCH // 9
+BASE_LEVEL = LEAF_LEVEL + 1
+STEP_BITS = 16
+NINE_PARTS, FOUR_PARTS = range(2)
+
+FRAME = np.dtype(
+    [
+        ("count", "i8"),
+        ("stage", "i8"),
+        # waiting[:waiting_count] are the places in `parts` that still need their results. Those
+        # before `done` have them, and those from there to `taken` are in the frame below.
+        ("waiting_count", "i8"),
+        ("done", "i8"),
+        ("taken", "i8"),
+        ("batch", "u4", BATCH),
+        ("parts", "u4", 9 * BATCH),
+        ("waiting", "u2", 9 * BATCH + 4),
+    ],
+    align=True,
+)
+JUMP_STATE = np.dtype(
+    [
+        ("top", "i8"),  # the level of the whole job; 0 before it starts
+        ("level", "i8"),
+        ("progress", "f8"),
+    ]
+)
+
+
+class Jump(NamedTuple):
+    """A step in progress, and its scratch arrays."""
+
+    frames: Annotated[NDArray[Any], ArrayOf(FRAME)]  # by level
+    keys: Rows
+    leaves: Rows
+    ids: Ids
+    state: Annotated[Any, JUMP_STATE]
+
+
+class Stride(NamedTuple):
+    """What to compute: 2^log2 generations, from one of this parity."""
+
+    program: Words
+    parity: int
+    log2: int
+    rule_tag: int  # names the program and the parity, above the lowest STEP_BITS
+
+
+@vector_code(Rows, Rows, int, Rows, Words, int, int)
+def _evolve_middle(
+    units: Memory,
+    keys: Memory,
+    index: Value,
+    leaves: Memory,
+    program: Memory,
+    parity: Value,
+    generations: Value,
+) -> None:
+    """Run the four leaves in `keys[index]` as one board, and put its middle in `leaves[index]`."""
+    nw, ne, sw, se = (load_leaf(units, keys.load(index, 32, skip=q).resize(64)) for q in range(4))
+    side_by_side = [half + y for y in range(32) for half in (0, 32)]
+    board = join([nw.pick(side_by_side, ne), sw.pick(side_by_side, se)]).split(64)
+    board = evolve(board, program, parity, generations)
+    leaves.store(index, (board.pick(range(16, 48)) >> 16).resize(32))
+
+
+@vector_code(Rows, int, Rows, int)
+def _key_parts(units: Memory, node: Value, keys: Memory, index: Value) -> None:
+    """Write the keys of the five parts that straddle a node's children, in reading order."""
+    children = [units.load(node, 32, skip=q).resize(64) for q in range(4)]
+    grandchildren = join([units.load(child, 32, 4) for child in children])
+
+    def at(x: int, y: int) -> int:
+        return y // 2 * 8 + x // 2 * 4 + y % 2 * 2 + x % 2
+
+    for n, (x, y) in enumerate([(1, 0), (0, 1), (1, 1), (2, 1), (1, 2)]):
+        key = grandchildren.pick([at(x, y), at(x + 1, y), at(x, y + 1), at(x + 1, y + 1)])
+        keys.store(index + n, key)
+
+
+@inline
+def _set_key(keys: Rows, index: int, nw: int, ne: int, sw: int, se: int) -> None:
+    key = keys[np.uint64(index)]
+    key[0], key[1], key[2], key[3] = nw, ne, sw, se
+
+
+@inline
+def _key_middle(heap: Heap, keys: Rows, index: int) -> None:
+    """Replace the key of a node by the key of its middle."""
+    for quarter in range(4):
+        keys[index, quarter] = heap.units[keys[index, quarter], 3 - quarter]
+
+
+@inline
+def _tag(stride: Stride, level: int) -> int:
+    return stride.rule_tag | (min(stride.log2, level - 2) + 1)
+
+
+@routine
+def _run_leaves(heap: Heap, jump: Jump, stride: Stride, count: int, generations: int) -> None:
+    """The base case: from keys of leaves to the ids of their middles, `generations` later."""
+    for index in range(count):
+        for quarter in range(4):
+            prefetch_leaf(heap.units, jump.keys[min(index + 2, count - 1), quarter])
+        _evolve_middle(
+            heap.units, jump.keys, index, jump.leaves, stride.program, stride.parity, generations
+        )
+    find_batch(heap, LEAVES, jump.leaves, jump.ids, 0, count)
+
+
+@inline
+def _recall(heap: Heap, jump: Jump, level: int, count: int, tag: int) -> None:
+    """Replace the frame's parts by their results where those are known; the others wait."""
+    frame = jump.frames[np.uint64(level)]
+    waiting = 0
+    for place in range(count):
+        part = frame.parts[place]
+        node = heap.nodes[part]
+        known = node.tag == tag
+        frame.parts[place] = node.result if known else part
+        frame.waiting[np.uint64(waiting)] = place
+        waiting += (part != 0) & (not known)
+    frame.waiting_count, frame.done, frame.taken = waiting, 0, 0
+
+
+@routine
+def _cut_in_nine(heap: Heap, jump: Jump, level: int, tag: int) -> None:
+    frame, ids = jump.frames[np.uint64(level)], jump.ids
+    for n in range(frame.count):
+        _key_parts(heap.units, frame.batch[n], jump.keys, 5 * n)
+    find_batch(heap, NODES, jump.keys, ids, 0, 5 * frame.count)
+    for n in range(frame.count):
+        for quarter in range(4):
+            corner = (quarter >> 1) * 6 + (quarter & 1) * 2
+            frame.parts[9 * n + corner] = heap.units[frame.batch[n], quarter]
+        for k, between in enumerate((1, 3, 4, 5, 7)):
+            frame.parts[9 * n + between] = ids[5 * n + k]
+    frame.stage = NINE_PARTS
+    _recall(heap, jump, level, 9 * frame.count, tag)
+
+
+@inline
+def _join_in_four(heap: Heap, jump: Jump, stride: Stride, level: int) -> None:
+    frame, keys = jump.frames[np.uint64(level)], jump.keys
+    parts, count = frame.parts, 4 * frame.count
+    for n in range(frame.count):
+        for quarter in range(4):
+            nw = 9 * n + (quarter >> 1) * 3 + (quarter & 1)
+            _set_key(keys, 4 * n + quarter, parts[nw], parts[nw + 1], parts[nw + 3], parts[nw + 4])
+    full_step = stride.log2 >= level - 2
+    if not full_step and level == BASE_LEVEL + 1:
+        _run_leaves(heap, jump, stride, count, 0)
+    else:
+        if not full_step:
+            for index in range(count):
+                _key_middle(heap, keys, index)
+        find_batch(heap, NODES, keys, jump.ids, 0, count)
+    for place in range(count):
+        parts[place] = jump.ids[place]
+    frame.stage = FOUR_PARTS
+    _recall(heap, jump, level, count if full_step else 0, _tag(stride, level - 1))
+
+
+@inline
+def _take_batch(heap: Heap, jump: Jump, level: int, tag: int) -> int:
+    """Move waiting parts, each once, into the frame below; returns how many."""
+    frame, below = jump.frames[np.uint64(level)], jump.frames[np.uint64(level - 1)]
+    count, taken = 0, frame.done
+    while taken < frame.waiting_count and count < BATCH:
+        part = frame.parts[frame.waiting[np.uint64(taken)]]
+        node = heap.nodes[part]
+        if node.tag == tag:
+            # An earlier batch found it. Settle it now: its result may be gone by the batch's end.
+            frame.parts[frame.waiting[np.uint64(taken)]] = node.result
+            frame.waiting[np.uint64(taken)] = frame.waiting[np.uint64(frame.done)]
+            frame.done += 1
+        elif not (node.result < count and below.batch[node.result] == part):
+            # With no tag, `result` is free to note the node's place in the batch.
+            node.tag, node.result = 0, count
+            below.batch[np.uint64(count)] = part
+            count += 1
+            for quarter in range(4):
+                prefetch_node(heap.units, node.children[quarter])
+        taken += 1
+    frame.taken, below.count = taken, count
+    return count
+
+
+@inline
+def _hand_up(heap: Heap, jump: Jump, level: int, tag: int) -> None:
+    """Memoise `jump.ids` as the results of this frame's batch, and give them to the one above."""
+    frame, above = jump.frames[np.uint64(level)], jump.frames[np.uint64(level + 1)]
+    for n in range(frame.count):
+        node = heap.nodes[frame.batch[n]]
+        node.result, node.tag = jump.ids[n], tag
+    for n in range(above.done, above.taken):
+        place = above.waiting[np.uint64(n)]
+        above.parts[place] = heap.nodes[above.parts[place]].result
+    above.done = above.taken
+
+
+@routine
+def _node(heap: Heap, jump: Jump, nw: int, ne: int, sw: int, se: int) -> int:
+    _set_key(jump.keys, 0, nw, ne, sw, se)
+    return find_node(heap, jump.keys, 0)
+
+
+@routine
+def _pad(heap: Heap, jump: Jump, node: int, times: int) -> int:
+    """The node in the middle of empty space, `times` levels up."""
+    children = heap.units[node]
+    nw, ne, sw, se = int(children[0]), int(children[1]), int(children[2]), int(children[3])
+    for _ in range(times):
+        nw, ne = _node(heap, jump, 0, 0, 0, nw), _node(heap, jump, 0, 0, ne, 0)
+        sw, se = _node(heap, jump, 0, sw, 0, 0), _node(heap, jump, se, 0, 0, 0)
+    return _node(heap, jump, nw, ne, sw, se)
+
+
+@routine
+def _enclose(heap: Heap, jump: Jump, root: int, log2: int) -> tuple[int, int]:
+    """A node, and its level, whose result holds the next state of the whole torus."""
+    key, level = jump.keys[0], FIELD_LEVEL
+    for quarter in range(4):
+        key[quarter] = heap.units[root, quarter]
+    while level > BASE_LEVEL:
+        rim = 0
+        for quarter in range(4):
+            for inner in range(4):
+                rim |= heap.units[key[quarter], inner] if inner != 3 - quarter else 0
+        if rim:
+            break
+        _key_middle(heap, jump.keys, 0)
+        level -= 1
+    top = max(level + 2, log2 + 3)
+    if top <= FIELD_LEVEL + 1:
+        return _pad(heap, jump, find_node(heap, jump.keys, 0), top - level), top
+
+    # Life may reach the seam, so tile the plane with the torus. A result starts a quarter of the
+    # way in: a whole number of fields, except one level above the root, where it is half of one.
+    top = max(FIELD_LEVEL + 1, log2 + 2)
+    if top == FIELD_LEVEL + 1:
+        quarters = heap.units[root]
+        root = _node(heap, jump, quarters[3], quarters[2], quarters[1], quarters[0])
+    for _ in range(top - FIELD_LEVEL):
+        root = _node(heap, jump, root, root, root, root)
+    return root, top
+
+
+@routine
+def _progress(jump: Jump, log2: int) -> float:
+    """The fraction of the work behind the stack, if all waiting parts cost the same."""
+    fraction = 0.0
+    for level in range(jump.state.level, jump.state.top + 1):
+        frame = jump.frames[level]
+        if frame.waiting_count:
+            fraction = (frame.done + (frame.taken - frame.done) * fraction) / frame.waiting_count
+        if log2 >= level - 2:
+            fraction = (frame.stage + fraction) / 2
+    return fraction
+
+
+@kernel
+def resume_jump(heap: Heap, jump: Jump, stride: Stride, root: int, fuel: int) -> int:
+    """Work on, for about `fuel` nodes. Returns the new root, PAUSED or NO_ROOM."""
+    state = jump.state
+    if state.top == 0:
+        if not has_room(heap, stride.log2 + 5 * FIELD_LEVEL):
+            return NO_ROOM
+        whole, state.top = _enclose(heap, jump, root, stride.log2)
+        # The job is the only part of a frame above the top.
+        state.level = state.top + 1
+        jump.frames[state.level].parts[0] = whole
+        _recall(heap, jump, state.level, 1, _tag(stride, state.top))
+
+    while fuel > 0 and has_room(heap, LOOKUP_BATCH):
+        level = state.level
+        frame = jump.frames[np.uint64(level)]
+        if frame.done < frame.waiting_count:
+            count = _take_batch(heap, jump, level, _tag(stride, level - 1))
+            fuel -= count + 1
+            if count and level - 1 == BASE_LEVEL:
+                for n in range(count):
+                    leaves = heap.units[jump.frames[BASE_LEVEL].batch[n]]
+                    _set_key(jump.keys, n, leaves[0], leaves[1], leaves[2], leaves[3])
+                _run_leaves(heap, jump, stride, count, 1 << min(stride.log2, BASE_LEVEL - 2))
+                _hand_up(heap, jump, BASE_LEVEL, _tag(stride, BASE_LEVEL))
+            elif count:
+                state.level -= 1
+                _cut_in_nine(heap, jump, level - 1, _tag(stride, level - 2))
+        elif level > state.top:
+            result = int(frame.parts[0])
+            for _ in range(state.top - 1 - FIELD_LEVEL):
+                result = heap.units[result, 0]
+            return _pad(heap, jump, result, max(FIELD_LEVEL + 1 - state.top, 0))
+        elif frame.stage == NINE_PARTS:
+            _join_in_four(heap, jump, stride, level)
+        else:
+            for place in range(4 * frame.count):
+                jump.keys[place >> 2, place & 3] = frame.parts[place]
+            find_batch(heap, NODES, jump.keys, jump.ids, 0, frame.count)
+            _hand_up(heap, jump, level, _tag(stride, level))
+            state.level += 1
+    state.progress = _progress(jump, stride.log2)
+    return PAUSED if fuel <= 0 else NO_ROOM

@@ -1,0 +1,286 @@
+"""The heap of hash-consed nodes and leaves: equal squares have equal ids.
+
+An id counts 32-byte units. A node takes one and a leaf takes four: 32 rows of 32 bits, with column
+x in bit x. Id 0 is empty space at every level. Each chunk of the heap holds nodes or leaves, never
+both, and a node's children never change, so whatever a pinned root reaches is safe to read.
+
+The table finds an id from its contents. An entry is hash << 32 | id, or 0; the lowest bit of the
+hash tells leaves from nodes. Entries lie in order of hash, so copying a table streams through it.
+"""
+
+from typing import Annotated, Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from life_engine.geometry import LEAF_SIDE
+from life_engine.kernels.jit import ArrayOf, Bytes, Ids, Ints, Rows, inline, kernel, routine
+from life_engine.kernels.vectors import Memory, Value, lowest_bit, vector_code
+
+UNIT_BYTES = 32
+LEAF_UNITS = 4
+CHUNK_UNITS = 1024
+CHUNK_WORDS = CHUNK_UNITS // 64
+NODES, LEAVES, UNCLAIMED, RESERVED = range(4)
+
+LOW_HALF = 0xFFFFFFFF
+LOOKUP_BATCH = 576
+SUPPLY_SIZE = 8192
+JOURNAL_SIZE = 32768
+
+# What a resumable kernel returns in place of its result.
+PAUSED, NO_ROOM = -1, -2
+
+# `result` is HashLife's answer for the rule and step that `tag` names; a tag of 0 means none.
+# A population of 0 means not yet counted.
+NODE = np.dtype([("children", "u4", 4), ("result", "u4"), ("tag", "u4"), ("population", "i8")])
+HEAP_STATE = np.dtype(
+    [
+        ("entries", "i8"),
+        ("entry_limit", "i8"),
+        ("chunk_limit", "i8"),
+        ("chunks_touched", "i8"),
+        # For nodes and for leaves: free ids are supply[next_id:last_id], found up to word `swept`.
+        ("next_id", "i8", 2),
+        ("last_id", "i8", 2),
+        ("swept", "i8", 2),
+        ("supply", "u4", (2, SUPPLY_SIZE)),
+        # While a new table is being built, every entry that is made or found is noted for it.
+        ("journaling", "i8"),
+        ("journal_length", "i8"),
+        ("journal", "i8", JOURNAL_SIZE),
+        ("hashes", "i8", LOOKUP_BATCH),
+        ("wanted", "u4", LOOKUP_BATCH + 1),
+    ],
+    align=True,
+)
+
+Nodes = Annotated[NDArray[Any], ArrayOf(NODE)]
+
+
+class Heap(NamedTuple):
+    nodes: Nodes
+    units: Rows  # the same memory, as rows of 8 words of 32 bits
+    table: Ints
+    survivors: Ints  # a bit for each id that the last collection kept
+    chunk_kinds: Bytes
+    state: Annotated[Any, HEAP_STATE]
+
+
+def load_leaf(rows: Memory, index: Value) -> Value:
+    return rows.load(index, 32, LEAF_SIDE)
+
+
+@vector_code(Rows, int, Rows, int)
+def copy_leaf(source: Memory, index: Value, target: Memory, target_index: Value) -> None:
+    target.store(target_index, load_leaf(source, index))
+
+
+@vector_code(Rows, int, Rows, int, returns=int)
+def _leaves_differ(first: Memory, index: Value, second: Memory, second_index: Value) -> Value:
+    return (load_leaf(first, index) ^ load_leaf(second, second_index)).split(64).reduce("or")
+
+
+@vector_code(Rows, int, returns=int)
+def leaf_columns(rows: Memory, index: Value) -> Value:
+    """A bit for each column that has a live cell."""
+    return load_leaf(rows, index).reduce("or")
+
+
+@vector_code(Rows, int, int, returns=int)
+def leaf_row(units: Memory, leaf: Value, y: Value) -> Value:
+    return units.load(leaf, 32, skip=y)
+
+
+@vector_code(Rows, int, returns=int)
+def leaf_population(units: Memory, leaf: Value) -> Value:
+    return load_leaf(units, leaf).split(64).count_ones().reduce("add")
+
+
+@vector_code(Rows, int)
+def prefetch_node(units: Memory, node: Value) -> None:
+    units.prefetch(node)
+
+
+@vector_code(Rows, int)
+def prefetch_leaf(units: Memory, leaf: Value) -> None:
+    units.prefetch(leaf)
+    units.prefetch(leaf, 64)
+
+
+@vector_code(Ints, int)
+def _prefetch_slot(table: Memory, slot: Value) -> None:
+    table.prefetch(slot)
+
+
+_SALT = [pow(0x9E3779B1, row + 1, 2**32 - 5) for row in range(LEAF_SIDE)]
+
+
+def _scramble(word: Value) -> Value:
+    return (word ^ (word >> 32)) * 0xC2B2AE3D27D4EB4F
+
+
+@vector_code(Rows, int, returns=int)
+def _hash_leaf(rows: Memory, index: Value) -> Value:
+    pairs = (load_leaf(rows, index) + _SALT).split(64)
+    return (_scramble(((pairs & LOW_HALF) * (pairs >> 32)).reduce("add")) >> 32) | LEAVES
+
+
+@vector_code(Rows, int, returns=int)
+def hash_key(keys: Memory, index: Value) -> Value:
+    """32 well-mixed bits, the lowest 0, from the four words that start a row."""
+    north, south = (keys.load(index, 64, skip=half) for half in range(2))
+    return (_scramble(_scramble(north * 0x9E3779B97F4A7C15) + south) >> 33) << 1
+
+
+@vector_code(Rows, int, returns=int)
+def key_bits(keys: Memory, index: Value) -> Value:
+    """Zero for a row that starts with four zeros."""
+    return keys.load(index, 64) | keys.load(index, 64, skip=1)
+
+
+@vector_code(Rows, int, Rows, int, returns=int)
+def keys_differ(first: Memory, index: Value, second: Memory, second_index: Value) -> Value:
+    return (first.load(index, 64, 2) ^ second.load(second_index, 64, 2)).reduce("or")
+
+
+@vector_code(Rows, int, Rows, int)
+def _write_node(keys: Memory, index: Value, units: Memory, node: Value) -> None:
+    children = keys.load(index, 32, 4)
+    units.store(node, children.pick(range(8), children & 0))
+
+
+@vector_code(int, int, returns=int)
+def home_slot(hashed: Value, slots: Value) -> Value:
+    return ((hashed & LOW_HALF) * slots) >> 32
+
+
+@inline
+def next_slot(slot: int, slots: int) -> int:
+    return slot + 1 if slot + 1 < slots else 0
+
+
+@routine
+def _restock(heap: Heap, kind: int) -> None:
+    """Sweep on for free ids of one kind, claiming chunks that nothing uses."""
+    state = heap.state
+    stock = state.last_id[kind] - state.next_id[kind]
+    for index in range(stock):
+        state.supply[kind, index] = state.supply[kind, state.next_id[kind] + index]
+    word = state.swept[kind]
+    while stock <= SUPPLY_SIZE - 64 and word < state.chunk_limit * CHUNK_WORDS:
+        chunk = word // CHUNK_WORDS
+        if heap.chunk_kinds[chunk] == UNCLAIMED:
+            heap.chunk_kinds[chunk] = kind
+            state.chunks_touched = max(state.chunks_touched, chunk + 1)
+        if heap.chunk_kinds[chunk] != kind:
+            word += CHUNK_WORDS
+            continue
+        free = ~heap.survivors[word] & (0x1111111111111111 if kind == LEAVES else -1)
+        while free:
+            state.supply[kind, stock] = word * 64 + lowest_bit(free)
+            stock += 1
+            free &= free - 1
+        word += 1
+    state.next_id[kind], state.last_id[kind], state.swept[kind] = 0, stock, word
+
+
+@inline
+def has_room(heap: Heap, count: int) -> bool:
+    """Whether `count` more look-ups, of nodes or of leaves, are sure to succeed."""
+    state = heap.state
+    for kind in range(2):
+        if state.last_id[kind] - state.next_id[kind] < count:
+            _restock(heap, kind)
+            if state.last_id[kind] < count:
+                return False
+    room = min(state.entry_limit - state.entries, JOURNAL_SIZE - state.journal_length)
+    return bool(count <= room)
+
+
+@inline
+def _find(heap: Heap, kind: int, contents: Rows, index: int, hashed: int) -> int:
+    """The id of a row of `contents` that is not empty, made if it is new."""
+    state, table = heap.state, heap.table
+    slot = home_slot(hashed, len(table))
+    while True:
+        entry = table[np.uint64(slot)]
+        found = entry & LOW_HALF
+        if entry == 0:
+            found = state.supply[kind, np.uint64(state.next_id[kind])]
+            state.next_id[kind] += 1
+            state.entries += 1
+            table[np.uint64(slot)] = hashed << 32 | found
+            if kind == LEAVES:
+                copy_leaf(contents, index, heap.units, found)
+            else:
+                _write_node(contents, index, heap.units, found)
+            break
+        if (entry >> 32) & LOW_HALF == hashed:
+            if kind == LEAVES:
+                if not _leaves_differ(contents, index, heap.units, found):
+                    break
+            elif not keys_differ(contents, index, heap.units, found):
+                break
+        slot = next_slot(slot, len(table))
+    if state.journaling:
+        state.journal[state.journal_length] = hashed << 32 | found
+        state.journal_length += 1
+    return int(found)
+
+
+@routine
+def find_node(heap: Heap, keys: Rows, index: int) -> int:
+    """The node whose children are `keys[index]`. The caller has checked for room."""
+    return _find(heap, NODES, keys, index, hash_key(keys, index)) if key_bits(keys, index) else 0
+
+
+@inline
+def _find_batch(heap: Heap, kind: int, contents: Rows, ids: Ids, start: int, end: int) -> None:
+    """Look up in three rounds, so that the cache misses of each round overlap."""
+    state, table = heap.state, heap.table
+    count = 0
+    for index in range(start, end):
+        if kind == LEAVES:
+            hashed, occupied = _hash_leaf(contents, index), leaf_columns(contents, index)
+        else:
+            hashed, occupied = hash_key(contents, index), key_bits(contents, index)
+        _prefetch_slot(table, home_slot(hashed, len(table)))
+        ids[np.uint64(index)] = 0
+        state.hashes[np.uint64(count)], state.wanted[np.uint64(count)] = hashed, index
+        count += occupied != 0
+    for n in range(count):
+        hashed = state.hashes[n]
+        slot = home_slot(hashed, len(table))
+        first, second = table[np.uint64(slot)], table[np.uint64(next_slot(slot, len(table)))]
+        likely = second & LOW_HALF if (second >> 32) & LOW_HALF == hashed else 0
+        likely = first & LOW_HALF if (first >> 32) & LOW_HALF == hashed else likely
+        if kind == LEAVES:
+            prefetch_leaf(heap.units, likely)
+        else:
+            prefetch_node(heap.units, likely)
+    for n in range(count):
+        ids[state.wanted[n]] = _find(heap, kind, contents, state.wanted[n], state.hashes[n])
+
+
+@routine
+def find_batch(heap: Heap, kind: int, contents: Rows, ids: Ids, start: int, end: int) -> None:
+    """Set `ids[start:end]` from those rows of `contents`, which are keys or leaves.
+
+    The caller has checked for room, and asks for at most LOOKUP_BATCH.
+    """
+    # Each branch inlines the search with its kind as a constant.
+    if kind == LEAVES:
+        _find_batch(heap, LEAVES, contents, ids, start, end)
+    else:
+        _find_batch(heap, NODES, contents, ids, start, end)
+
+
+@kernel
+def find_rows(heap: Heap, kind: int, contents: Rows, ids: Ids, start: int, end: int) -> int:
+    """`find_batch` for any number of rows; returns the row at which the room ran out, or `end`."""
+    while start < end and has_room(heap, 256):
+        stop = min(start + 256, end)
+        find_batch(heap, kind, contents, ids, start, stop)
+        start = stop
+    return start

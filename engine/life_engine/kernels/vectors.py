@@ -1,0 +1,243 @@
+"""Vector code, written as Python that emits LLVM instructions.
+
+numba has no vector types, but LLVM has them at any width and lowers them for any processor. A
+function under `@vector_code` runs once, when its caller is compiled: its operators emit code, and
+its Python loops are unrolled.
+"""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from functools import cache, wraps
+from typing import Any
+
+import numba
+from llvmlite import ir
+from numba.core import cgutils
+from numba.core.imputils import lower_builtin
+from numba.core.registry import cpu_target
+from numba.core.typing.templates import ConcreteTemplate, infer_global
+
+from life_engine.kernels.jit import numba_type
+
+I32, I64 = ir.IntType(32), ir.IntType(64)
+
+
+class Value:
+    """An unsigned integer, or a vector of them, in the code being emitted."""
+
+    def __init__(self, builder: Any, llvm: Any) -> None:
+        self.builder = builder
+        self.llvm = llvm
+        self.lanes: int = getattr(llvm.type, "count", 0)
+        self.bits: int = getattr(llvm.type, "element", llvm.type).width
+
+    def _emit(self, instruction: str, *operands: Any) -> "Value":
+        return Value(self.builder, getattr(self.builder, instruction)(*operands))
+
+    def _operand(self, other: "Value | int | list[int]") -> Any:
+        if isinstance(other, Value):
+            return other.llvm
+        if self.lanes and isinstance(other, int):
+            other = [other] * self.lanes
+        return ir.Constant(self.llvm.type, other)
+
+    def __and__(self, other: "Value | int | list[int]") -> "Value":
+        return self._emit("and_", self.llvm, self._operand(other))
+
+    def __or__(self, other: "Value | int") -> "Value":
+        return self._emit("or_", self.llvm, self._operand(other))
+
+    def __xor__(self, other: "Value | int") -> "Value":
+        return self._emit("xor", self.llvm, self._operand(other))
+
+    def __invert__(self) -> "Value":
+        return self ^ -1
+
+    def __lshift__(self, places: int) -> "Value":
+        return self._emit("shl", self.llvm, self._operand(places))
+
+    def __rshift__(self, places: int) -> "Value":
+        return self._emit("lshr", self.llvm, self._operand(places))
+
+    def __add__(self, other: "Value | int | list[int]") -> "Value":
+        return self._emit("add", self.llvm, self._operand(other))
+
+    def __mul__(self, other: "Value | int") -> "Value":
+        return self._emit("mul", self.llvm, self._operand(other))
+
+    def equals(self, other: int) -> "Value":
+        return self._emit("icmp_unsigned", "==", self.llvm, self._operand(other))
+
+    def choose(self, if_set: "Value", otherwise: "Value | int") -> "Value":
+        return self._emit("select", self.llvm, if_set.llvm, if_set._operand(otherwise))
+
+    def pick(self, lanes: Iterable[int], then: "Value | None" = None) -> "Value":
+        """These lanes, numbered through this vector and on through `then`."""
+        order = list(lanes)
+        mask = ir.Constant(ir.VectorType(I32, len(order)), order)
+        return self._emit("shuffle_vector", self.llvm, (then or self).llvm, mask)
+
+    def spread(self, lanes: int) -> "Value":
+        """This integer in every lane."""
+        return self.split(self.bits).pick([0] * lanes)
+
+    def split(self, bits: int) -> "Value":
+        """The same bits as lanes of another width, lowest first."""
+        lanes = max(self.lanes, 1) * self.bits // bits
+        return self._emit("bitcast", self.llvm, ir.VectorType(ir.IntType(bits), lanes))
+
+    def resize(self, bits: int) -> "Value":
+        """Each lane cut short or padded with zeros."""
+        element = ir.IntType(bits)
+        target = ir.VectorType(element, self.lanes) if self.lanes else element
+        return self._emit("trunc" if bits < self.bits else "zext", self.llvm, target)
+
+    def as_float_bits(self) -> "Value":
+        """The bits of each 32-bit lane's value as a float."""
+        floats = self.builder.sitofp(self.llvm, ir.VectorType(ir.FloatType(), self.lanes))
+        return self._emit("bitcast", floats, self.llvm.type)
+
+    def call(self, intrinsic: str, result_type: Any, *more: Any) -> "Value":
+        operands = [self.llvm, *more]
+        shape = ir.FunctionType(result_type, [operand.type for operand in operands])
+        function = cgutils.get_or_insert_function(self.builder.module, shape, intrinsic)
+        return self._emit("call", function, operands)
+
+    def reduce(self, operation: str) -> "Value":
+        """All lanes combined by "or" or "add"."""
+        name = f"llvm.vector.reduce.{operation}.v{self.lanes}i{self.bits}"
+        return self.call(name, self.llvm.type.element)
+
+    def count_ones(self) -> "Value":
+        vector = f"v{self.lanes}" if self.lanes else ""
+        return self.call(f"llvm.ctpop.{vector}i{self.bits}", self.llvm.type)
+
+
+class Memory:
+    """An array in the code being emitted, addressed by the rows of its first axis."""
+
+    def __init__(self, context: Any, builder: Any, array_type: Any, array: Any) -> None:
+        self._context = context
+        self._builder = builder
+        self._array = context.make_array(array_type)(context, builder, array)
+
+    def _address(
+        self, index: Value, byte: Value | int, llvm_type: Any, checked: bool = True
+    ) -> Any:
+        builder = self._builder
+        if checked and self._context.enable_boundscheck:
+            length = builder.extract_value(self._array.shape, 0)
+            cgutils.do_boundscheck(self._context, builder, index.llvm, length)
+        stride = Value(builder, builder.extract_value(self._array.strides, 0))
+        start = builder.bitcast(self._array.data, cgutils.voidptr_t)
+        address = builder.gep(start, [(index * stride + byte).llvm])
+        return builder.bitcast(address, llvm_type.as_pointer())
+
+    def load(self, index: Value, bits: int, lanes: int = 0, skip: Value | int = 0) -> Value:
+        """An integer, or a vector of `lanes` of them, `skip` integers into a row."""
+        llvm_type = ir.VectorType(ir.IntType(bits), lanes) if lanes else ir.IntType(bits)
+        address = self._address(index, skip * (bits // 8), llvm_type)
+        return Value(self._builder, self._builder.load(address, align=1))
+
+    def store(self, index: Value, value: Value, byte: Value | int = 0) -> None:
+        self._builder.store(value.llvm, self._address(index, byte, value.llvm.type), align=1)
+
+    def prefetch(self, index: Value, byte: int = 0) -> None:
+        address = self._address(index, byte, ir.IntType(8), checked=False)
+        shape = ir.FunctionType(ir.VoidType(), [address.type, I32, I32, I32])
+        function = cgutils.get_or_insert_function(self._builder.module, shape, "llvm.prefetch.p0")
+        for_reading, in_all_caches, as_data = I32(0), I32(3), I32(1)
+        self._builder.call(function, [address, for_reading, in_all_caches, as_data])
+
+
+def vector_code(
+    *parameters: Any, returns: Any = None
+) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
+    """Make a function that kernels can call with these types, and that sees Values and Memory."""
+    signature = numba_type(returns)(*map(numba_type, parameters))
+
+    def register(emit: Callable[..., Any]) -> Callable[..., Any]:
+        @wraps(emit)
+        def handle(*arguments: Any) -> Any:
+            raise TypeError(f"only a kernel can call {emit.__name__}")
+
+        def lower(context: Any, builder: Any, _: Any, arguments: list[Any]) -> Any:
+            wrapped = [
+                Memory(context, builder, kind, argument)
+                if isinstance(kind, numba.types.Array)
+                else Value(builder, argument)
+                for kind, argument in zip(signature.args, arguments, strict=True)
+            ]
+            result = emit(*wrapped)
+            return context.get_dummy_value() if returns is None else result.resize(64).llvm
+
+        template = type(emit.__name__, (ConcreteTemplate,), {"key": handle, "cases": [signature]})
+        infer_global(handle, numba.types.Function(template))
+        lower_builtin(handle, *signature.args)(lower)
+        return handle
+
+    return register
+
+
+def join(parts: list[Value]) -> Value:
+    """Vectors of one type, end to end."""
+    lanes = parts[0].lanes * len(parts)
+    while len(parts) > 1:
+        pairs = zip(parts[::2], [*parts[1::2], parts[-1]], strict=False)
+        parts = [first.pick(range(2 * first.lanes), second) for first, second in pairs]
+    return parts[0].pick(range(lanes))
+
+
+@cache
+def _has_ternary_logic() -> bool:
+    return "+avx512f" in cpu_target.target_context.codegen().magic_tuple()[2]
+
+
+def gate(logic: Callable[[Any, Any, Any], Any], a: Value, b: Value, c: Value) -> Value:
+    """`logic` of three 512-bit vectors: one AVX-512 instruction, which LLVM rarely finds alone."""
+    if not _has_ternary_logic():
+        result: Value = logic(a, b, c)
+        return result
+    truth_table = I32(logic(0xF0, 0xCC, 0xAA) & 0xFF)
+    return a.call("llvm.x86.avx512.pternlog.q.512", a.llvm.type, b.llvm, c.llvm, truth_table)
+
+
+class Variables:
+    """Values that a loop or a branch can assign."""
+
+    def __init__(self, values: list[Value]) -> None:
+        self._builder = values[0].builder
+        self._places = [cgutils.alloca_once(self._builder, value.llvm.type) for value in values]
+        self.set(values)
+
+    def get(self) -> list[Value]:
+        return [Value(self._builder, self._builder.load(place)) for place in self._places]
+
+    def set(self, values: list[Value]) -> None:
+        for place, value in zip(self._places, values, strict=True):
+            self._builder.store(value.llvm, place)
+
+
+@contextmanager
+def repeat(count: Value) -> Iterator[Value]:
+    """Emit the block as a loop; it gets the index."""
+    with cgutils.for_range(count.builder, count.llvm) as loop:
+        yield Value(count.builder, loop.index)
+
+
+@contextmanager
+def when(condition: Value) -> Iterator[None]:
+    with condition.builder.if_then(condition.llvm):
+        yield
+
+
+@vector_code(int, returns=int)
+def lowest_bit(word: Value) -> Value:
+    """The place of the lowest 1, or 64."""
+    return word.call("llvm.cttz.i64", I64, cgutils.false_bit)
+
+
+@vector_code(int, returns=int)
+def highest_bit(word: Value) -> Value:
+    """The place of the highest 1, in a word that has one."""
+    return word.call("llvm.ctlz.i64", I64, cgutils.true_bit) ^ 63

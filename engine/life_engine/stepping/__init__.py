@@ -1,0 +1,1 @@
+"""Two steppers, HashLife and tiles, and the choice between them."""

@@ -1,0 +1,273 @@
+"""The heap's owner: pinned roots, the writers' lock, and the memory budget."""
+
+import operator
+import os
+import threading
+import weakref
+from collections.abc import Callable, Iterator
+from typing import Protocol
+
+import numpy as np
+
+from life_engine.errors import MemoryBudgetError, PatternError
+from life_engine.kernels import heap as layout
+from life_engine.kernels.heap import CHUNK_UNITS, CHUNK_WORDS, NO_ROOM, UNIT_BYTES, Heap
+from life_engine.kernels.jit import Ids, Ints
+from life_engine.progress import report
+from life_engine.store import collector
+from life_engine.store.memory import Shares, new_record, reserve
+
+DEFAULT_MEGABYTES = 2048
+MIN_MEGABYTES, MAX_MEGABYTES = 16, 100_000
+
+CHUNK_BYTES = CHUNK_UNITS * UNIT_BYTES
+FIRST_TABLE_SLOTS = 1 << 16
+# The table grows at the first load. At its largest, it is collected at the second.
+GROWING_LOAD, FULL_LOAD = 0.5, 0.7
+# Chunks held back so that edits can go on during a collection.
+SPARE_CHUNKS = 32
+# If a collection leaves the heap fuller than the first, memoised results go; then the second fails.
+CROWDED, FULL = 0.6, 0.9
+# Snapshots of tiles are garbage within a frame or two. Collecting them early keeps memory small.
+SHORT_LIVED_ENTRIES = 200_000
+
+_pinned: dict[int, int] = {}
+
+
+class Root:
+    """Keeps a node alive. Make one only under the lock, or for a node that another keeps alive."""
+
+    __slots__ = ("id",)
+
+    def __init__(self, node: int) -> None:
+        self.id = _pinned[id(self)] = node
+
+    def __del__(self, pinned: dict[int, int] = _pinned) -> None:
+        pinned.pop(id(self), None)
+
+
+EMPTY = Root(0)
+
+
+class Writer(Protocol):
+    """Work that makes nodes, in slices of a few milliseconds."""
+
+    def resume(self, heap: Heap) -> int:
+        """Run a slice under the lock. Returns the finished node, PAUSED or NO_ROOM."""
+
+    def roots(self) -> Ids:
+        """The ids that the unfinished work holds. Zeros may be among them."""
+
+
+class HeapFull(Exception):
+    """A collection freed too little."""
+
+
+class Store:
+    """Readers use `heap` as it stands: it is replaced, never resized. Writers use `write`."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        # A thread waits for the lock while holding this, so the holder cannot snatch it back.
+        self._turnstile = threading.Lock()
+        self._writers: set[Writer] = set()
+        self._upkeep: Iterator[None] | None = None
+        self._failures = 0
+        self._releasers: list[weakref.WeakMethod[Callable[[], bool]]] = []
+        self._loans: weakref.WeakKeyDictionary[object, int] = weakref.WeakKeyDictionary()
+        self.megabytes = DEFAULT_MEGABYTES
+        self.shares = Shares.of(DEFAULT_MEGABYTES << 20)
+        self.live_bytes = 0
+        self.short_lived_entries = 0
+        self.heap = self._reserve_heap(reserve((FIRST_TABLE_SLOTS,), np.int64))
+        self.heap.chunk_kinds[0] = layout.RESERVED
+        self.heap.state["chunks_touched"] = 1
+        self._set_limits()
+        if hasattr(os, "register_at_fork"):
+            os.register_at_fork(
+                before=self._acquire,
+                after_in_parent=self._lock.release,
+                after_in_child=self._forked,
+            )
+
+    def _forked(self) -> None:
+        self._turnstile = threading.Lock()
+        self._lock.release()
+
+    def _acquire(self) -> None:
+        with self._turnstile:
+            self._lock.acquire()
+
+    def _reserve_heap(self, table: Ints) -> Heap:
+        chunks = self.shares.heap // CHUNK_BYTES
+        units = reserve((chunks * CHUNK_UNITS, UNIT_BYTES // 4), np.uint32)
+        return Heap(
+            nodes=units.reshape(-1).view(layout.NODE),
+            units=units,
+            table=table,
+            survivors=np.zeros(chunks * CHUNK_WORDS, np.int64),
+            chunk_kinds=np.full(chunks, layout.UNCLAIMED, np.uint8),
+            state=new_record(layout.HEAP_STATE),
+        )
+
+    def set_budget(self, megabytes: int) -> None:
+        megabytes = operator.index(megabytes)
+        if not MIN_MEGABYTES <= megabytes <= MAX_MEGABYTES:
+            raise PatternError(
+                f"the memory budget must be from {MIN_MEGABYTES} to {MAX_MEGABYTES:,} megabytes"
+            )
+        with self._lock:
+            self._upkeep = None
+            before, self.shares = self.shares, Shares.of(megabytes << 20)
+            if self.shares.heap // CHUNK_BYTES > len(self.heap.chunk_kinds):
+                try:
+                    self._move_heap()
+                except OSError as error:
+                    self.shares = before
+                    raise MemoryBudgetError(f"cannot reserve {megabytes:,} MB") from error
+            self.megabytes = megabytes
+            self._set_limits()
+
+    def _move_heap(self) -> None:
+        """Copy into a larger reservation. Ids keep their meaning, so readers may use either."""
+        old, new = self.heap, self._reserve_heap(self.heap.table)
+        units = old.state["chunks_touched"] * CHUNK_UNITS
+        new.units[:units] = old.units[:units]
+        new.survivors[: len(old.survivors)] = old.survivors
+        new.chunk_kinds[: len(old.chunk_kinds)] = old.chunk_kinds
+        self.heap = new._replace(state=old.state)
+
+    def _chunk_limit(self) -> int:
+        share = min(self.shares.heap, self.shares.heap_and_tiles - sum(self._loans.values()))
+        return share // CHUNK_BYTES - SPARE_CHUNKS
+
+    def _can_grow(self) -> bool:
+        return self.heap.table.nbytes < self.shares.table - 8
+
+    def _set_limits(self) -> None:
+        state, spare = self.heap.state, self._upkeep is not None
+        load = GROWING_LOAD if self._can_grow() else FULL_LOAD
+        state["entry_limit"] = int(len(self.heap.table) * (load + 0.2 * spare))
+        state["chunk_limit"] = self._chunk_limit() + SPARE_CHUNKS * spare
+
+    def lend(self, borrower: object, size: int) -> bool:
+        """Count `size` bytes against the budget for as long as `borrower` lives, if they fit."""
+        with self._lock:
+            others = sum(self._loans.values()) - self._loans.get(borrower, 0)
+            heap_bytes = self.heap.state["chunks_touched"] * CHUNK_BYTES
+            heap_bytes = min(max(heap_bytes, self.shares.heap // 2), self.shares.heap)
+            if heap_bytes + others + size > self.shares.heap_and_tiles:
+                return False
+            self._loans[borrower] = size
+            self._set_limits()
+            return True
+
+    def on_pressure(self, release: Callable[[], bool]) -> None:
+        self._releasers = [known for known in self._releasers if known()]
+        self._releasers.append(weakref.WeakMethod(release))
+
+    def write(
+        self, writer: Writer, memoises: bool = False, between: Callable[[], None] = report
+    ) -> Root:
+        """Run a writer to its end, taking turns with others, and making room as it needs.
+
+        One that `memoises` follows results, which a collection may be freeing, so it helps to
+        finish the collection first. It also gets HeapFull, to try a smaller step, before anything
+        that the user may want is released.
+        """
+        failures = self._failures
+        self._writers.add(writer)
+        try:
+            while True:
+                self._acquire()
+                try:
+                    if self._upkeep:
+                        self._keep_up()
+                    if not (memoises and self._upkeep):
+                        outcome = writer.resume(self.heap)
+                        if outcome >= 0:
+                            return Root(outcome)
+                        if outcome == NO_ROOM and not self._upkeep and failures == self._failures:
+                            self._begin(self._make_room())
+                finally:
+                    self._lock.release()
+                if failures != self._failures:
+                    if memoises:
+                        raise HeapFull
+                    self.release_something()
+                    failures = self._failures
+                between()
+        finally:
+            self._writers.discard(writer)
+
+    def release_something(self) -> None:
+        """Have a pattern's holder give some up, or raise if none will."""
+        if not any((release := known()) and release() for known in self._releasers):
+            raise MemoryBudgetError(
+                f"the pattern does not fit in the memory budget of {self.megabytes:,} MB"
+            )
+
+    def note_short_lived(self, entries: int) -> None:
+        """Count entries that will soon be garbage, and collect once they are most of the table."""
+        self.short_lived_entries += entries
+        enough = max(SHORT_LIVED_ENTRIES, len(self.heap.table) // 4)
+        if self.short_lived_entries > enough:
+            with self._lock:
+                if not self._upkeep:
+                    self._begin(self._collect(keep_results=True))
+
+    def _begin(self, upkeep: Iterator[None]) -> None:
+        self._upkeep = upkeep
+        self._keep_up()
+        self._set_limits()
+
+    def _keep_up(self) -> None:
+        assert self._upkeep
+        for _ in self._upkeep:
+            return
+        self._upkeep = None
+        self._set_limits()
+
+    def _make_room(self) -> Iterator[None]:
+        state, slots = self.heap.state, len(self.heap.table)
+        table_is_full = state["entry_limit"] - state["entries"] < layout.SUPPLY_SIZE
+        if table_is_full and self._can_grow():
+            # Growing by less at first would spend more time than the memory that it saves is worth.
+            slots = min(slots * (4 if slots < 1 << 22 else 2), self.shares.table // 8)
+            self.heap = yield from collector.grow_table(self.heap, slots)
+            return
+        for keep_results, tolerable in ((True, CROWDED), (False, FULL)):
+            yield from self._collect(keep_results)
+            if self._fullness <= tolerable:
+                return
+        self._failures += 1
+
+    def _collect(self, keep_results: bool) -> Iterator[None]:
+        held = [writer.roots() for writer in self._writers.copy()]
+        roots = np.concatenate([np.array([*_pinned.copy().values()], np.uint32), *held])
+        self.heap = yield from collector.collect_garbage(self.heap, roots, keep_results)
+        self.short_lived_entries = 0
+        self.live_bytes, fullness = collector.occupancy(self.heap, self._chunk_limit())
+        most_entries = max(self.shares.table // 8, len(self.heap.table)) * FULL_LOAD
+        self._fullness = max(fullness, self.heap.state["entries"] / most_entries)
+
+
+store = Store()
+
+
+def set_memory_budget(megabytes: int) -> None:
+    """Limit the memory of all patterns, memoised results and tiles in this process together."""
+    store.set_budget(megabytes)
+
+
+def memory_usage() -> tuple[int, int]:
+    """The bytes that were alive at the last collection, and the bytes that may be."""
+    return store.live_bytes, int(store.shares.heap * FULL)
+
+
+def on_memory_pressure(release: Callable[[], bool]) -> None:
+    """Ask `release`, a bound method that is held weakly, to drop patterns before work fails.
+
+    It says whether it dropped any. It may be called on any thread.
+    """
+    store.on_pressure(release)
