@@ -1,5 +1,6 @@
 """Conway's Game of Life and its relatives, exact on a torus 2^32 cells wide."""
 
+from life_engine.atomic import replacing
 from life_engine.building import empty, filled, from_array, from_cells, random_fill
 from life_engine.errors import Cancelled, LifeError, MemoryBudgetError, PatternError
 from life_engine.geometry import FIELD_SIDE, Rect, wrap
@@ -7,6 +8,7 @@ from life_engine.kernels.jit import warm_up
 from life_engine.pattern import Pattern
 from life_engine.progress import portion, report, watching
 from life_engine.rules import LIFE, RULE_PRESETS, Grid, Rule, parse_rule
+from life_engine.runner import Job, Jobs, Notice, Runner, Snapshot, Speed, describe_error
 from life_engine.store import memory_usage, on_memory_pressure, set_memory_budget
 
 __all__ = [
@@ -15,12 +17,19 @@ __all__ = [
     "RULE_PRESETS",
     "Cancelled",
     "Grid",
+    "Job",
+    "Jobs",
     "LifeError",
     "MemoryBudgetError",
+    "Notice",
     "Pattern",
     "PatternError",
     "Rect",
     "Rule",
+    "Runner",
+    "Snapshot",
+    "Speed",
+    "describe_error",
     "empty",
     "filled",
     "from_array",
@@ -30,6 +39,7 @@ __all__ = [
     "parse_rule",
     "portion",
     "random_fill",
+    "replacing",
     "report",
     "set_memory_budget",
     "warm_up",

@@ -1,0 +1,94 @@
+"""What the field holds at every generation, given the edits made along the way."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import count
+
+from life_engine.pattern import Pattern
+from life_engine.progress import portion, report
+from life_engine.runner.checkpoints import Checkpoints, generation_of
+from life_engine.runner.populations import Populations
+
+# A jump into the unknown stops about this often, for the graph and for scrubbing.
+STOPS_IN_A_JUMP = 16
+SHORTEST_STOP_GENERATIONS = 64
+
+_revisions = count()
+
+
+@dataclass(frozen=True, eq=False)
+class Edit:
+    """A pattern that the user made or opened, which stepping alone would not give."""
+
+    pattern: Pattern
+    revision: int = field(default_factory=lambda: next(_revisions))
+
+    @property
+    def generation(self) -> int:
+        return self.pattern.generation
+
+
+# Edits in order, at most one a generation. Each holds until the next; the first is the start.
+Story = tuple[Edit, ...]
+
+
+def edit_in_force(story: Story, generation: int) -> Edit:
+    return next(edit for edit in reversed(story) if edit.generation <= generation)
+
+
+def replay(start: Pattern, target: int, *, exploring: bool = False) -> Iterator[Pattern]:
+    """The patterns at some stops on the way to generation `target`, which is the last.
+
+    No hop is longer than what is left after it. So if the stops are kept, going back d generations
+    from the target replays about d at most, however long the jump was. Hops are falling powers of
+    two, which meet the nodes that HashLife would memoise in a single jump.
+    """
+    pattern, span = start, target - start.generation
+    longest = max(span // STOPS_IN_A_JUMP, SHORTEST_STOP_GENERATIONS) if exploring else span
+    while left := target - pattern.generation:
+        hop = 1 << (max(min(left // 2, longest), 1).bit_length() - 1)
+        with portion((span - left) / span, (span - left + hop) / span):
+            pattern = pattern.advance(hop)
+        yield pattern
+        report()
+
+
+class Timeline:
+    """A story, with the checkpoints and populations known to follow from it."""
+
+    def __init__(self, start: Pattern) -> None:
+        self.story: Story = (Edit(start),)
+        self.end = start.generation
+        self.checkpoints = Checkpoints()
+        self.populations = Populations()
+        self.populations.add(start.generation, start.population)
+
+    @property
+    def start(self) -> int:
+        return self.story[0].generation
+
+    def nearest(self, generation: int, story: Story) -> Pattern:
+        """The latest known pattern from which stepping alone gives `generation` of `story`."""
+        edit = edit_in_force(story, generation)
+        checkpoint = self.checkpoints.at_or_before(generation)
+        if checkpoint is None or edit_in_force(self.story, checkpoint.generation) is not edit:
+            return edit.pattern
+        return max(edit.pattern, checkpoint, key=generation_of)
+
+    def visit(self, pattern: Pattern) -> None:
+        """Remember a pattern that follows from the story."""
+        if pattern.generation >= self.start:
+            self.checkpoints.add(pattern)
+            self.populations.add(pattern.generation, pattern.population)
+
+    def retell(self, story: Story, end: int) -> None:
+        """Change to another story, forgetting what does not follow from it."""
+        fork = min((edit.generation for edit in set(story) ^ set(self.story)), default=end + 1)
+        self.checkpoints.drop_from(min(fork, end + 1))
+        self.populations.drop_from(min(fork, end + 1))
+        self.story, self.end = story, end
+
+    def forget_start(self) -> None:
+        """Start at the second edit. There must be no checkpoints."""
+        self.story = self.story[1:]
+        self.populations.drop_before(self.start)

@@ -1,0 +1,67 @@
+"""The undo history."""
+
+from collections import deque
+from dataclasses import dataclass, field
+
+from life_engine.pattern import Pattern
+from life_engine.runner.job import Callback
+from life_engine.runner.timeline import Story
+
+MOST_ENTRIES = 10_000
+ENTRIES_WITH_SHORTCUTS = 32
+
+
+@dataclass
+class Moment:
+    """A place in a story. `shortcut` is the pattern there, kept only to save a replay."""
+
+    story: Story
+    generation: int
+    end: int
+    shortcut: Pattern | None
+
+
+@dataclass
+class Entry:
+    """One thing to undo or redo, by going to `moment`. Changes of one `group` share an entry."""
+
+    label: str
+    moment: Moment
+    group: object
+    applied: list[Callback] = field(default_factory=list)
+    reverted: list[Callback] = field(default_factory=list)
+
+
+class UndoHistory:
+    """Two stacks, each with its next entry last."""
+
+    def __init__(self) -> None:
+        self.past: deque[Entry] = deque(maxlen=MOST_ENTRIES)
+        self.future: deque[Entry] = deque()
+
+    def record(self, label: str, before: Moment, group: object) -> Entry:
+        """The entry for a change about to be made."""
+        self.future.clear()
+        if not self.past or self.past[-1].group is not group:
+            self.push(self.past, Entry(label, before, group))
+        return self.past[-1]
+
+    def push(self, stack: deque[Entry], entry: Entry) -> None:
+        stack.append(entry)
+        if len(stack) > ENTRIES_WITH_SHORTCUTS:
+            stack[-ENTRIES_WITH_SHORTCUTS - 1].moment.shortcut = None
+
+    def release_shortcuts(self) -> bool:
+        entries = (*self.past, *self.future)
+        moments = [entry.moment for entry in entries if entry.moment.shortcut is not None]
+        for moment in moments:
+            moment.shortcut = None
+        return bool(moments)
+
+    def release_oldest(self) -> bool:
+        """Drop the older half of what can be undone, or failing that, of what can be redone."""
+        stack = self.past or self.future
+        count = (len(stack) + 1) // 2
+        for _ in range(count):
+            stack.popleft()
+        return count > 0

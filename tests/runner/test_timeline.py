@@ -1,0 +1,103 @@
+"""The runner's parts: what is kept, what is given up, and how a run is paced."""
+
+from itertools import pairwise
+
+import pytest
+
+import life_engine as life
+from life_engine.runner.checkpoints import MOST_CHECKPOINTS, Checkpoints
+from life_engine.runner.document import Document
+from life_engine.runner.job import Mailbox
+from life_engine.runner.populations import MOST_SAMPLES, Populations
+from life_engine.runner.speed import Stride
+from life_engine.runner.timeline import replay
+from reference import cells_of, drawn, step
+
+R_PENTOMINO = drawn(".OO OO. .O.")
+
+
+@pytest.mark.parametrize("target", [1, 2, 1025, 10**9, 2**64])
+@pytest.mark.parametrize("exploring", [False, True])
+def test_a_replay_stops_ever_closer_to_its_target(target, exploring):
+    stops = [0] + [p.generation for p in replay(life.empty(), target, exploring=exploring)]
+    assert stops[-1] == target
+    assert all(b - a <= max(target - b, 1) for a, b in pairwise(stops))
+    assert len(stops) <= 2 * target.bit_length() + 32
+
+
+def test_checkpoints_are_dense_near_the_present_and_cover_the_rest():
+    checkpoints, end = Checkpoints(), 3000
+    for generation in range(end + 1):
+        checkpoints.add(life.empty().with_generation(generation))
+    assert len(checkpoints) <= MOST_CHECKPOINTS
+    for generation in range(end + 1):
+        gap = generation - checkpoints.at_or_before(generation).generation
+        assert gap <= min((end - generation) / 4, end / 20)
+
+
+def test_thinning_the_graph_keeps_its_ends_and_peaks():
+    populations = Populations()
+    for generation in range(20_000):
+        populations.add(generation, {777: 9000, 4321: 0}.get(generation, 50 + generation % 7))
+    samples = populations.samples
+    assert len(samples) <= MOST_SAMPLES
+    assert samples == sorted(samples)
+    assert {(0, 50), (777, 9000), (4321, 0), (19_999, 50)} <= set(samples)
+
+
+def test_memory_pressure_takes_checkpoints_then_undo_then_the_oldest_edits():
+    mailbox = Mailbox()
+    document = Document(life.from_cells(R_PENTOMINO), mailbox)
+    document.go_to(20, "step", object())
+    document.edit(lambda pattern: pattern.shift(5, 0), "move", object(), None, None)
+    document.go_to(40, "step", object())
+    losses = []
+    while document._release():
+        snapshot = document.snapshot
+        losses.append(([n.text for n in mailbox.collect()], snapshot.undo_label, snapshot.start))
+    assert losses[0] == ([], "step", 0)
+    assert [loss for loss in losses if loss[0]] == [
+        (["Memory is short: the oldest undo steps were dropped"], "step", 0),
+        (["Memory is short: the oldest undo steps were dropped"], None, 0),
+        (["Memory is short: the timeline now starts at generation 20"], None, 20),
+    ]
+    document.go_to(30, "step", object())
+    assert cells_of(document.pattern) == {(x + 5, y) for x, y in step(R_PENTOMINO, 30)}
+
+
+def test_undo_replays_what_it_no_longer_holds():
+    document = Document(life.from_cells(R_PENTOMINO), Mailbox())
+    for generation in range(1, 60):
+        document.go_to(generation, "step", object())
+    document.edit(lambda pattern: pattern.shift(5, 0), "move", object(), None, None)
+    for generation in range(59, -1, -1):
+        document.undo()
+        assert cells_of(document.pattern) == step(R_PENTOMINO, generation)
+
+
+def sizes_chosen(seconds_for):
+    stride, sizes = Stride(), []
+    for _ in range(400):
+        sizes.append(stride.size)
+        stride.record(seconds_for(stride.size), 2**64)
+    return sizes[200:]
+
+
+def test_strides_stay_short_when_longer_ones_gain_nothing():
+    assert 0.02 < max(sizes_chosen(lambda size: size / 1000)) / 1000 < 0.2
+
+
+def test_strides_grow_while_they_pay():
+    assert set(sizes_chosen(lambda size: 0.1 + 0.01 * size.bit_length())) == {2**64}
+
+
+def test_the_scale_of_speeds():
+    speeds = [life.Speed(level) for level in range(life.Speed.TOP_LEVEL + 1)]
+    rates = [speed.step * speed.steps_per_second for speed in speeds]
+    assert rates == sorted(set(rates))
+    assert [str(speeds[0]), str(life.Speed()), str(speeds[-1])] == [
+        "1 gen/s",
+        "60 gen/s",
+        "2^64 gen/frame",
+    ]
+    assert (speeds[0].slower(), speeds[-1].faster()) == (speeds[0], speeds[-1])
