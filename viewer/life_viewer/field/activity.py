@@ -1,0 +1,96 @@
+"""The colour mode that shows newborn cells and fading trails."""
+
+import weakref
+from collections import deque
+from itertools import islice
+
+import numpy as np
+
+from life_engine import FIELD_SIDE, Pattern
+from life_viewer.field.palettes import FRESH_TRAIL, NEWBORN
+from life_viewer.field.shading import Picture, shade, where_alive
+from life_viewer.field.view import Squares
+
+FADE_PER_FRAME = 2
+TRAIL_FRAMES = FRESH_TRAIL // FADE_PER_FRAME
+# How many squares may be shaded to give trails to a part that has just come into view.
+CATCH_UP_SQUARES = 2_000_000
+NOWHERE = Squares(0, 0, 0, 0, 0)
+
+
+class Activity:
+    """Remembers the last few frames of one view. Trails fade as the pattern advances.
+
+    `_trails` covers `_squares`. It holds FRESH_TRAIL where the previous frame was alive, and less
+    for each frame before that.
+    """
+
+    def __init__(self) -> None:
+        # The latest first. The timeline keeps recent frames alive unless memory is short.
+        self._earlier: deque[weakref.ref[Pattern]] = deque(maxlen=TRAIL_FRAMES)
+        self.clear()
+
+    def clear(self) -> None:
+        """Forget the past, as when another pattern is opened."""
+        self._earlier.clear()
+        self._pattern: Pattern | None = None
+        self._previous: Pattern | None = None
+        self._squares = NOWHERE
+        self._trails: Picture = np.zeros((0, 0), np.uint8)
+        self._alive: Picture = np.zeros((0, 0), np.uint8)
+
+    def colour(self, pattern: Pattern, squares: Squares) -> Picture:
+        """Like `shade`, with NEWBORN and trails."""
+        if self._pattern is not None and pattern.generation < self._pattern.generation:
+            self.clear()
+        if self._pattern is not None and pattern.generation > self._pattern.generation:
+            self._fade(self._pattern)
+        if squares != self._squares:
+            self._move_to(squares)
+        picture = shade(pattern, squares)
+        self._pattern, self._alive = pattern, where_alive(picture, FRESH_TRAIL)
+        if self._previous is not None:
+            newborn = np.greater(self._alive, self._trails).view(np.uint8)
+            np.maximum(picture, self._trails, out=picture)
+            # Wrapping arithmetic sets the newborn cells many times faster than a masked copy.
+            newborn *= picture - np.uint8(NEWBORN)
+            picture -= newborn
+        return picture
+
+    def _fade(self, previous: Pattern) -> None:
+        self._earlier.appendleft(weakref.ref(previous))
+        self._previous = previous
+        self._trails -= where_alive(self._trails, FADE_PER_FRAME)
+        np.maximum(self._trails, self._alive, out=self._trails)
+
+    def _move_to(self, new: Squares) -> None:
+        """Keep the trails that stay in view, and work out the others from the earlier frames."""
+        old, trails = self._squares, np.zeros((new.height, new.width), np.uint8)
+        period = FIELD_SIDE >> new.scale_log2
+        dx = (old.column - new.column + period // 2) % period - period // 2
+        dy = (old.row - new.row + period // 2) % period - period // 2
+        left, right = max(dx, 0), min(dx + old.width, new.width)
+        top, bottom = max(dy, 0), min(dy + old.height, new.height)
+        if old.scale_log2 == new.scale_log2 and left < right and top < bottom:
+            kept = self._trails[top - dy : bottom - dy, left - dx : right - dx]
+            trails[top:bottom, left:right] = kept
+        else:
+            left = right = top = bottom = 0
+        exposed = trails.size - (right - left) * (bottom - top)
+        affordable = islice(self._earlier, max(CATCH_UP_SQUARES // max(exposed, 1), 1))
+        frames = {
+            FRESH_TRAIL - age * FADE_PER_FRAME: frame
+            for age, reference in enumerate(affordable)
+            if (frame := reference()) is not None
+        }
+        for x, y, part in (
+            (0, 0, trails[:top]),
+            (0, bottom, trails[bottom:]),
+            (0, top, trails[top:bottom, :left]),
+            (right, top, trails[top:bottom, right:]),
+        ):
+            height, width = part.shape
+            squares = Squares(new.column + x, new.row + y, width, height, new.scale_log2)
+            for freshness, frame in frames.items() if part.size else ():
+                np.maximum(part, where_alive(shade(frame, squares), freshness), out=part)
+        self._squares, self._trails = new, trails

@@ -1,0 +1,72 @@
+"""What the 256 values of a field picture mean, and their colours."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+EMPTY = 0
+# 1 to FRESH_TRAIL: where a cell lately was, from the longest ago.
+FRESH_TRAIL = 24
+GRID = 25
+SEAM = 26
+BORDER = 27
+NEWBORN = 28
+# SPARSEST to ALIVE: density, as `Pattern.shade` gives it.
+SPARSEST = 32
+ALIVE = 255
+SHADES_PER_HALVING = 8
+
+Colour = tuple[int, int, int]
+
+
+class Colours(NamedTuple):
+    """`densities` maps log2 of a density to its colour, and the rest lie in between.
+
+    The hue changes with density, so that the sparsest pixel can stay bright enough to see.
+    """
+
+    empty: str
+    trail: str
+    grid: str
+    seam: str
+    border: str
+    newborn: str
+    densities: dict[int, str]
+
+
+DARK = Colours(
+    empty="0d0f14",
+    trail="2f4a8c",
+    grid="181c24",
+    seam="343b4b",
+    border="8791a3",
+    newborn="fde68a",
+    densities={-16: "6f7fe8", -10: "3d63c9", -7: "2386b0", -4: "2fb89e", -1: "6ee7b7"},
+)
+LIGHT = Colours(
+    empty="fbfcfd",
+    trail="a9c1f0",
+    grid="e8ebf0",
+    seam="c5cbd6",
+    border="667085",
+    newborn="e07b00",
+    densities={-16: "6f74e0", -10: "7d9be8", -7: "4aa5cf", -4: "1fa088", -1: "0b7a5a"},
+)
+
+
+def _palette(colours: Colours) -> list[Colour]:
+    stops = {
+        EMPTY: colours.empty,
+        FRESH_TRAIL: colours.trail,
+        GRID: colours.grid,
+        SEAM: colours.seam,
+        BORDER: colours.border,
+        NEWBORN: colours.newborn,
+        SPARSEST: colours.densities[min(colours.densities)],
+    } | {ALIVE + SHADES_PER_HALVING * log2: code for log2, code in colours.densities.items()}
+    channels = zip(*map(bytes.fromhex, stops.values()), strict=True)
+    ramps = [np.interp(range(ALIVE + 1), list(stops), channel) for channel in channels]
+    return [(round(r), round(g), round(b)) for r, g, b in zip(*ramps, strict=True)]
+
+
+PALETTES = {"dark": _palette(DARK), "light": _palette(LIGHT)}
