@@ -3,6 +3,7 @@
 from life_engine.atomic import replacing
 from life_engine.building import empty, filled, from_array, from_cells, random_fill
 from life_engine.errors import Cancelled, LifeError, MemoryBudgetError, PatternError
+from life_engine.files import SAVE_FORMATS, Loaded, format_for, load, parse, read, save, to_text
 from life_engine.geometry import FIELD_SIDE, Rect, wrap
 from life_engine.kernels.jit import warm_up
 from life_engine.pattern import Pattern
@@ -15,11 +16,13 @@ __all__ = [
     "FIELD_SIDE",
     "LIFE",
     "RULE_PRESETS",
+    "SAVE_FORMATS",
     "Cancelled",
     "Grid",
     "Job",
     "Jobs",
     "LifeError",
+    "Loaded",
     "MemoryBudgetError",
     "Notice",
     "Pattern",
@@ -32,16 +35,22 @@ __all__ = [
     "describe_error",
     "empty",
     "filled",
+    "format_for",
     "from_array",
     "from_cells",
+    "load",
     "memory_usage",
     "on_memory_pressure",
+    "parse",
     "parse_rule",
     "portion",
     "random_fill",
+    "read",
     "replacing",
     "report",
+    "save",
     "set_memory_budget",
+    "to_text",
     "warm_up",
     "watching",
     "wrap",

@@ -1,0 +1,129 @@
+"""Life 1.05 (blocks of dots and stars) and Life 1.06 (a list of cells)."""
+
+import re
+from collections.abc import Iterator
+
+import numpy as np
+
+from life_engine.formats.allowance import Allowance
+from life_engine.formats.document import Document, Source, TooLarge
+from life_engine.formats.integers import format_lines, scan_lines
+from life_engine.formats.stretches import BATCH, build_trees, check_span, make_runs, tree_runs
+from life_engine.formats.symbols import Scanner, meanings
+from life_engine.formats.text import Line, Text, integer_pair
+from life_engine.kernels.jit import IntRows, Rows
+from life_engine.kernels.stretches import FIRST, LAST, ROW
+from life_engine.kernels.text import ALIVE, DEAD, LINE, UNLESS_BLANK
+from life_engine.progress import portion, report
+
+_PICTURE = meanings({".": DEAD, "*Oo": ALIVE, "\n": LINE | UNLESS_BLANK})
+_LARGEST_POSITION = 10**18
+
+
+def _read_tag(text: Text, line: Line, document: Document) -> None:
+    tag, rest = line.text[:2], line.text[2:]
+    if re.match(r"#[BEI](\s|$)", line.text):
+        raise text.error(line.start, f"Xlife's named blocks ({tag}) are not supported")
+    if re.match(r"#[rR]\s", line.text):
+        text.read_rule(line.start, rest, document)
+    elif not line.text.lower().startswith("#life"):
+        document.add_note(line.text)
+
+
+def read_blocks(text: Text, document: Document) -> None:
+    pieces: list[tuple[Rows, int, int]] = []
+    x = y = 0
+    scanner = Scanner(text, 0, _PICTURE)
+    with portion(0, 0.5):
+        while True:
+            for runs in scanner.scan():
+                if len(runs):
+                    text.allowance.spend(3 * runs.nbytes + 256)
+                    pieces.append((runs, x, y))
+            if scanner.stopped_at not in ("#", "!"):
+                break
+            line = text.line(scanner.at)
+            if re.match(r"#P(?![A-Za-z])", line.text):
+                position = integer_pair(line.text[2:] or "0 0")
+                if not position or max(map(abs, position)) > _LARGEST_POSITION:
+                    raise text.error(line.start, "expected two integers after #P")
+                x, y = position
+                scanner = Scanner(text, line.end, _PICTURE)
+            else:
+                _read_tag(text, line, document)
+                scanner.at = line.end - 1
+    if scanner.stopped_at:
+        raise scanner.refusal()
+    if not pieces:
+        return
+    left = min(x + int(runs[:, FIRST].min()) for runs, x, _ in pieces)
+    top = min(y + int(runs[0, ROW]) for runs, _, y in pieces)
+    check_span(left, max(x + int(runs[:, LAST].max()) for runs, x, _ in pieces))
+    check_span(top, max(y + int(runs[-1, ROW]) for runs, _, y in pieces))
+    for runs, x, y in pieces:
+        report()
+        runs += np.array([y - top, x - left, x - left, 0]).astype(np.uint32)
+    runs = np.concatenate([runs for runs, _, _ in pieces])
+    order = np.argsort(runs[:, ROW].astype(np.uint64) << 32 | runs[:, FIRST], kind="stable")
+    with portion(0.5, 1):
+        in_order = (runs[order[part]] for part in _batches(len(runs)))
+        document.trees = build_trees(in_order, left, top, text.allowance)
+
+
+def _batches(count: int) -> Iterator[slice]:
+    for start in range(0, count, BATCH):
+        report(start / count)
+        yield slice(start, start + BATCH)
+
+
+def read_cells(text: Text, document: Document) -> None:
+    # Cells are kept as 32-bit pairs, y in the high half; the extremes show whether that lost any.
+    keys = []
+    xs: list[int] = []
+    ys: list[int] = []
+    with portion(0, 0.5):
+        for found in scan_lines(text, 0, 2):
+            if not isinstance(found, Line):
+                x, y = found[:, 0], found[:, 1]
+                xs += int(x.min()), int(x.max())
+                ys += int(y.min()), int(y.max())
+                text.allowance.spend(x.nbytes)
+                keys.append((y << 32) + x)
+            elif found.text.startswith("#") and not integer_pair(found.text[2:]):
+                _read_tag(text, found, document)
+            else:
+                raise text.error(found.start, "expected two integers, x and y")
+    if not keys:
+        return
+    left, top = min(xs), min(ys)
+    check_span(left, max(xs))
+    check_span(top, max(ys))
+    cells = np.concatenate(keys).view(np.uint64)
+    keys.clear()
+    cells -= np.uint64(((top << 32) + left) % 2**64)
+    cells.sort()
+    with portion(0.5, 1):
+        batches = (cells[part] for part in _batches(len(cells)))
+        runs = (make_runs(batch >> 32, batch, batch) for batch in batches)
+        document.trees = build_trees(runs, left, top, text.allowance)
+
+
+def write_cells(source: Source, max_bytes: int, allowance: Allowance) -> Iterator[bytes]:
+    x, y, width, height = source.bounds
+    longest_line = max(len(f"{x} {y}\n"), len(f"{x + width} {y + height}\n"))
+    if source.population * longest_line > max_bytes:
+        raise TooLarge
+    yield b"#Life 1.06\n" + source.notes("#D Name: ", "#D Author: ", "#D ")
+    left, top = source.corner
+    written = 0
+    for runs in tree_runs(source.tree, allowance):
+        ends = np.cumsum(runs[:, LAST].astype(np.int64) - runs[:, FIRST] + 1)
+        for start in range(0, ends[-1], BATCH):
+            report(written / source.population)
+            index = np.arange(start, min(start + BATCH, ends[-1]))
+            run = np.searchsorted(ends, index, side="right")
+            cells: IntRows = np.empty((len(index), 2), np.int64)
+            cells[:, 0] = index + 1 - ends[run] + runs[run, LAST] + (x - left)
+            cells[:, 1] = runs[run, ROW] + np.int64(y - top)
+            written += len(cells)
+            yield format_lines(cells)

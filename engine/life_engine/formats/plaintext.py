@@ -1,0 +1,68 @@
+"""Plaintext (.cells) and dblife: a picture in text, one line a row."""
+
+import re
+from collections.abc import Iterator
+
+import numpy as np
+
+from life_engine.formats.allowance import Allowance
+from life_engine.formats.document import Document, Source, TooLarge
+from life_engine.formats.stretches import build_trees, tree_runs
+from life_engine.formats.symbols import Scanner, meanings
+from life_engine.formats.text import CHUNK_BYTES, Text
+from life_engine.kernels.stretches import FIRST, LAST, ROW
+from life_engine.kernels.text import ALIVE, DEAD, DIGIT, LINE
+from life_engine.progress import report
+
+# Golly breaks longer lines into several rows.
+MAX_WIDTH = 19_999
+DBLIFE_OFFSET = re.compile(r"-?[0-9]+k-?[0-9]+h@!")
+
+_SYMBOLS = {"0123456789": DIGIT, ".": DEAD, "Oo*": ALIVE, "\n": LINE}
+_WITH_DOTS = meanings(_SYMBOLS)
+_WITH_SPACES = meanings(_SYMBOLS | {" ": DEAD})
+
+
+def read(text: Text, first_row: int, document: Document) -> None:
+    # Empty lines between the comments and the first cells are rows.
+    start = text.data.rfind(b"\n", 0, first_row) + 1
+    for line in text.lines(0, first_row):
+        if not line.text.startswith("!") and re.match(r"#[rR]\s+\S+$", line.text):
+            text.read_rule(line.start, line.text[2:], document)
+        else:
+            document.add_note(line.text)
+        start = line.end
+    if DBLIFE_OFFSET.fullmatch(text.glance(first_row)):
+        start = text.line(first_row).end - 1
+    has_dots = text.data.find(b".", start) >= 0
+    scanner = Scanner(text, start, _WITH_DOTS if has_dots else _WITH_SPACES)
+    document.trees = build_trees(scanner.scan_past_comments("!#", document), 0, 0, text.allowance)
+    if scanner.stopped_at:
+        raise scanner.refusal()
+
+
+def write(source: Source, max_bytes: int, allowance: Allowance) -> Iterator[bytes]:
+    _, _, width, height = source.bounds
+    if width > MAX_WIDTH or (width + 1) * height > max_bytes:
+        raise TooLarge
+    # Golly knows the format by the ! on its first line.
+    yield source.notes("!Name: ", "!Author: ", "! ") or b"!\n"
+    if not source.population:
+        yield b".\n"
+    left, top = source.corner
+    rows_at_once = CHUNK_BYTES // (width + 1)
+    y = top
+    for runs in tree_runs(source.tree, allowance):
+        rows = runs[:, ROW].astype(np.int64)
+        while y <= rows[-1]:
+            report((y - top) / height)
+            count = min(rows_at_once, int(rows[-1]) + 1 - y)
+            part = slice(*np.searchsorted(rows, [y, y + count]))
+            origins = (rows[part] - y) * (width + 1) - left
+            edges = np.zeros(count * (width + 1), np.uint8)
+            edges[origins + runs[part, FIRST]] = ord(".") ^ ord("O")
+            edges[origins + runs[part, LAST] + 1] ^= ord(".") ^ ord("O")
+            picture = np.bitwise_xor.accumulate(edges) ^ ord(".")
+            picture[width :: width + 1] = ord("\n")
+            yield picture.tobytes()
+            y += count

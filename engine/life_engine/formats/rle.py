@@ -1,0 +1,135 @@
+"""Run-length encoding, with Golly's #CXRLE line for position and generation."""
+
+import re
+from collections.abc import Iterator
+
+import numpy as np
+
+from life_engine.flat_tree import FlatTree
+from life_engine.formats.allowance import Allowance
+from life_engine.formats.document import Document, Source, TooLarge
+from life_engine.formats.stretches import build_trees, tree_runs
+from life_engine.formats.symbols import Scanner, run_length_meanings
+from life_engine.formats.text import CHUNK_BYTES, GLANCE_BYTES, INTEGER, Line, Text, integer_pair
+from life_engine.kernels import text as kernels
+from life_engine.progress import report
+from life_engine.rules import Grid
+
+# Other programs set RLE's cells one by one, and would never finish more.
+MAX_POPULATION = 1 << 32
+
+_SIZE = re.compile(rb"\b([xy])\s*=\s*(-?[0-9]{1,30})", re.IGNORECASE)
+# A rule ends at a blank, unless the blank is beside one of its own separators.
+_RULE = re.compile(
+    rb"\brule\s*[=:]\s*(\S*(?:(?:(?<=[/:,&])\s+|\s+(?=[/:&]))(?!\w+\s*=|\S*[$!])\S+)*)",
+    re.IGNORECASE,
+)
+_CELLS_AFTER_HEADER = re.compile(rb"[\s,]+(?=[0-9bo.A-X ]*[$!])")
+_EXTENDED = re.compile(r"\b(Pos|Gen)\s*=\s*(\S*(?:(?<=,)\s+[-0-9]+)?)", re.IGNORECASE)
+
+
+def read(text: Text, start: int, has_header: bool, document: Document) -> None:
+    """`start` is where the header is, or the cells if there is none."""
+    position, tagged_rule = _read_tags(text, start, document)
+    size, spelling, cells_at = _read_header(text, start) if has_header else ({}, "", start)
+    states = 2
+    if spelling:
+        states = text.read_rule(start, spelling, document)
+    elif tagged_rule:
+        states = text.read_rule(tagged_rule.start, tagged_rule.text[2:], document)
+    width, height = size.get("x", 0), size.get("y", 0)
+    scanner = Scanner(text, cells_at, run_length_meanings(states), states)
+    x, y = position or _default_position(document.rule.grid, width, height)
+    document.trees = build_trees(scanner.scan_past_comments("#", document), x, y, text.allowance)
+    scanner.tell_of_markers(document)
+
+    if scanner.stopped_at == "!":
+        for line in text.lines(scanner.at + 1):
+            document.add_note(line.text)
+    elif scanner.stopped_at:
+        raise scanner.refusal()
+    elif scanner.rows_begun < height or scanner.has_count:
+        raise text.error(len(text) - 2, "the pattern is cut short: it ends early, with no '!'")
+
+
+def _read_tags(
+    text: Text, stop: int, document: Document
+) -> tuple[tuple[int, int] | None, Line | None]:
+    position = rule = None
+    for line in text.lines(0, stop):
+        tag = line.text[:2]
+        if line.text.upper().startswith("#CXRLE"):
+            for key, value in _EXTENDED.findall(line.text):
+                if key.lower() == "pos" and integer_pair(value):
+                    position = integer_pair(value)
+                elif key.lower() == "gen" and re.fullmatch(INTEGER, value) and int(value) >= 0:
+                    document.generation = int(value)
+                else:
+                    raise text.error(line.start, f"cannot read {key}={value[:40]!r} in #CXRLE")
+        elif tag in ("#P", "#R") and integer_pair(line.text[2:]):
+            position = integer_pair(line.text[2:])
+        elif re.match(r"#[rR]\s+\S+$", line.text):
+            rule = line
+        else:
+            document.add_note(line.text)
+    return position, rule
+
+
+def _read_header(text: Text, start: int) -> tuple[dict[str, int], str, int]:
+    """The sizes by key, the rule's spelling, and where the cells start."""
+    line = bytes(text.data[start : start + GLANCE_BYTES]).partition(b"\n")[0]
+    line = line.replace("\N{NO-BREAK SPACE}".encode(), b"  ")
+    sizes, rule = list(_SIZE.finditer(line)), _RULE.search(line)
+    # Chat programs join a pasted pattern into one line.
+    header_end = max((match.end() for match in [*sizes, rule] if match), default=0)
+    cells = _CELLS_AFTER_HEADER.match(line, header_end)
+    return (
+        {match[1].decode().lower(): int(match[2]) for match in sizes},
+        rule[1].decode(errors="replace").rstrip(",") if rule else "",
+        start + cells.end() if cells else text.line(start).end,
+    )
+
+
+def _default_position(grid: Grid | None, width: int, height: int) -> tuple[int, int]:
+    """On a bounded grid Golly centres the header's size if that fits, or starts in the corner."""
+    if not grid:
+        return 0, 0
+    if not (0 < width <= grid.rect.width and 0 < height <= grid.rect.height):
+        width, height = grid.width, grid.height
+    return -(width // 2), -(height // 2)
+
+
+def write(source: Source, max_bytes: int, allowance: Allowance) -> Iterator[bytes]:
+    if source.population > MAX_POPULATION or _least_bytes(source.tree) > max_bytes:
+        raise TooLarge
+    x, y, width, height = source.bounds
+    # Golly heeds this line only at the very top.
+    if x or y or source.generation or source.rule.grid:
+        generation = f" Gen={source.generation}" if source.generation else ""
+        yield f"#CXRLE Pos={x},{y}{generation}\n".encode()
+    yield source.notes("#N ", "#O ", "#C ")
+    yield f"x = {width}, y = {height}, rule = {source.rule}\n".encode()
+
+    left, top = source.corner
+    cursor = np.zeros(kernels.CURSOR_SLOTS, np.int64)
+    cursor[kernels.X], cursor[kernels.Y] = left, top
+    out = np.empty(CHUNK_BYTES, np.uint8)
+    for runs in tree_runs(source.tree, allowance):
+        cursor[kernels.AT] = 0
+        while length := kernels.format_runs(runs, left, cursor, out):
+            report(int(cursor[kernels.Y] - top) / height)
+            yield out[:length].tobytes()
+    yield b"!\n" if cursor[kernels.COUNT] < kernels.RLE_LINE_LENGTH else b"\n!\n"
+
+
+def _least_bytes(tree: FlatTree) -> float:
+    """Every change of state along a row takes a symbol; count those inside leaves."""
+    changes = np.empty(len(tree.leaves))
+    for start in range(0, len(changes), 4096):
+        report()
+        leaves = tree.leaves[start : start + 4096]
+        changes[start : start + 4096] = np.bitwise_count((leaves ^ leaves << 1) >> 1).sum(axis=1)
+    for layer in tree.layers:
+        report()
+        changes = changes[layer].sum(axis=1)
+    return float(changes[-1])
