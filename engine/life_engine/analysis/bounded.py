@@ -1,0 +1,59 @@
+"""The objects on a bounded grid, recognised as objects of the plane wherever they are such."""
+
+from collections import Counter
+
+import numpy as np
+
+from life_engine.analysis.apgcode import shapeless_code
+from life_engine.analysis.cells import Cells, by_label, flattened, inside
+from life_engine.analysis.cycles import Cycle, phases, repeats, shortest
+from life_engine.analysis.edges import gathered
+from life_engine.analysis.orbits import Orbit, find_orbit, shape_of
+from life_engine.analysis.splitting import Lineage
+from life_engine.building import from_cells
+from life_engine.pattern import Pattern
+from life_engine.progress import report
+from life_engine.rules import Rule
+
+_STRIDE = 16
+
+
+def plane_orbit(cells: Cells, cycle: Cycle, rule: Rule, generation: int) -> Orbit | None:
+    """The orbit of periodic cells on a grid, unless the grid's edges make them what they are."""
+    assert rule.grid is not None
+    orbit = _orbit_if_alike(cells, cells, cycle, rule, generation)
+    return orbit or _orbit_if_alike(gathered(cells, rule.grid), cells, cycle, rule, generation)
+
+
+def _orbit_if_alike(
+    unfolded: Cells, cells: Cells, cycle: Cycle, rule: Rule, generation: int
+) -> Orbit | None:
+    """The orbit of `unfolded` on the plane, if `cells` go through the same phases on the grid."""
+    assert rule.grid is not None
+    flat = flattened(unfolded)
+    orbit = find_orbit(shape_of(flat), rule.unbounded(), generation, _STRIDE)
+    if orbit is None or cycle.period % orbit.cycle.period:
+        return None
+    surround = orbit.envelope.astype(np.int64) + flat.min(axis=0) + [[-1], [1]]
+    if not orbit.cycle.moves and inside(rule.grid.rect, surround).all():
+        return orbit
+    on_grid = phases(from_cells(cells, rule).with_generation(generation), cycle.period)
+    alike = all(phase.population == len(orbit.cells_at(t)) for t, phase in enumerate(on_grid))
+    return orbit if alike else None
+
+
+def census_on_grid(pattern: Pattern, cycle: Cycle) -> Counter[str]:
+    """The census of a periodic pattern on a bounded grid."""
+    rule, generation, cells = pattern.rule, pattern.generation, pattern.cells()
+    counts: Counter[str] = Counter()
+    for part in by_label(cells, Lineage(cells, rule, generation).close(cycle).parts()):
+        report()
+        if orbit := plane_orbit(part, cycle, rule, generation):
+            counts.update(orbit.census)
+        else:
+            counts[_tied_code(from_cells(part, rule).with_generation(generation), cycle)] += 1
+    return counts
+
+
+def _tied_code(part: Pattern, cycle: Cycle) -> str:
+    return shapeless_code(shortest(cycle, lambda shorter: repeats(part, shorter)), part.population)

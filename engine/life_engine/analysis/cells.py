@@ -1,0 +1,122 @@
+"""Lists of cells and of boxes as arrays, and finding which of them lie near each other."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from life_engine.analysis.errors import LimitError
+from life_engine.geometry import FIELD_SIDE, Rect
+from life_engine.progress import report
+
+# Shape (n, 2): x and y.
+Cells = NDArray[np.int64]
+# Shape (n, 2, 2): each box's lowest x and y, then its highest, inclusive.
+Boxes = NDArray[np.int64]
+Indices = NDArray[np.int64]
+
+# Cells this far apart have a neighbour in common, so they can affect each other.
+NEAR = 2
+MAX_PAIRS = 1 << 24
+
+
+def keys(cells: Cells) -> NDArray[np.uint64]:
+    """One number for each place on the torus. From (0, 0) on, they sort in reading order."""
+    return np.ascontiguousarray(cells, dtype="<i4").view("<u8").ravel()
+
+
+def from_keys(numbers: NDArray[np.uint64]) -> Cells:
+    return numbers.view("<i4").reshape(-1, 2).astype(np.int64)
+
+
+def inside(rect: Rect, cells: Cells) -> NDArray[np.bool_]:
+    x, y = ((cells - rect[:2]) % FIELD_SIDE).T
+    return np.asarray((x < rect.width) & (y < rect.height))
+
+
+def flattened(cells: Cells) -> Cells:
+    """The cells in reading order, on the plane made by cutting the torus where it is emptiest."""
+    corner = cells.min(axis=0)
+    for axis in np.flatnonzero(cells.max(axis=0) - corner >= FIELD_SIDE // 2):
+        places = np.sort(cells[:, axis])
+        corner[axis] = places[np.argmax((places - np.roll(places, 1)) % FIELD_SIDE)]
+    relative = (cells - corner) % FIELD_SIDE
+    return np.asarray(relative[np.argsort(keys(relative))] + corner)
+
+
+def spread(starts: Indices, counts: Indices) -> tuple[Indices, Indices]:
+    """Each number in the ranges of `counts` numbers from `starts`, after its range's index."""
+    owners = np.repeat(np.arange(len(counts)), counts)
+    return owners, np.arange(len(owners)) + (starts - np.cumsum(counts) + counts)[owners]
+
+
+def connect(count: int, first: Indices, second: Indices) -> Indices:
+    """For each of `count` things, the lowest thing to which a chain of the pairs links it."""
+    labels = np.arange(count)
+    while (apart := first != second).any():
+        report()
+        first, second = first[apart], second[apart]
+        np.minimum.at(labels, np.maximum(first, second), np.minimum(first, second))
+        while ((above := labels[labels]) != labels).any():
+            labels = above
+        first, second = labels[first], labels[second]
+    return labels
+
+
+def clusters(cells: Cells) -> Indices:
+    """Label flattened cells so that any two that are NEAR have the same label."""
+    places = keys(cells - cells.min(axis=0) + NEAR)
+    in_row = np.flatnonzero(np.diff(places) <= NEAR)
+    firsts, seconds = [in_row], [in_row + 1]
+    for rows_down in range(1, NEAR + 1):
+        report()
+        below = places + np.uint64(rows_down * FIELD_SIDE)
+        start = np.searchsorted(places, below - np.uint64(NEAR))
+        end = np.searchsorted(places, below + np.uint64(NEAR), side="right")
+        found = np.flatnonzero(start < end)
+        # The cells between the first and the last are near one of those two.
+        firsts += [found, found]
+        seconds += [start[found], end[found] - 1]
+    return connect(len(cells), np.concatenate(firsts), np.concatenate(seconds))
+
+
+def by_label(cells: Cells, labels: Indices) -> list[Cells]:
+    order = np.argsort(labels, kind="stable")
+    return np.split(cells[order], np.flatnonzero(np.diff(labels[order])) + 1)
+
+
+def overlapping_spans(first: Indices, second: Indices) -> tuple[Indices, Indices]:
+    """Which spans overlap, as indices into the two arrays of inclusive (low, high) rows."""
+
+    def starting_within(outer: Indices, inner: Indices, skip: int) -> tuple[Indices, Indices]:
+        report()
+        order = np.argsort(inner[:, 0])
+        lows = inner[order, 0]
+        start = np.searchsorted(lows, outer[:, 0] + skip)
+        counts = np.searchsorted(lows, outer[:, 1], side="right") - start
+        if counts.sum() > MAX_PAIRS:
+            raise LimitError(f"more than {MAX_PAIRS} pairs of objects lie in each other's way")
+        owners, places = spread(start, counts)
+        return owners, order[places]
+
+    first_early, second_late = starting_within(first, second, 0)
+    second_early, first_late = starting_within(second, first, 1)
+    return np.concatenate([first_early, first_late]), np.concatenate([second_late, second_early])
+
+
+def overlapping_boxes(first: Boxes, second: Boxes) -> tuple[Indices, Indices]:
+    """Which boxes overlap, as indices into the two arrays. A pair may come more than once."""
+    both = np.concatenate([first, second])
+    left, top = both[:, 0].min(axis=0)
+    width, height = both[:, 1].max(axis=0) - (left, top) + 1
+    # Horizontal strips, laid end to end. A box lies in few of them, and their length fits int64.
+    strip = max(int(np.mean(both[:, 1, 1] - both[:, 0, 1])), 16, int(height) >> 24)
+
+    def spans(boxes: Boxes) -> tuple[Indices, Indices]:
+        low, high = ((boxes[:, :, 1] - top) // strip).T
+        owners, strips = spread(low, high - low + 1)
+        return owners, boxes[owners, :, 0] - left + (strips * width)[:, None]
+
+    (first_owners, first_spans), (second_owners, second_spans) = spans(first), spans(second)
+    one, other = overlapping_spans(first_spans, second_spans)
+    one, other = first_owners[one], second_owners[other]
+    real = (first[one, 0, 1] <= second[other, 1, 1]) & (second[other, 0, 1] <= first[one, 1, 1])
+    return one[real], other[real]

@@ -1,0 +1,162 @@
+"""Finding when a pattern repeats. It all works on the tree: no list of cells is made."""
+
+from collections.abc import Callable, Iterator
+from math import gcd
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from life_engine.analysis.edges import folded, slides
+from life_engine.building import from_cells
+from life_engine.geometry import Rect, wrap
+from life_engine.pattern import Pattern
+from life_engine.progress import report
+
+
+class Cycle(NamedTuple):
+    """After `period` generations the pattern is back, moved by (dx, dy)."""
+
+    period: int
+    dx: int = 0
+    dy: int = 0
+
+    @property
+    def moves(self) -> bool:
+        return bool(self.dx or self.dy)
+
+    @property
+    def kind(self) -> Literal["still life", "oscillator", "spaceship"]:
+        if self.moves:
+            return "spaceship"
+        return "still life" if self.period == 1 else "oscillator"
+
+    @property
+    def velocity(self) -> "Cycle":
+        """In lowest terms, so that equal velocities compare equal."""
+        return self.divided(gcd(*self))
+
+    def divided(self, divisor: int) -> "Cycle":
+        return Cycle(*(number // divisor for number in self))
+
+
+class Recurrence(NamedTuple):
+    """A generation of a pattern from which it is known to go round its cycle."""
+
+    pattern: Pattern
+    cycle: Cycle
+
+
+def moved(pattern: Pattern, dx: int, dy: int) -> Pattern:
+    """The pattern shifted, with what leaves a bounded grid over a join coming back in."""
+    shifted = pattern.shift(dx, dy)
+    if not (grid := pattern.rule.grid) or shifted.population == pattern.population:
+        return shifted
+    cells = folded(np.add(pattern.cells(), (dx, dy)), grid)
+    return from_cells(cells, pattern.rule).with_generation(pattern.generation)
+
+
+def repeats(pattern: Pattern, cycle: Cycle) -> bool:
+    return pattern.advance(cycle.period) == moved(pattern, cycle.dx, cycle.dy)
+
+
+def phases(pattern: Pattern, count: int) -> Iterator[Pattern]:
+    """The pattern's first `count` generations."""
+    yield pattern
+    for _ in range(count - 1):
+        report()
+        pattern = pattern.advance(1)
+        yield pattern
+
+
+def shortest(cycle: Cycle, holds: Callable[[Cycle], bool]) -> Cycle:
+    """The least fraction of a true cycle that `holds` too."""
+    untried, factor = gcd(*cycle), 2
+    while untried > 1:
+        if untried % factor:
+            factor = factor + 1 if factor * factor < untried else untried
+            continue
+        untried //= factor
+        if holds(cycle.divided(factor)):
+            cycle = cycle.divided(factor)
+    return cycle
+
+
+def _box(pattern: Pattern) -> Rect:
+    return pattern.bounds or Rect(0, 0, 0, 0)
+
+
+class _Album:
+    """Snapshots, looked up by shape wherever they lie.
+
+    Moving a large pattern is slow, so only snapshots that agree in population and size are moved
+    to a common corner and compared.
+    """
+
+    def __init__(self) -> None:
+        self._unmoved: dict[tuple[int, ...], list[Pattern]] = {}
+        self._by_shape: dict[Pattern, list[Pattern]] = {}
+
+    @staticmethod
+    def _outline(pattern: Pattern) -> tuple[int, ...]:
+        return pattern.population, *_box(pattern)[2:]
+
+    @staticmethod
+    def _shape(pattern: Pattern) -> Pattern:
+        x, y, _, _ = _box(pattern)
+        free = pattern.with_rule(pattern.rule.unbounded()) if pattern.rule.grid else pattern
+        return free.shift(-x, -y)
+
+    def add(self, pattern: Pattern) -> None:
+        self._unmoved.setdefault(self._outline(pattern), []).append(pattern)
+
+    def match(self, pattern: Pattern) -> Recurrence | None:
+        alike = self._unmoved.get(self._outline(pattern))
+        if alike is None:
+            return None
+        while alike:
+            self._by_shape.setdefault(self._shape(alike[-1]), []).append(alike.pop())
+        now = _box(pattern)
+        for earlier in self._by_shape.get(self._shape(pattern), ()):
+            dx, dy = wrap(now.x - _box(earlier).x), wrap(now.y - _box(earlier).y)
+            if slides(pattern.rule.grid, dx, dy):
+                return Recurrence(earlier, Cycle(pattern.generation - earlier.generation, dx, dy))
+        return None
+
+
+def find_cycle(start: Pattern, stride: int, max_population: int) -> Recurrence | None:
+    """Find any period up to stride^2 that the pattern has now, or perhaps one that it falls into.
+
+    It keeps `stride` successive generations, then takes `stride` steps of `stride` generations,
+    one of which must land on a kept shape. The result holds `start` itself if that is periodic.
+    """
+    album = _Album()
+    for latest in phases(start, stride):
+        if latest.population > max_population:
+            return None
+        if found := album.match(latest):
+            return _from_start(start, latest, found) if start.rule.grid else found
+        album.add(latest)
+    for _ in range(stride):
+        report()
+        previous, latest = latest, latest.advance(stride)
+        if latest.population > max_population:
+            return None
+        if found := album.match(latest):
+            return _from_start(start, previous, found)
+    return None
+
+
+def _from_start(start: Pattern, shortcut: Pattern, found: Recurrence) -> Recurrence:
+    """Move a recurrence back to `start` if it holds there, and make sure that it is the shortest.
+
+    `shortcut` is a later generation of `start`, which may save running a whole period again.
+    """
+    pattern, cycle = found
+    due = start.generation + cycle.period
+    nearest = shortcut if shortcut.generation <= due else start
+    if nearest.advance(due - nearest.generation) == moved(start, cycle.dx, cycle.dy):
+        pattern = start
+    # The search can overlook a repeat of a shape that came late, or that lay across a join.
+    if pattern is not start or start.rule.grid:
+        cycle = shortest(cycle, lambda shorter: repeats(pattern, shorter))
+    return Recurrence(pattern, cycle)

@@ -1,0 +1,102 @@
+"""Taking a pattern apart into groups of cells that are periodic when left alone.
+
+Groups start as clusters of near cells. One that is not periodic may be half of something, so it
+takes in its neighbours, from farther and farther away.
+"""
+
+from itertools import pairwise
+
+import numpy as np
+
+from life_engine.analysis.ash import Ash
+from life_engine.analysis.cells import (
+    NEAR,
+    Boxes,
+    Indices,
+    clusters,
+    connect,
+    flattened,
+    overlapping_boxes,
+)
+from life_engine.analysis.meetings import Meeting, first_meeting
+from life_engine.analysis.orbits import Orbit, find_orbit
+from life_engine.pattern import Pattern
+from life_engine.progress import report
+
+_FAILURES_PER_STRIDE = 4
+
+
+def take_apart(pattern: Pattern, stride: int, merge_meetings: bool) -> Ash | Meeting | None:
+    """The pattern as ash if it has settled, with no group's period above stride^2.
+
+    If the groups are periodic but two will meet, that is the result. With `merge_meetings`, they
+    are first tried as one group, since a glider in a loop meets its reflectors for ever.
+    """
+    grouping = _Grouping(pattern, stride)
+    meeting = None
+    while ash := grouping.periodic_groups():
+        latest = first_meeting(ash)
+        if latest is None:
+            return ash
+        meeting = meeting or latest
+        if not merge_meetings or latest.time > stride * stride:
+            break
+        grouping.merge(latest.groups[1:], latest.groups[:-1])
+    return meeting
+
+
+class _Grouping:
+    def __init__(self, pattern: Pattern, stride: int) -> None:
+        self._pattern, self._stride = pattern, stride
+        self._cells = flattened(pattern.cells())
+        self._groups = np.unique(clusters(self._cells), return_inverse=True)[1]
+        self._known: dict[bytes, Orbit | None] = {}
+        self._patience = _FAILURES_PER_STRIDE * stride
+
+    def merge(self, first: Indices, second: Indices) -> None:
+        joined = connect(int(self._groups.max()) + 1, first, second)
+        self._groups = np.unique(joined, return_inverse=True)[1][self._groups]
+
+    def periodic_groups(self) -> Ash | None:
+        """Merge groups until each is periodic, or give up."""
+        reach = NEAR
+        while True:
+            boxes, shapes, species = self._survey()
+            if not all(self._learn(shape) for shape in shapes):
+                return None
+            orbits = [self._known[shape] for shape in shapes]
+            if all(orbits):
+                rule, generation = self._pattern.rule, self._pattern.generation
+                return Ash(rule, generation, list(filter(None, orbits)), species, boxes[:, 0])
+            if len(boxes) == 1:
+                return None
+            failing = np.flatnonzero(np.array([not orbit for orbit in orbits])[species])
+            while True:
+                reach *= 2
+                grown = boxes[failing] + np.array([[-reach], [reach]])
+                one, other = overlapping_boxes(grown, boxes)
+                if (failing[one] != other).any():
+                    break
+            self.merge(failing[one], other)
+
+    def _survey(self) -> tuple[Boxes, list[bytes], Indices]:
+        """Each group's box, the distinct shapes, and which of them each group has."""
+        report()
+        order = np.argsort(self._groups, kind="stable")
+        cells, groups = self._cells[order], self._groups[order]
+        starts = np.flatnonzero(np.diff(groups, prepend=-1))
+        lows, highs = np.minimum.reduceat(cells, starts), np.maximum.reduceat(cells, starts)
+        packed = (cells - lows[groups]).tobytes()
+        cuts = [*(starts * cells.strides[0]).tolist(), len(packed)]
+        numbers: dict[bytes, int] = {}
+        species = [numbers.setdefault(packed[a:b], len(numbers)) for a, b in pairwise(cuts)]
+        return np.stack([lows, highs], axis=1), list(numbers), np.array(species)
+
+    def _learn(self, shape: bytes) -> bool:
+        """Look for the shape's orbit. False once too many shapes have had none."""
+        if shape not in self._known:
+            report()
+            rule, generation = self._pattern.rule, self._pattern.generation
+            self._known[shape] = find_orbit(shape, rule, generation, self._stride)
+            self._patience -= self._known[shape] is None
+        return self._patience >= 0

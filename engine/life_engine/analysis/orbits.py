@@ -1,0 +1,104 @@
+"""Periodic shapes on the plane, with all their phases. Each is worked out once and remembered."""
+
+from collections import Counter
+from functools import cached_property, lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from life_engine.analysis.apgcode import apgcode
+from life_engine.analysis.cells import Cells, by_label
+from life_engine.analysis.cycles import Cycle, find_cycle, phases
+from life_engine.analysis.splitting import Lineage
+from life_engine.building import from_cells
+from life_engine.geometry import FIELD_SIDE, HALF_FIELD
+from life_engine.pattern import Pattern
+from life_engine.rules import Rule
+
+# The longest period, and the most cells over all phases, that are listed one by one.
+MAX_STRIDE = 64
+MAX_PERIOD = MAX_STRIDE**2
+MAX_CELLS = 1 << 22
+
+_REMEMBERED_BYTES = 4096
+
+
+class Orbit:
+    """A periodic pattern whose box starts at (0, 0), under a rule with no grid."""
+
+    def __init__(self, pattern: Pattern, cycle: Cycle) -> None:
+        self.rule, self.generation, self.cycle = pattern.rule, pattern.generation, cycle
+        # A wide shape may reach the seam, so cells are counted from a little left of and above it.
+        margin = min(2 * cycle.period, HALF_FIELD)
+        self.phases = [
+            (phase.cells() + margin) % FIELD_SIDE - margin
+            for phase in phases(pattern, cycle.period)
+        ]
+
+    def cells_at(self, time: int) -> Cells:
+        """The cells `time` generations on, or back."""
+        laps, phase = divmod(time, self.cycle.period)
+        return np.add(self.phases[phase], (laps * self.cycle.dx, laps * self.cycle.dy))
+
+    @cached_property
+    def envelope(self) -> NDArray[np.float64]:
+        """The low and high corners of a box that holds every phase as it glides along evenly."""
+        period, dx, dy = self.cycle
+        drift = np.arange(period)[:, None] * np.array([dx, dy]) / period
+        lows = np.array([cells.min(axis=0) for cells in self.phases]) - drift
+        highs = np.array([cells.max(axis=0) for cells in self.phases]) - drift
+        return np.array([lows.min(axis=0), highs.max(axis=0)])
+
+    @cached_property
+    def apgcode(self) -> str:
+        return apgcode(self.phases, self.cycle, self.rule, self.generation)
+
+    @cached_property
+    def parts(self) -> list[Cells]:
+        """The first phase, split into independent objects."""
+        lineage = Lineage(self.phases[0], self.rule, self.generation)
+        return by_label(self.phases[0], lineage.close(self.cycle).parts())
+
+    @cached_property
+    def census(self) -> Counter[str]:
+        if len(self.parts) == 1:
+            return Counter([self.apgcode])
+        counts: Counter[str] = Counter()
+        for part in self.parts:
+            counts.update(self.orbit_of(part).census)
+        return counts
+
+    def orbit_of(self, part: Cells) -> "Orbit":
+        """The orbit of one of `parts`, whose period may be shorter."""
+        orbit = _search(shape_of(part), self.rule, self.generation, MAX_STRIDE, MAX_CELLS)
+        assert orbit is not None
+        return orbit
+
+
+def shape_of(cells: Cells) -> bytes:
+    """Flattened cells, wherever they lie, as something to look up."""
+    return np.asarray(cells - cells.min(axis=0)).tobytes()
+
+
+def find_orbit(shape: bytes, rule: Rule, generation: int, stride: int) -> Orbit | None:
+    """The shape's orbit, if, left alone, it comes back within stride^2 generations."""
+    population = len(shape) // 16
+    # A fragment of something else often explodes, and need not be followed far.
+    return _search(shape, rule, generation, min(stride, MAX_STRIDE), 4 * population + 2000)
+
+
+def _search(shape: bytes, rule: Rule, generation: int, stride: int, most: int) -> Orbit | None:
+    search = _run if len(shape) > _REMEMBERED_BYTES else _remembered
+    return search(shape, rule, generation % len(rule.phases), stride, most)
+
+
+def _run(shape: bytes, rule: Rule, parity: int, stride: int, most: int) -> Orbit | None:
+    cells = np.frombuffer(shape, np.int64).reshape(-1, 2)
+    pattern = from_cells(cells, rule).with_generation(parity)
+    found = find_cycle(pattern, stride, most)
+    if found and found.pattern is pattern and found.cycle.period * len(cells) <= MAX_CELLS:
+        return Orbit(pattern, found.cycle)
+    return None
+
+
+_remembered = lru_cache(maxsize=4096)(_run)

@@ -1,0 +1,132 @@
+"""Running a pattern until it has settled, and then finding the generation at which it did."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from life_engine.analysis.ash import Ash
+from life_engine.analysis.cycles import Cycle, Recurrence, find_cycle, repeats
+from life_engine.analysis.errors import LimitError
+from life_engine.analysis.grouping import take_apart
+from life_engine.analysis.meetings import Meeting, first_meeting
+from life_engine.analysis.orbits import MAX_CELLS
+from life_engine.pattern import Pattern
+
+# A pattern is given up when it has this many cells more than four times what it began with.
+MAX_GROWTH = 250_000
+
+# A multiple of the common periods. Ash made of those has the same population this much later.
+_BEAT = 120
+_FIRST_STRIDE = 16
+_LARGE = 10_000
+
+
+class Settled(NamedTuple):
+    """The first settled generation, with its ash, or else the cycle of the whole."""
+
+    pattern: Pattern
+    state: Ash | Cycle
+
+
+def settle(start: Pattern, limit: int) -> Settled:
+    """Run for about `limit` generations at most, or raise LimitError."""
+    run = _Run(start)
+    stride = _FIRST_STRIDE
+    while True:
+        # Ash is cheap to recognise, so it is looked for well before periods of a like length.
+        # But a large pattern that keeps its size is more likely a machine than a soup.
+        steady = run.latest.population > max(_LARGE, start.population // 2)
+        span = stride * stride
+        found = run.march(min(span // 16 if steady else span * 16, limit))
+        found = found or find_cycle(run.latest, stride, run.max_population)
+        found = found or run.examine(stride, merge_meetings=True)
+        if not found and span >= limit:
+            found = run.march(limit) or run.examine(stride, merge_meetings=True)
+        if isinstance(found, Ash):
+            return Settled(run.first_of(found), found)
+        if found:
+            return Settled(run.first_repeating(found), found.cycle)
+        if span >= limit:
+            raise LimitError(f"it has not repeated or settled within {limit} generations")
+        stride *= 4 if span * 4 < limit else 2
+
+
+class _Run:
+    """A pattern's history, as checkpoints that thin out with time."""
+
+    def __init__(self, start: Pattern) -> None:
+        self._checkpoints = [start]
+        self.max_population = 4 * start.population + MAX_GROWTH
+        # Generations run so far, not counting the waits for a ship to reach something.
+        self._spent = 0
+
+    @property
+    def latest(self) -> Pattern:
+        return self._checkpoints[-1]
+
+    def march(self, until: int) -> Ash | Recurrence | None:
+        """Run on, and examine the pattern whenever its population has come to rest."""
+        while until - self._spent > _FIRST_STRIDE or 0 < self._spent < until:
+            here = self.latest
+            if not here:
+                return Recurrence(here, Cycle(len(here.rule.phases)))
+            ahead = here.advance(_BEAT)
+            resting = here.population == ahead.population == ahead.advance(_BEAT).population
+            if resting and (ash := self.examine(_FIRST_STRIDE, merge_meetings=False)):
+                return ash
+            step = min(max(_BEAT, self._spent // 4), until - self._spent)
+            shortcut = self.latest is here and step >= _BEAT
+            self._checkpoints.append(
+                ahead.advance(step - _BEAT) if shortcut else self.latest.advance(step)
+            )
+            self._spent += step
+            if self.latest.population > self.max_population:
+                raise LimitError(
+                    f"it keeps growing: {self.latest.population} cells "
+                    f"at generation {self.latest.generation}"
+                )
+        return None
+
+    def examine(self, stride: int, merge_meetings: bool) -> Ash | None:
+        """The latest generation as ash. If only a collision is still to come, skip to that."""
+        if self.latest.rule.grid or not 0 < self.latest.population <= MAX_CELLS:
+            return None
+        found = take_apart(self.latest, stride, merge_meetings)
+        if isinstance(found, Meeting):
+            self._checkpoints.append(self.latest.advance(found.time + 1))
+            return None
+        return found
+
+    def first_of(self, ash: Ash) -> Pattern:
+        """The first generation from which the pattern is nothing but this ash."""
+        first = self._first(ash.predicts)
+        # A ship can pass something, raise a spark and leave both as they were. The pattern then
+        # matches its ash beforehand too, but has not settled.
+        while first is not self.latest and (
+            meeting := first_meeting(ash, first.generation - ash.generation)
+        ):
+            disturbed = ash.pattern_at(meeting.time).advance(1)
+            first = _bisect(disturbed, self.latest, ash.predicts)
+        return first
+
+    def first_repeating(self, found: Recurrence) -> Pattern:
+        if found.pattern is not self.latest:
+            self._checkpoints.append(found.pattern)
+        return self._first(lambda pattern: repeats(pattern, found.cycle))
+
+    def _first(self, holds: Callable[[Pattern], bool]) -> Pattern:
+        """Where a property of the latest generation sets in."""
+        later = self.latest
+        for earlier in reversed(self._checkpoints[:-1]):
+            if not holds(earlier):
+                return _bisect(earlier, later, holds)
+            later = earlier
+        return later
+
+
+def _bisect(before: Pattern, after: Pattern, holds: Callable[[Pattern], bool]) -> Pattern:
+    """A generation at which a property holds, just after one at which it does not."""
+    while (gap := after.generation - before.generation) > 1:
+        # Powers of two are the engine's natural steps.
+        middle = before.advance(1 << (gap - 1).bit_length() - 1)
+        before, after = (before, middle) if holds(middle) else (middle, after)
+    return after

@@ -1,0 +1,102 @@
+"""Splitting cells into parts that evolve independently, by following their lines of descent.
+
+A live cell belongs with all the live cells around it a generation earlier. A dead cell ties parts
+together only if one of them, left alone, would have brought it to life.
+"""
+
+import numpy as np
+
+from life_engine.analysis.cells import Cells, Indices, connect, from_keys, inside, keys
+from life_engine.analysis.cycles import Cycle
+from life_engine.analysis.edges import copies, folded
+from life_engine.analysis.symmetry import neighbourhood
+from life_engine.progress import report
+from life_engine.rules import Rule
+
+_DEAD = -1
+
+
+class Lineage:
+    """Runs cells forward, keeping track of which of the first cells each one descends from."""
+
+    def __init__(self, cells: Cells, rule: Rule, generation: int) -> None:
+        self._rule, self._generation = rule, generation
+        self._offsets, self._bits = neighbourhood(rule.table)
+        self._first = self._cells = cells
+        self._parts = self._ancestors = np.arange(len(cells))
+        # By table: the ancestors around each dead cell that had neighbours from several parts.
+        self._shared: dict[bytes, list[Indices]] = {}
+
+    def run(self, generations: int) -> "Lineage":
+        for _ in range(generations):
+            report()
+            table = self._rule.phases[self._generation % len(self._rule.phases)]
+            sites, around = self._surroundings()
+            alive = np.frombuffer(table, np.bool_)[(around != _DEAD) @ self._bits]
+            self._join_rows(around[alive])
+            dead = self._current(around[~alive])
+            several = ((dead != _DEAD) & (dead != dead.max(axis=1, keepdims=True))).any(axis=1)
+            self._shared.setdefault(table, []).append(dead[several])
+            self._cells, self._ancestors = sites[alive], self._parts[around[alive].max(axis=1)]
+            self._generation += 1
+        return self
+
+    def close(self, cycle: Cycle) -> "Lineage":
+        """Run one period, and tie each cell to the one whose place it has taken."""
+        self.run(cycle.period)
+        expected = self._first + np.array(cycle[1:])
+        if self._rule.grid:
+            expected = folded(expected, self._rule.grid)
+        self._join(np.argsort(keys(expected)), self._ancestors)
+        return self
+
+    def parts(self) -> Indices:
+        """A label for each of the first cells. Each part has evolved as it would have alone."""
+        shared = {table: np.concatenate(rows) for table, rows in self._shared.items()}
+        while True:
+            report()
+            needs = [self._needs(table, self._current(rows)) for table, rows in shared.items()]
+            rows = np.concatenate(needs)
+            if not len(rows):
+                return self._parts
+            # Between two parts there is no choice. Settling those first may satisfy the others.
+            variety = (np.diff(np.sort(rows), prepend=_DEAD) != 0).sum(axis=1)
+            self._join_rows(rows[variety == variety.min()])
+
+    def _needs(self, table: bytes, rows: Indices) -> Indices:
+        """The rows in which some part alone would give life."""
+        states = np.frombuffer(table, np.bool_)
+        needy = np.zeros(len(rows), np.bool_)
+        for part in rows.T:
+            needy |= (part != _DEAD) & states[(rows == part[:, None]) @ self._bits]
+        return rows[needy]
+
+    def _surroundings(self) -> tuple[Cells, Indices]:
+        """The cells next to life, in the order of their keys, and the ancestors around each."""
+        cells, ancestors = self._cells, self._ancestors
+        for copy in copies(self._rule.grid):
+            ghosts = copy.image(self._cells)
+            shown = inside(copy.ring, ghosts)
+            cells = np.concatenate([cells, ghosts[shown]])
+            ancestors = np.concatenate([ancestors, self._ancestors[shown]])
+        reached = keys((cells[:, None] - self._offsets).reshape(-1, 2))
+        places, rows = np.unique(reached, return_inverse=True)
+        size = len(self._offsets)
+        around = np.full((len(places), size), _DEAD)
+        around[rows.reshape(-1, size), np.arange(size)] = ancestors[:, None]
+        sites = from_keys(places)
+        if self._rule.grid:
+            on_grid = inside(self._rule.grid.rect, sites)
+            return sites[on_grid], around[on_grid]
+        return sites, around
+
+    def _current(self, rows: Indices) -> Indices:
+        return np.where(rows == _DEAD, _DEAD, self._parts[rows])
+
+    def _join_rows(self, rows: Indices) -> None:
+        row, column = np.nonzero(rows != _DEAD)
+        self._join(rows[row, column], rows.max(axis=1)[row])
+
+    def _join(self, first: Indices, second: Indices) -> None:
+        parts = self._parts
+        self._parts = connect(len(parts), parts[first], parts[second])[parts]

@@ -1,0 +1,90 @@
+import pytest
+
+import life_engine as life
+from life_viewer import library
+from reference import cells_of, drawn, step
+
+HALF = 2**31
+GLIDER = ".O. ..O OOO"
+
+
+def picture(rows, x=0, y=0, rule="B3/S23"):
+    return life.from_cells(drawn(rows, x, y), rule)
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["eater 1", "aircraft carrier", "beacon", "pulsar", "pentadecathlon", "figure eight", "HWSS"],
+)
+def test_any_cell_of_any_phase_picks_the_whole_object(name):
+    entry = library.find(name)
+    for phase in range(15):
+        thing = entry.pattern().advance(phase)
+        box = thing.bounds
+        field = thing | picture("OO OO", box.x - 14, box.y) | picture(".OO OO. .O.", 0, 60)
+        for x, y in sorted(cells_of(thing))[::5]:
+            picked = life.pick(field, x, y)
+            assert picked.pattern == thing
+            assert entry.answers_to(picked.identity.name)
+
+
+def test_a_click_near_an_object_is_enough():
+    field = picture("OO OO") | picture("OO OO", 3, 0)
+    assert life.pick(field, 6, 0).pattern == picture("OO OO", 3, 0)
+    assert life.pick(field, -1, -1).pattern == picture("OO OO")
+    assert life.pick(field, 8, 0) is None
+    assert life.pick(field, 8, 0, reach=4).identity.name == "block"
+
+
+def test_what_is_not_periodic_is_picked_without_a_name():
+    gun = library.find("Gosper glider gun").pattern()
+    x, y = sorted(cells_of(gun))[10]
+    picked = life.pick(gun | picture("OO OO", 0, 50), x, y)
+    assert (picked.pattern, picked.identity.name) == (gun, "unknown")
+    assert cells_of(picked.stepped(3).pattern) == step(cells_of(gun), 3)
+    with pytest.raises(life.PatternError, match="period"):
+        picked.stepped(-1)
+
+
+def test_picking_in_a_huge_field():
+    field = picture(GLIDER)
+    for doubling in range(20):
+        field |= field.shift(8 << doubling, 0)
+        field |= field.shift(0, 8 << doubling)
+    assert life.pick(field, 8001, 8000).pattern == picture(GLIDER, 8000, 8000)
+
+
+def test_an_endless_object_is_refused():
+    with pytest.raises(life.LimitError, match="cells away"):
+        life.pick(life.filled(life.Rect(0, 0, 10**6, 10**6)), 50, 50)
+
+
+def test_phases_go_both_ways_across_the_seam():
+    glider = picture(GLIDER, HALF - 1, HALF - 2).with_generation(7)
+    picked = life.pick(glider, HALF, HALF)
+    assert picked.pattern == glider
+    for steps in range(1, 10):
+        assert cells_of(picked.stepped(steps).pattern) == step(cells_of(glider), steps)
+        assert step(cells_of(picked.stepped(-steps).pattern), steps) == cells_of(glider)
+    assert picked.stepped(1).stepped(-1).pattern == glider
+    assert picked.stepped(1).pattern.generation == 7
+
+
+@pytest.mark.parametrize("grid", ["T10,12", "T10+3,12", "K10*,12", "K10,12*", "C20,12", "S20"])
+def test_a_glider_is_picked_as_it_crosses_a_join(grid):
+    glider = picture(GLIDER, -5, 1, f"B3/S23:{grid}")
+    for _ in range(12):
+        picked = life.pick(glider, *glider.cells()[0])
+        assert (picked.pattern, picked.identity.name) == (glider, "glider")
+        glider = glider.advance(3)
+        assert picked.stepped(3).pattern == glider
+
+
+@pytest.mark.parametrize("rule", ["B3/S23", "B3/S23:T30,20"])
+def test_the_centre_follows_a_ship(rule):
+    glider = picture(GLIDER, rule=rule).with_generation(100)
+    picked = life.pick(glider, 1, 0)
+    assert picked.centre_at(102) == (2.0, 2.0)
+    for generations in (0, 4000, 10**30 if rule == "B3/S23" else 400):
+        box = glider.advance(generations).bounds
+        assert picked.centre_at(100 + generations) == (box.x + 1.5, box.y + 1.5)
