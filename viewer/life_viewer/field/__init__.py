@@ -2,7 +2,7 @@
 
 from life_viewer.field.activity import Activity
 from life_viewer.field.drawing import draw_field
-from life_viewer.field.export import check_export, export_image
+from life_viewer.field.export import animation_bounds, check_export, export_image
 from life_viewer.field.palettes import PALETTES
 from life_viewer.field.view import MAX_ZOOM, MIN_ZOOM, View
 
@@ -12,6 +12,7 @@ __all__ = [
     "PALETTES",
     "Activity",
     "View",
+    "animation_bounds",
     "check_export",
     "draw_field",
     "export_image",

@@ -1,28 +1,34 @@
 """The view as a PNG picture or an animated GIF."""
 
+import operator
+from collections.abc import Iterator
+from functools import reduce
 from itertools import chain
 from pathlib import Path
+from typing import BinaryIO
 
-from life_engine import Pattern, PatternError, portion, replacing, report
+from life_engine import Pattern, PatternError, Rect, portion, replacing, report
 from life_viewer.field.activity import Activity
 from life_viewer.field.drawing import draw_field
 from life_viewer.field.palettes import PALETTES
+from life_viewer.field.shading import Picture
 from life_viewer.field.view import View
 
 LONGEST_SIDE_PIXELS = 16_384
 MOST_FRAMES = 100_000
 FRAME_MILLISECONDS = 50
+GIF_TRAILER = b";"
 
 
-def check_export(path: Path, width: int, height: int, frames: int) -> None:
+def check_export(path: Path, view: View, frames: int) -> None:
     """Raise `PatternError` if `export_image` would refuse, before any long work is done."""
-    if path.suffix.lower() not in (".png", ".gif"):
+    if path.suffix.lower() not in _WRITERS:
         raise PatternError(f"{path}: the name of a picture must end in .png or .gif")
     if path.suffix.lower() == ".png" and frames > 1:
         raise PatternError(f"{path}: a PNG holds one frame; end the name in .gif to animate")
     if not 1 <= frames <= MOST_FRAMES:
         raise PatternError(f"an animation has 1 to {MOST_FRAMES:,} frames")
-    if not all(1 <= side <= LONGEST_SIDE_PIXELS for side in (width, height)):
+    if not all(1 <= side <= LONGEST_SIDE_PIXELS for side in (view.width, view.height)):
         raise PatternError(f"each side of a picture is 1 to {LONGEST_SIDE_PIXELS:,} pixels")
 
 
@@ -38,29 +44,48 @@ def export_image(
     activity: bool = False,
 ) -> None:
     """Write a .png, or a looping .gif with `step` generations between frames, all or nothing."""
+    check_export(path, view, frames)
+    trails = Activity() if activity else None
+    pictures = (
+        draw_field(frame, view, grid=grid, marks=True, activity=trails)
+        for frame in _frames(pattern, frames, step)
+    )
+    with replacing(path) as file:
+        _WRITERS[path.suffix.lower()](file, pictures, bytes(chain(*PALETTES[theme])))
+
+
+def animation_bounds(pattern: Pattern, frames: int, step: int) -> Rect:
+    """A rectangle that holds every frame's cells, or the origin if there are none."""
+    return reduce(operator.or_, _frames(pattern, frames, step)).bounds or Rect(0, 0, 1, 1)
+
+
+def _frames(pattern: Pattern, count: int, step: int) -> Iterator[Pattern]:
+    yield pattern
+    for done in range(1, count):
+        report(done / count)
+        with portion(done / count, (done + 1) / count):
+            pattern = pattern.advance(step)
+        yield pattern
+
+
+def _write_png(file: BinaryIO, pictures: Iterator[Picture], palette: bytes) -> None:
+    from PIL import Image
+
+    image = Image.fromarray(next(pictures))
+    image.putpalette(palette)
+    image.save(file, "PNG")
+
+
+def _write_gif(file: BinaryIO, pictures: Iterator[Picture], palette: bytes) -> None:
+    """Frame by frame, since `Image.save` would hold them all in memory."""
     from PIL import GifImagePlugin, Image
 
-    check_export(path, view.width, view.height, frames)
-    trails = Activity() if activity else None
+    for index, image in enumerate(map(Image.fromarray, pictures)):
+        image.putpalette(palette)
+        if index == 0:
+            file.writelines(GifImagePlugin.getheader(image, info={"loop": 0, "optimize": False})[0])
+        file.writelines(GifImagePlugin.getdata(image, duration=FRAME_MILLISECONDS))
+    file.write(GIF_TRAILER)
 
-    def draw(frame: Pattern) -> Image.Image:
-        image = Image.fromarray(draw_field(frame, view, grid=grid, marks=True, activity=trails))
-        image.putpalette(bytes(chain(*PALETTES[theme])))
-        return image
 
-    with replacing(path) as file:
-        image = draw(pattern)
-        if path.suffix.lower() == ".png":
-            image.save(file, "PNG")
-            return
-        # Frame by frame, since Image.save would hold them all in memory and could not be cancelled.
-        header, _ = GifImagePlugin.getheader(image, info={"loop": 0, "optimize": False})
-        file.writelines(header)
-        for done in range(1, frames + 1):
-            file.writelines(GifImagePlugin.getdata(image, duration=FRAME_MILLISECONDS))
-            report(done / frames)
-            if done < frames:
-                with portion(done / frames, (done + 1) / frames):
-                    pattern = pattern.advance(step)
-                image = draw(pattern)
-        file.write(b";")
+_WRITERS = {".png": _write_png, ".gif": _write_gif}

@@ -1,0 +1,184 @@
+"""The command line, as a user types it."""
+
+import json
+import os
+import select
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+from PIL import Image, ImageSequence
+
+import life_engine as life
+from life_viewer.cli import main
+from life_viewer.counts import parse_count
+from life_viewer.field import PALETTES
+from reference import cells_of, drawn, step
+
+PROGRAM = [sys.executable, "-m", "life_viewer"]
+GLIDER = drawn(".O. ..O OOO")
+MARKED = "x = 4, y = 1, rule = LifeHistory\n3AB!\n"
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("g.rle").write_text("x = 3, y = 3\nbo$2bo$3o!\n")
+
+
+@pytest.fixture
+def command(capsys):
+    def command(line):
+        status = main(line.split(" "))
+        return status, *capsys.readouterr()
+
+    return command
+
+
+@pytest.mark.parametrize(
+    ("text", "count"),
+    [
+        ("0", 0),
+        (" 1,000,000 ", 10**6),
+        ("1_000", 1000),
+        ("1e30", 10**30),
+        ("2.5E6", 2_500_000),
+        ("2^40", 2**40),
+        ("10**3", 1000),
+        ("2^4095", 2**4095),
+    ],
+    ids=lambda value: str(value)[:12],
+)
+def test_counts_are_exact(text, count):
+    assert parse_count(text) == count
+
+
+@pytest.mark.parametrize(
+    "text", ["", "-1", "1.5", "1,5", "1.25e1", "nan", "2^4096", "9^99999999999", "1e99999999999"]
+)
+def test_other_numbers_are_refused(text):
+    with pytest.raises(ValueError, match=r"whole number|too large"):
+        parse_count(text)
+
+
+def test_run_prints_one_object(command):
+    status, out, err = command("run g.rle -g 1e30 --json")
+    corner = life.wrap(10**30 // 4)
+    expected = {"generation": 10**30, "population": 5, "rule": "B3/S23"}
+    assert json.loads(out) == expected | {"bounds": [corner, corner, 3, 3]}
+    assert (status, err) == (0, "")
+    assert json.loads(command("run g.rle -g 1 --rule b/s --json")[1])["bounds"] is None
+
+
+def test_run_takes_a_library_name_unless_a_file_has_it(command):
+    assert "population  116\n" in command("run r-pentomino -g 1,103")[1]
+    Path("g.rle").rename("r-pentomino")
+    assert "population  5\n" in command("run r-pentomino -g 1,103")[1]
+
+
+def test_run_saves_and_carries_on_from_the_saved_generation(command):
+    assert command("run g.rle -g 5 -o a.mc.gz")[0] == 0
+    pattern = life.parse(command("run a.mc.gz -g 6 -o -")[1])
+    assert (pattern.generation, cells_of(pattern)) == (11, step(GLIDER, 11))
+
+
+def test_run_does_not_overwrite_marker_cells_unasked(command):
+    Path("marked.rle").write_text(MARKED)
+    status, _, err = command("run marked.rle -g 1 -o ./marked.rle")
+    assert (status, Path("marked.rle").read_text()) == (1, MARKED)
+    assert "marker" in err
+    assert "--overwrite" in err
+    assert command("run marked.rle -g 1 -o marked.rle --overwrite")[0] == 0
+    assert cells_of(life.load("marked.rle")) == step(drawn("OOO"))
+
+
+@pytest.mark.parametrize(
+    ("line", "status", "cause"),
+    [
+        ("run missing.rle -g 1", 1, "missing.rle: No such file"),
+        ("run gosper -g 1", 1, '"Gosper glider gun"'),
+        ("run . -g 1", 1, "directory"),
+        ("run " + "n" * 5000 + " -g 1", 1, "no such file"),
+        ("run a\nb\x1b[0m -g 1", 1, r"a\nb\x1b[0m"),
+        ("run bad.rle -g 1", 1, "bad.rle: line 2"),
+        ("run g.rle", 2, "-g"),
+        ("run g.rle -g -5", 2, "'-5' is not a whole number"),
+        ("run g.rle -g 2^5000", 2, "too large"),
+        ("run g.rle -g 1 --rule WireWorld", 1, "WireWorld"),
+        ("run g.rle -g 1 --memory 1", 1, "memory budget"),
+        ("--memory lots", 2, "--memory"),
+        ("run g.rle -g 1e9 --rule B2/S -o a.txt", 1, ".rle"),
+        ("run g.rle -g 1e9 --rule B2/S -o no/a.rle", 1, "no folder"),
+        ("run g.rle -g 1 -o - --json", 2, "standard output"),
+        ("render g.rle -o a.jpg", 1, ".png or .gif"),
+        ("render g.rle -o a.png --frames 2", 1, ".gif"),
+        ("render g.rle -o a.png --size 99999x1", 1, "16,384"),
+        ("render g.rle -o a.png --region 0 0 -1 5", 2, "--region"),
+        ("rnu g.rle -g 1", 2, "unrecognized"),
+    ],
+    ids=lambda value: ascii(value)[:40],
+)
+def test_a_failure_is_one_line_that_names_the_cause(command, line, status, cause):
+    Path("bad.rle").write_text("x = 3, y = 3\nbo$2b?o$3o!\n")
+    actual, out, err = command(line)
+    assert (actual, out, err.count("\n")) == (status, "", 1)
+    assert cause in err
+
+
+def test_identify(command):
+    found = json.loads(command("identify g.rle --json")[1])
+    assert [found[key] for key in ("kind", "period", "dx", "dy")] == ["spaceship", 4, 1, 1]
+    assert "1103" in command("identify r-pentomino")[1].replace(",", "")
+
+
+def test_render_keeps_a_moving_ship_whole_in_every_frame(command):
+    assert command("render g.rle -o a.gif --frames 9 --step 5 --size 200x150 --no-grid")[0] == 0
+    with Image.open("a.gif") as image:
+        frames = [np.array(frame.convert("RGB")) for frame in ImageSequence.Iterator(image)]
+    live_pixels = [(frame == PALETTES["dark"][255]).all(axis=2).sum() for frame in frames]
+    assert live_pixels == [5 * 8 * 8] * 9
+
+
+def test_render_does_not_replace_its_source(command):
+    assert command("render g.rle -o a.png")[0] == 0
+    before = Path("a.png").read_bytes()
+    assert "would replace" in command("render a.png -o a.png")[2]
+    assert Path("a.png").read_bytes() == before
+
+
+def test_a_pipeline_that_closes_early_ends_quietly():
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    with subprocess.Popen([*PROGRAM, "run", "-", "-g", "4", "-o", "-"], **pipes) as process:
+        process.stdout.close()
+        process.stdin.write(b"bo$2bo$3o!")
+        process.stdin.close()
+        assert (process.stderr.read(), process.wait()) == (b"", 141)
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs a pseudo-terminal")
+def test_a_terminal_shows_progress_and_ctrl_c_is_clean():
+    import termios
+
+    screen, terminal = os.openpty()
+    termios.tcsetwinsize(terminal, (24, 80))
+    line = "run acorn -g 1e9 --rule B2/S -o g.rle"
+    shown = b""
+    with subprocess.Popen([*PROGRAM, *line.split()], stderr=terminal) as process:
+        try:
+            while b"Running" not in shown:
+                assert select.select([screen], [], [], 120)[0]
+                shown += os.read(screen, 4096)
+            process.send_signal(signal.SIGINT)
+            assert process.wait(60) == 130
+        finally:
+            process.kill()
+    while select.select([screen], [], [], 0.1)[0]:
+        shown += os.read(screen, 4096)
+    os.close(screen)
+    os.close(terminal)
+    assert shown.count(b"\n") == 1
+    assert shown.endswith(b"infinite-life: interrupted\r\n")
+    assert cells_of(life.load("g.rle")) == GLIDER
