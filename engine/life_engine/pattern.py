@@ -12,11 +12,11 @@ from life_engine.errors import PatternError
 from life_engine.flat_tree import FlatTree
 from life_engine.geometry import HALF_FIELD, LEAF_SIDE, TREE_LEFT, TREE_TOP, Rect, to_tree
 from life_engine.kernels import rewrite
-from life_engine.kernels.leaves import from_places
+from life_engine.kernels.leaves import to_columns
 from life_engine.kernels.shade import MAX_SCALE_LOG2
 from life_engine.rules import LIFE, Rule, parse_rule
 from life_engine.stepping.jumps import MAX_LOG2
-from life_engine.stepping.stepper import stepper
+from life_engine.stepping.stepper import advance
 from life_engine.store import edits, reading, transfer
 from life_engine.store.store import EMPTY, Root
 
@@ -105,9 +105,7 @@ class Pattern:
         count = whole(generations, "the number of generations")
         if count < 0 or count.bit_length() > MAX_LOG2:
             raise PatternError(f"the number of generations must be from 0 to below 2^{MAX_LOG2}")
-        return self._with_root(
-            stepper.advance(self._root, self.rule, self.generation, count), count
-        )
+        return self._with_root(advance(self._root, self.rule, self.generation, count), count)
 
     def shift(self, dx: int, dy: int) -> "Pattern":
         return self._on_grid(edits.shift(self._root, whole(dx, "dx"), whole(dy, "dy")))
@@ -211,7 +209,7 @@ class Pattern:
         bits = np.unpackbits(rows[occupied].view(np.uint8), bitorder="little").view(np.bool_)
         index, x = np.divmod(np.flatnonzero(bits), LEAF_SIDE)
         leaf, y = np.divmod(occupied[index], LEAF_SIDE)
-        left, top = (LEAF_SIDE * lines[leaf] for lines in from_places(listed[0]))
+        left, top = (LEAF_SIDE * to_columns(listed[0] >> axis)[leaf] for axis in range(2))
         cells = np.column_stack([left + x + TREE_LEFT, top + y + TREE_TOP])
         return cells.astype(np.int32).astype(np.int64)  # which wraps the tree's last row
 

@@ -2,8 +2,6 @@
 
 from typing import NamedTuple
 
-import numpy as np
-
 from life_engine.kernels.heap import (
     CHUNK_UNITS,
     LEAVES,
@@ -14,7 +12,7 @@ from life_engine.kernels.heap import (
     next_slot,
     prefetch_node,
 )
-from life_engine.kernels.jit import Ids, Ints, inline, kernel
+from life_engine.kernels.jit import Ids, Ints, inline, kernel, signed, unsigned
 
 # Marking takes this many nodes off the stack at once, so that their cache misses overlap. Each
 # brings at most five of the level below, which bounds the stack at 5 * MARK_BATCH a level.
@@ -29,7 +27,7 @@ class Marking(NamedTuple):
 
 @inline
 def _is_marked(marks: Ints, found: int) -> int:
-    return int(marks[np.uint64(found >> 6)] >> (found & 63) & 1)
+    return signed(marks[unsigned(found >> 6)] >> (found & 63) & 1)
 
 
 @inline
@@ -83,10 +81,10 @@ def copy_entries(entries: Ints, table: Ints, marks: Ints) -> int:
     for entry in entries:
         if entry and (len(marks) == 0 or _is_marked(marks, entry & LOW_HALF)):
             slot = home_slot(entry >> 32, len(table))
-            while table[np.uint64(slot)] != 0 and table[np.uint64(slot)] != entry:
+            while table[unsigned(slot)] != 0 and table[unsigned(slot)] != entry:
                 slot = next_slot(slot, len(table))
-            added += table[np.uint64(slot)] == 0
-            table[np.uint64(slot)] = entry
+            added += table[unsigned(slot)] == 0
+            table[unsigned(slot)] = entry
     return added
 
 

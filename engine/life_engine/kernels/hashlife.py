@@ -29,7 +29,17 @@ from life_engine.kernels.heap import (
     prefetch_leaf,
     prefetch_node,
 )
-from life_engine.kernels.jit import ArrayOf, Ids, Rows, Words, inline, kernel, routine
+from life_engine.kernels.jit import (
+    ArrayOf,
+    Ids,
+    Rows,
+    Words,
+    inline,
+    kernel,
+    routine,
+    signed,
+    unsigned,
+)
 from life_engine.kernels.vectors import Memory, Value, join, vector_code
 
 BATCH = LOOKUP_BATCH // 9
@@ -114,7 +124,7 @@ def _key_parts(units: Memory, node: Value, keys: Memory, index: Value) -> None:
 
 @inline
 def _set_key(keys: Rows, index: int, nw: int, ne: int, sw: int, se: int) -> None:
-    key = keys[np.uint64(index)]
+    key = keys[unsigned(index)]
     key[0], key[1], key[2], key[3] = nw, ne, sw, se
 
 
@@ -139,30 +149,30 @@ def _run_leaves(heap: Heap, jump: Jump, stride: Stride, count: int, generations:
         _evolve_middle(
             heap.units, jump.keys, index, jump.leaves, stride.program, stride.parity, generations
         )
-    find_batch(heap, LEAVES, jump.leaves, jump.ids, 0, count)
+    find_batch(heap, LEAVES, jump.leaves, jump.ids, count)
 
 
 @inline
 def _recall(heap: Heap, jump: Jump, level: int, count: int, tag: int) -> None:
     """Replace the frame's parts by their results where those are known; the others wait."""
-    frame = jump.frames[np.uint64(level)]
+    frame = jump.frames[unsigned(level)]
     waiting = 0
     for place in range(count):
         part = frame.parts[place]
         node = heap.nodes[part]
         known = node.tag == tag
         frame.parts[place] = node.result if known else part
-        frame.waiting[np.uint64(waiting)] = place
+        frame.waiting[unsigned(waiting)] = place
         waiting += (part != 0) & (not known)
     frame.waiting_count, frame.done, frame.taken = waiting, 0, 0
 
 
 @routine
 def _cut_in_nine(heap: Heap, jump: Jump, level: int, tag: int) -> None:
-    frame, ids = jump.frames[np.uint64(level)], jump.ids
+    frame, ids = jump.frames[unsigned(level)], jump.ids
     for n in range(frame.count):
         _key_parts(heap.units, frame.batch[n], jump.keys, 5 * n)
-    find_batch(heap, NODES, jump.keys, ids, 0, 5 * frame.count)
+    find_batch(heap, NODES, jump.keys, ids, 5 * frame.count)
     for n in range(frame.count):
         for quarter in range(4):
             corner = (quarter >> 1) * 6 + (quarter & 1) * 2
@@ -175,7 +185,7 @@ def _cut_in_nine(heap: Heap, jump: Jump, level: int, tag: int) -> None:
 
 @inline
 def _join_in_four(heap: Heap, jump: Jump, stride: Stride, level: int) -> None:
-    frame, keys = jump.frames[np.uint64(level)], jump.keys
+    frame, keys = jump.frames[unsigned(level)], jump.keys
     parts, count = frame.parts, 4 * frame.count
     for n in range(frame.count):
         for quarter in range(4):
@@ -188,7 +198,7 @@ def _join_in_four(heap: Heap, jump: Jump, stride: Stride, level: int) -> None:
         if not full_step:
             for index in range(count):
                 _key_middle(heap, keys, index)
-        find_batch(heap, NODES, keys, jump.ids, 0, count)
+        find_batch(heap, NODES, keys, jump.ids, count)
     for place in range(count):
         parts[place] = jump.ids[place]
     frame.stage = FOUR_PARTS
@@ -198,20 +208,20 @@ def _join_in_four(heap: Heap, jump: Jump, stride: Stride, level: int) -> None:
 @inline
 def _take_batch(heap: Heap, jump: Jump, level: int, tag: int) -> int:
     """Move waiting parts, each once, into the frame below; returns how many."""
-    frame, below = jump.frames[np.uint64(level)], jump.frames[np.uint64(level - 1)]
+    frame, below = jump.frames[unsigned(level)], jump.frames[unsigned(level - 1)]
     count, taken = 0, frame.done
     while taken < frame.waiting_count and count < BATCH:
-        part = frame.parts[frame.waiting[np.uint64(taken)]]
+        part = frame.parts[frame.waiting[unsigned(taken)]]
         node = heap.nodes[part]
         if node.tag == tag:
             # An earlier batch found it. Settle it now: its result may be gone by the batch's end.
-            frame.parts[frame.waiting[np.uint64(taken)]] = node.result
-            frame.waiting[np.uint64(taken)] = frame.waiting[np.uint64(frame.done)]
+            frame.parts[frame.waiting[unsigned(taken)]] = node.result
+            frame.waiting[unsigned(taken)] = frame.waiting[unsigned(frame.done)]
             frame.done += 1
         elif not (node.result < count and below.batch[node.result] == part):
             # With no tag, `result` is free to note the node's place in the batch.
             node.tag, node.result = 0, count
-            below.batch[np.uint64(count)] = part
+            below.batch[unsigned(count)] = part
             count += 1
             for quarter in range(4):
                 prefetch_node(heap.units, node.children[quarter])
@@ -223,12 +233,12 @@ def _take_batch(heap: Heap, jump: Jump, level: int, tag: int) -> int:
 @inline
 def _hand_up(heap: Heap, jump: Jump, level: int, tag: int) -> None:
     """Memoise `jump.ids` as the results of this frame's batch, and give them to the one above."""
-    frame, above = jump.frames[np.uint64(level)], jump.frames[np.uint64(level + 1)]
+    frame, above = jump.frames[unsigned(level)], jump.frames[unsigned(level + 1)]
     for n in range(frame.count):
         node = heap.nodes[frame.batch[n]]
         node.result, node.tag = jump.ids[n], tag
     for n in range(above.done, above.taken):
-        place = above.waiting[np.uint64(n)]
+        place = above.waiting[unsigned(n)]
         above.parts[place] = heap.nodes[above.parts[place]].result
     above.done = above.taken
 
@@ -243,7 +253,12 @@ def _node(heap: Heap, jump: Jump, nw: int, ne: int, sw: int, se: int) -> int:
 def _pad(heap: Heap, jump: Jump, node: int, times: int) -> int:
     """The node in the middle of empty space, `times` levels up."""
     children = heap.units[node]
-    nw, ne, sw, se = int(children[0]), int(children[1]), int(children[2]), int(children[3])
+    nw, ne, sw, se = (
+        signed(children[0]),
+        signed(children[1]),
+        signed(children[2]),
+        signed(children[3]),
+    )
     for _ in range(times):
         nw, ne = _node(heap, jump, 0, 0, 0, nw), _node(heap, jump, 0, 0, ne, 0)
         sw, se = _node(heap, jump, 0, sw, 0, 0), _node(heap, jump, se, 0, 0, 0)
@@ -308,7 +323,7 @@ def resume_jump(heap: Heap, jump: Jump, stride: Stride, root: int, fuel: int) ->
 
     while fuel > 0 and has_room(heap, LOOKUP_BATCH):
         level = state.level
-        frame = jump.frames[np.uint64(level)]
+        frame = jump.frames[unsigned(level)]
         if frame.done < frame.waiting_count:
             count = _take_batch(heap, jump, level, _tag(stride, level - 1))
             fuel -= count + 1
@@ -322,7 +337,7 @@ def resume_jump(heap: Heap, jump: Jump, stride: Stride, root: int, fuel: int) ->
                 state.level -= 1
                 _cut_in_nine(heap, jump, level - 1, _tag(stride, level - 2))
         elif level > state.top:
-            result = int(frame.parts[0])
+            result = signed(frame.parts[0])
             for _ in range(state.top - 1 - FIELD_LEVEL):
                 result = heap.units[result, 0]
             return _pad(heap, jump, result, max(FIELD_LEVEL + 1 - state.top, 0))
@@ -331,7 +346,7 @@ def resume_jump(heap: Heap, jump: Jump, stride: Stride, root: int, fuel: int) ->
         else:
             for place in range(4 * frame.count):
                 jump.keys[place >> 2, place & 3] = frame.parts[place]
-            find_batch(heap, NODES, jump.keys, jump.ids, 0, frame.count)
+            find_batch(heap, NODES, jump.keys, jump.ids, frame.count)
             _hand_up(heap, jump, level, _tag(stride, level))
             state.level += 1
     state.progress = _progress(jump, stride.log2)

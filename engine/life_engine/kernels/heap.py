@@ -14,7 +14,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from life_engine.geometry import LEAF_SIDE
-from life_engine.kernels.jit import ArrayOf, Bytes, Ids, Ints, Rows, inline, kernel, routine
+from life_engine.kernels.jit import (
+    ArrayOf,
+    Bytes,
+    Ids,
+    Ints,
+    Rows,
+    inline,
+    kernel,
+    routine,
+    signed,
+    unsigned,
+)
 from life_engine.kernels.vectors import Memory, Value, lowest_bit, vector_code
 
 UNIT_BYTES = 32
@@ -204,13 +215,13 @@ def _find(heap: Heap, kind: int, contents: Rows, index: int, hashed: int) -> int
     state, table = heap.state, heap.table
     slot = home_slot(hashed, len(table))
     while True:
-        entry = table[np.uint64(slot)]
+        entry = table[unsigned(slot)]
         found = entry & LOW_HALF
         if entry == 0:
-            found = state.supply[kind, np.uint64(state.next_id[kind])]
+            found = state.supply[kind, unsigned(state.next_id[kind])]
             state.next_id[kind] += 1
             state.entries += 1
-            table[np.uint64(slot)] = hashed << 32 | found
+            table[unsigned(slot)] = hashed << 32 | found
             if kind == LEAVES:
                 copy_leaf(contents, index, heap.units, found)
             else:
@@ -226,7 +237,7 @@ def _find(heap: Heap, kind: int, contents: Rows, index: int, hashed: int) -> int
     if state.journaling:
         state.journal[state.journal_length] = hashed << 32 | found
         state.journal_length += 1
-    return int(found)
+    return signed(found)
 
 
 @routine
@@ -236,51 +247,52 @@ def find_node(heap: Heap, keys: Rows, index: int) -> int:
 
 
 @inline
-def _find_batch(heap: Heap, kind: int, contents: Rows, ids: Ids, start: int, end: int) -> None:
+def _find_batch(heap: Heap, kind: int, contents: Rows, ids: Ids, count: int) -> None:
     """Look up in three rounds, so that the cache misses of each round overlap."""
     state, table = heap.state, heap.table
-    count = 0
-    for index in range(start, end):
+    wanted = 0
+    for index in range(count):
         if kind == LEAVES:
             hashed, occupied = _hash_leaf(contents, index), leaf_columns(contents, index)
         else:
             hashed, occupied = hash_key(contents, index), key_bits(contents, index)
         _prefetch_slot(table, home_slot(hashed, len(table)))
-        ids[np.uint64(index)] = 0
-        state.hashes[np.uint64(count)], state.wanted[np.uint64(count)] = hashed, index
-        count += occupied != 0
-    for n in range(count):
+        ids[unsigned(index)] = 0
+        state.hashes[unsigned(wanted)], state.wanted[unsigned(wanted)] = hashed, index
+        wanted += occupied != 0
+    for n in range(wanted):
         hashed = state.hashes[n]
         slot = home_slot(hashed, len(table))
-        first, second = table[np.uint64(slot)], table[np.uint64(next_slot(slot, len(table)))]
+        first, second = table[unsigned(slot)], table[unsigned(next_slot(slot, len(table)))]
         likely = second & LOW_HALF if (second >> 32) & LOW_HALF == hashed else 0
         likely = first & LOW_HALF if (first >> 32) & LOW_HALF == hashed else likely
         if kind == LEAVES:
             prefetch_leaf(heap.units, likely)
         else:
             prefetch_node(heap.units, likely)
-    for n in range(count):
+    for n in range(wanted):
         ids[state.wanted[n]] = _find(heap, kind, contents, state.wanted[n], state.hashes[n])
 
 
 @routine
-def find_batch(heap: Heap, kind: int, contents: Rows, ids: Ids, start: int, end: int) -> None:
-    """Set `ids[start:end]` from those rows of `contents`, which are keys or leaves.
+def find_batch(heap: Heap, kind: int, contents: Rows, ids: Ids, count: int) -> None:
+    """Set `ids` from the first rows of `contents`, which are keys or leaves.
 
     The caller has checked for room, and asks for at most LOOKUP_BATCH.
     """
     # Each branch inlines the search with its kind as a constant.
     if kind == LEAVES:
-        _find_batch(heap, LEAVES, contents, ids, start, end)
+        _find_batch(heap, LEAVES, contents, ids, count)
     else:
-        _find_batch(heap, NODES, contents, ids, start, end)
+        _find_batch(heap, NODES, contents, ids, count)
 
 
 @kernel
-def find_rows(heap: Heap, kind: int, contents: Rows, ids: Ids, start: int, end: int) -> int:
-    """`find_batch` for any number of rows; returns the row at which the room ran out, or `end`."""
-    while start < end and has_room(heap, 256):
-        stop = min(start + 256, end)
-        find_batch(heap, kind, contents, ids, start, stop)
-        start = stop
-    return start
+def find_rows(heap: Heap, kind: int, contents: Rows, ids: Ids) -> int:
+    """`find_batch` for all the rows, while there is room; returns how many it did."""
+    done = 0
+    while done < len(contents) and has_room(heap, 256):
+        count = min(256, len(contents) - done)
+        find_batch(heap, kind, contents[done:], ids[done:], count)
+        done += count
+    return done

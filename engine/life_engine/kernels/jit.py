@@ -37,6 +37,11 @@ Ints = Annotated[NDArray[np.int64], ArrayOf(np.int64)]
 IntRows = Annotated[NDArray[np.int64], ArrayOf(np.int64, 2)]
 Words = Annotated[NDArray[np.uint64], ArrayOf(np.uint64)]
 
+# numba's `int()` keeps a number's type, and a variable that is now uint64 and now int64 becomes a
+# float. An unsigned index saves the test for a negative one.
+signed = cast(Callable[[Any], int], np.int64)
+unsigned = cast(Callable[[Any], int], np.uint64)
+
 _SCALARS = {int: numba.int64, bool: numba.boolean, float: numba.float64, None: numba.void}
 # Without numba's runtime (_nrt), passing an array costs no reference counting.
 _OPTIONS: dict[str, Any] = {

@@ -3,11 +3,13 @@
 A place is a leaf's path from the root, two bits a level: its row and column, interleaved.
 """
 
-from typing import Any
+from typing import Annotated, Any
+
+from numba import int64
 
 from life_engine.geometry import FIELD_LEVEL, LEAF_LEVEL
 from life_engine.kernels.heap import Heap, find_node, has_room, prefetch_node
-from life_engine.kernels.jit import Ids, IntRows, Ints, Rows, kernel
+from life_engine.kernels.jit import Ids, IntRows, Ints, Rows, inline, kernel, signed
 
 DEPTH = FIELD_LEVEL - LEAF_LEVEL
 WALK_STACK = 3 * DEPTH + 4
@@ -18,21 +20,28 @@ _SPREADS = (
     (2, 0x3333333333333333),
     (1, 0x5555555555555555),
 )
+_GATHERS = _SPREADS[::-1]
+
+# An integer in a kernel, and an array of int64 in Python.
+Lines = Annotated[Any, int64]
 
 
-def to_places(columns: Any, rows: Any) -> Any:
-    """The places of the leaves in these columns and rows of leaves (arrays of int64)."""
+def to_places(columns: Lines, rows: Lines) -> Lines:
+    """The place of the leaf in this column and row of leaves."""
     for shift, mask in _SPREADS:
         columns, rows = (columns | columns << shift) & mask, (rows | rows << shift) & mask
     return columns | rows << 1
 
 
-def from_places(places: Any) -> tuple[Any, Any]:
-    columns, rows = places, places >> 1
-    for shift, mask in reversed(_SPREADS):
-        columns, rows = columns & mask, rows & mask
-        columns, rows = columns | columns >> shift, rows | rows >> shift
-    return columns & 0xFFFFFFFF, rows & 0xFFFFFFFF
+def to_columns(places: Lines) -> Lines:
+    """The column of a place. For the row, pass `places >> 1`."""
+    for shift, mask in _GATHERS:
+        places = places & mask
+        places = places | places >> shift
+    return places & 0xFFFFFFFF
+
+
+place_of, column_of = inline(to_places), inline(to_columns)
 
 
 @kernel
@@ -42,7 +51,7 @@ def list_leaves(heap: Heap, root: int, base: int, places: Ints, ids: Ids, stack:
     Returns how many there are, or -1 if they do not fit.
     """
     stack[0, 0], stack[0, 1], stack[0, 2], stack[0, 3] = root, base, 0, DEPTH
-    height, count = int(root != base), 0
+    height, count = signed(root != base), 0
     while height:
         height -= 1
         node, other, place, depth = (

@@ -9,7 +9,7 @@ from life_engine.kernels.heap import (
     prefetch_leaf,
     prefetch_node,
 )
-from life_engine.kernels.jit import Ids, Rows, inline, kernel
+from life_engine.kernels.jit import Ids, Rows, inline, kernel, signed
 from life_engine.kernels.vectors import highest_bit, lowest_bit
 
 NO_LINE, FRONTIER_FULL = -1, -2
@@ -51,7 +51,7 @@ def count_cells(heap: Heap, root: int, path: Ids, fuel: int) -> bool:
 @inline
 def _occupied_lines(heap: Heap, leaf: int, rows: bool) -> int:
     if not rows:
-        return int(leaf_columns(heap.units, leaf))
+        return signed(leaf_columns(heap.units, leaf))
     lines = 0
     for y in range(LEAF_SIDE):
         lines |= (leaf_row(heap.units, leaf, y) != 0) << y
@@ -99,8 +99,8 @@ def first_line(heap: Heap, root: int, rows: bool, backward: bool, start: int, li
             lines |= _occupied_lines(heap, lists[LEAF_LEVEL & 1, n], rows)
         skip = start % LEAF_SIDE
         if backward and lines & ((1 << LEAF_SIDE - skip) - 1):
-            return int(start + LEAF_SIDE - 1 - highest_bit(lines << skip & 0xFFFFFFFF))
+            return signed(start + LEAF_SIDE - 1 - highest_bit(lines << skip & 0xFFFFFFFF))
         if not backward and lines >> skip:
-            return int(start + lowest_bit(lines >> skip))
+            return signed(start + lowest_bit(lines >> skip))
         start = fallback
     return NO_LINE

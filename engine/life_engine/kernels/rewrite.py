@@ -29,7 +29,7 @@ from life_engine.kernels.heap import (
     keys_differ,
     leaf_row,
 )
-from life_engine.kernels.jit import Ids, Rows, inline, kernel
+from life_engine.kernels.jit import Ids, Rows, inline, kernel, signed
 
 UNION, INTERSECTION, SYMMETRIC_DIFFERENCE, DIFFERENCE, MIRROR, WINDOW, CROP = range(7)
 WITHIN, OUTSIDE = 1, 2  # no node starts at these coordinates
@@ -71,7 +71,7 @@ def _side_of(start: int, length: int, first: int, level: int) -> int:
 def _settle(edit: Edit, keys: Rows, level: int) -> int:
     """The result, if it is plain without recursion. Blanks the parts of the key that are unused."""
     key, operation = keys[level], edit.operation
-    a, b = int(key[0]), int(key[1])
+    a, b = signed(key[0]), signed(key[1])
     if operation == WINDOW:
         dx, dy = edit.x & ((1 << level) - 1), edit.y & ((1 << level) - 1)
         if dx == 0:
@@ -190,7 +190,7 @@ def resume_rewrite(heap: Heap, job: Rewrite, edit: Edit, fuel: int) -> int:
             elif done == 4 or level == LEAF_LEVEL:
                 if level == LEAF_LEVEL:
                     _edit_leaf(heap, edit, keys[level], job.leaf)
-                    find_batch(heap, LEAVES, job.leaf, job.leaf_id, 0, 1)
+                    find_batch(heap, LEAVES, job.leaf, job.leaf_id, 1)
                     result = job.leaf_id[0]
                 else:
                     result = find_node(heap, job.children, level)
@@ -203,7 +203,7 @@ def resume_rewrite(heap: Heap, job: Rewrite, edit: Edit, fuel: int) -> int:
             job.children_done[level - 1] = 0
             state.level -= 1
         elif level == FIELD_LEVEL:
-            return int(result)
+            return signed(result)
         else:
             job.children[level + 1, job.children_done[level + 1]] = result
             job.children_done[level + 1] += 1

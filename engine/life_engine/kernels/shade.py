@@ -6,11 +6,9 @@ space, and otherwise 255 less 8 for each halving of its density, but at least 1.
 
 from typing import NamedTuple
 
-import numpy as np
-
 from life_engine.geometry import FIELD_LEVEL, LEAF_LEVEL, LEAF_SIDE
 from life_engine.kernels.heap import Heap, leaf_population, prefetch_leaf
-from life_engine.kernels.jit import Pixels, Rows, inline, kernel
+from life_engine.kernels.jit import Pixels, Rows, inline, kernel, signed, unsigned
 from life_engine.kernels.vectors import Memory, Value, highest_bit, repeat, vector_code, when
 
 BLOCK_LOG2 = 5
@@ -30,7 +28,7 @@ def _shade(population: int, scale_log2: int) -> int:
         return 0
     octave = highest_bit(population)
     eighths = (population << 3 >> octave) & 7
-    return int(max(255 + 8 * (octave - 2 * scale_log2) + eighths, 1))
+    return signed(max(255 + 8 * (octave - 2 * scale_log2) + eighths, 1))
 
 
 def _shades(counts: Value, scale_log2: int) -> Value:
@@ -70,15 +68,15 @@ def _draw_block(
         nodes, offsets = squares[level & 1], squares[2 + (level & 1)]
         level -= 1
         children, child_offsets = squares[level & 1], squares[2 + (level & 1)]
-        half, found = 1 << (level - scale_log2), np.uint64(0)
+        half, found = 1 << (level - scale_log2), unsigned(0)
         for n in range(count):
             for quarter in range(4):
                 child = heap.units[nodes[n], quarter]
                 prefetch_leaf(heap.units, child)
                 children[found] = child
                 child_offsets[found] = offsets[n] + half * ((quarter >> 1 << 8) + (quarter & 1))
-                found += np.uint64(child != 0)
-        count = int(found)
+                found += unsigned(child != 0)
+        count = signed(found)
     for n in range(count):
         square, offset = squares[level & 1, n], squares[2 + (level & 1), n]
         x, y = left + (offset & 255), top + (offset >> 8)

@@ -53,10 +53,10 @@ class Value:
     def __invert__(self) -> "Value":
         return self ^ -1
 
-    def __lshift__(self, places: int) -> "Value":
+    def __lshift__(self, places: "Value | int") -> "Value":
         return self._emit("shl", self.llvm, self._operand(places))
 
-    def __rshift__(self, places: int) -> "Value":
+    def __rshift__(self, places: "Value | int") -> "Value":
         return self._emit("lshr", self.llvm, self._operand(places))
 
     def __add__(self, other: "Value | int | list[int]") -> "Value":

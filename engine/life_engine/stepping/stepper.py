@@ -1,32 +1,181 @@
-"""Advancing a root."""
+"""Advancing a root with whichever stepper is ahead. The result never depends on the choice."""
 
 import threading
+from time import perf_counter
 
+from life_engine.kernels.tiles import MAX_STRIDE
 from life_engine.progress import report
 from life_engine.rules import Rule
-from life_engine.stepping.jumps import Jumper
-from life_engine.store.store import HeapFull, Root, store
+from life_engine.stepping.jumps import MAX_LOG2, Jumper
+from life_engine.stepping.odds import Odds
+from life_engine.stepping.tile_field import TileField, TilesFull, most_leaves
+from life_engine.store import transfer
+from life_engine.store.store import EMPTY, HeapFull, Root, store
+
+# A change of stride wakes every tile, so steps shorter than this use one that divides them.
+_SHORT_STEP = 128
+# On a bounded grid, the state is compared with an earlier one this often, to skip whole cycles.
+_CYCLE_CHECK_GENERATIONS = 1024
 
 
-class Stepper(threading.local):
+class _CalledOff(Exception):
+    """A jump has fallen behind the tiles."""
+
+
+def _stride_for(count: int) -> int:
+    if count >= _SHORT_STEP:
+        return MAX_STRIDE
+    return next(stride for stride in range(MAX_STRIDE, 0, -1) if count % stride == 0)
+
+
+class Run:
+    """One call of `advance`: how far it has come."""
+
+    def __init__(self, root: Root, rule: Rule, generation: int, count: int) -> None:
+        self.root, self.rule, self.count, self.remaining = root, rule, count, count
+        self.stride = 1 if rule.grid else _stride_for(count)
+        self.max_log2 = MAX_LOG2
+        self._end = generation + count
+
+    @property
+    def generation(self) -> int:
+        return self._end - self.remaining
+
+    def report(self, further: int = 0) -> None:
+        report((self.count - self.remaining + further) / self.count)
+
+
+class Stepper:
+    """What one thread keeps between calls, so that playing on from a result starts warm."""
+
     def __init__(self) -> None:
         self._jumper = Jumper()
+        self._tiles: TileField | None = None
+        self._odds = Odds(1, 1)
+        self._odds_are_for: tuple[int, Rule, int] | None = None
+        store.on_pressure(self._drop_tiles)
+
+    def _drop_tiles(self) -> bool:
+        had_tiles, self._tiles = self._tiles is not None, None
+        return had_tiles
 
     def advance(self, root: Root, rule: Rule, generation: int, count: int) -> Root:
+        if not (root.id and count):
+            return root
+        run = Run(root, rule, generation, count)
         if rule.grid:
-            raise NotImplementedError("bounded grids need the tile stepper")
-        done, largest = 0, count.bit_length()
-        while done < count and root.id:
-            log2 = min((count - done).bit_length() - 1, largest)
-            parity = (generation + done) % len(rule.phases)
+            self._advance_on_grid(run)
+            return run.root
+        step_class = min(count, _SHORT_STEP)
+        if self._odds_are_for != (root.id, rule, step_class):
+            self._odds = Odds(count, run.stride)
+        odds = self._odds
+        while run.remaining and run.root.id:
+            if odds.jumping:
+                self.jump(run, odds)
+                continue
             try:
-                root = self._jumper.jump(root, rule.phases, parity, log2, lambda _: report())
-                done += 1 << log2
-            except HeapFull:
-                if log2 == 0:
-                    store.release_something()
-                largest = log2 // 2
-        return root
+                self.tile(run, odds)
+            except TilesFull:
+                odds.rule_out_tiles()
+        self._odds_are_for = (run.root.id, rule, step_class)
+        return run.root
+
+    def jump(self, run: Run, odds: Odds) -> None:
+        """One HashLife jump, unless it falls behind or runs out of memory."""
+        log2 = min(run.remaining.bit_length() - 1, odds.jump_log2, run.max_log2)
+        start = perf_counter()
+
+        def watch(fraction: float) -> None:
+            further = int(fraction * 2**30) << log2 >> 30
+            if odds.is_behind(run.root, run.remaining, further, perf_counter() - start):
+                raise _CalledOff
+            run.report(further)
+
+        parity = run.generation % len(run.rule.phases)
+        try:
+            run.root = self._jumper.jump(run.root, run.rule.phases, parity, log2, watch)
+        except _CalledOff:
+            odds.called_off(perf_counter() - start)
+        except HeapFull:
+            run.max_log2 = log2 // 2
+            if log2 == 0:
+                store.release_something()
+        else:
+            run.remaining -= 1 << log2
+            odds.jumped(run.root, run.remaining, 1 << log2, perf_counter() - start)
+            run.report()
+
+    def _take_tiles(self, run: Run) -> TileField:
+        """Tiles that hold the run's root. Until they are handed back, an error discards them."""
+        tiles, self._tiles = self._tiles, None
+        stride = min(run.stride, run.remaining)
+        if tiles and tiles.rule == run.rule and tiles.load(run.root, run.generation, stride):
+            return tiles
+        del tiles
+        listed = transfer.list_leaves(run.root, EMPTY, most_leaves())
+        if listed is None:
+            raise TilesFull
+        tiles = TileField(run.rule, len(listed[1]))
+        tiles.load(run.root, run.generation, stride)
+        return tiles
+
+    def tile(self, run: Run, odds: Odds | None, generations: int | None = None) -> None:
+        """Run on tiles for some generations (by default to the end), or until a jump is due."""
+        tiles = self._tiles = self._take_tiles(run)
+        goal = run.remaining - (generations or run.remaining)
+        remaining, stretches, start = run.remaining, 0, perf_counter()
+        try:
+            while remaining > goal:
+                stride = min(run.stride, remaining - goal)
+                self._tiles = None
+                tiles.set_stride(stride)
+                self._tiles = tiles
+                done = stride * tiles.run((remaining - goal) // stride)
+                remaining -= done
+                if odds and done and remaining > goal:
+                    odds.tiled(remaining, done, (now := perf_counter()) - start)
+                    start, stretches = now, stretches + 1
+                    # The first two passes wake every tile, so they say little about the pace.
+                    if stretches > 2 and odds.jump_is_due():
+                        done = 0
+                        break
+                run.report(run.remaining - remaining)
+        except TilesFull:
+            self._tiles = None
+            run.root, run.remaining = tiles.publish(), remaining
+            raise
+        run.root, run.remaining = tiles.publish(), remaining
+        if odds:
+            if done:
+                odds.tiled(remaining, done, perf_counter() - start)
+            if odds.jump_is_due():
+                odds.try_jumping(run.root, remaining or run.count)
+
+    def _advance_on_grid(self, run: Run) -> None:
+        """Tiles only, with Brent's search for a cycle."""
+        landmark, since_landmark, patience = run.root, 0, _CYCLE_CHECK_GENERATIONS
+        while run.remaining:
+            try:
+                self.tile(run, None, min(run.remaining, _CYCLE_CHECK_GENERATIONS))
+            except TilesFull:
+                store.release_something()
+                landmark, since_landmark = run.root, 0
+                continue
+            since_landmark += _CYCLE_CHECK_GENERATIONS
+            if run.root.id == landmark.id:
+                run.remaining %= since_landmark
+            elif since_landmark >= patience:
+                landmark, since_landmark, patience = run.root, 0, 2 * patience
 
 
-stepper = Stepper()
+class _PerThread(threading.local):
+    def __init__(self) -> None:
+        self.stepper = Stepper()
+
+
+_per_thread = _PerThread()
+
+
+def advance(root: Root, rule: Rule, generation: int, count: int) -> Root:
+    return _per_thread.stepper.advance(root, rule, generation, count)

@@ -1,5 +1,7 @@
 """Arrays into the heap and out of it: flat trees, and lists of leaves by place."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from life_engine.errors import PatternError
@@ -22,6 +24,7 @@ from life_engine.store.memory import reserve
 from life_engine.store.store import Root, store
 
 ROWS_A_SLICE = 20_000
+_FEW_LEAVES = 8192
 
 
 class _Importer:
@@ -39,7 +42,7 @@ class _Importer:
             rows = self._layers[self._layer][self._row : self._row + fuel]
             kind = NODES if self._layer else LEAVES
             contents = self._below[rows] if self._layer else np.require(rows, np.uint32, ["C", "W"])
-            done = find_rows(heap, kind, contents, self._ids[self._row :], 0, len(rows))
+            done = find_rows(heap, kind, contents, self._ids[self._row :])
             self._row += done
             fuel -= done
             if done < len(rows):
@@ -83,16 +86,24 @@ def export_tree(root: Root) -> FlatTree:
     return FlatTree(leaf_rows(ids), layers[::-1])
 
 
-class _Grafter:
-    def __init__(self, root: Root, places: Ints, rows: Rows) -> None:
-        self._root, self._places, self._rows = root.id, places, rows
-        self._ids = np.zeros(len(places), np.uint32)
+LeafFinder = Callable[[Heap, slice, Ids], int]
+
+
+class Grafter:
+    """Puts leaves into a tree at places that are distinct and in order.
+
+    `find(heap, part, found)` fills `found` with the ids for a part of the places, while there is
+    room, and returns how many. They collect in `ids`, which starts as zeros.
+    """
+
+    def __init__(self, root: Root, places: Ints, ids: Ids, find: LeafFinder) -> None:
+        self._root, self._places, self._ids, self._find = root.id, places, ids, find
         self._path = np.empty((by_place.DEPTH + 1, 4), np.uint32)
         self._found = self._grafted = 0
 
     def resume(self, heap: Heap) -> int:
         end = min(self._grafted + ROWS_A_SLICE, len(self._ids))
-        self._found = find_rows(heap, LEAVES, self._rows, self._ids, self._found, end)
+        self._found += self._find(heap, slice(self._found, end), self._ids[self._found : end])
         todo = slice(self._grafted, self._found)
         self._root, done = by_place.graft(
             heap, self._root, self._places[todo], self._ids[todo], self._path
@@ -107,13 +118,18 @@ class _Grafter:
 
 
 def graft(root: Root, places: Ints, rows: Rows) -> Root:
-    """The tree with these leaves in these places, which are distinct and in order."""
-    return store.write(_Grafter(root, places, rows)) if len(places) else root
+    def find(heap: Heap, part: slice, found: Ids) -> int:
+        return find_rows(heap, LEAVES, rows[part], found)
+
+    return store.write(Grafter(root, places, np.zeros(len(places), np.uint32), find))
 
 
 def list_leaves(root: Root, base: Root, limit: int) -> tuple[Ints, Ids] | None:
     """The places and ids of the leaves that differ from `base`, unless there are over `limit`."""
-    places, ids = np.empty(limit, np.int64), np.empty(limit, np.uint32)
     stack = np.empty((by_place.WALK_STACK, 4), np.int64)
-    count = by_place.list_leaves(store.heap, root.id, base.id, places, ids, stack)
-    return None if count < 0 else (places[:count], ids[:count])
+    for size in (min(limit, _FEW_LEAVES), limit):
+        places, ids = np.empty(size, np.int64), np.empty(size, np.uint32)
+        count = by_place.list_leaves(store.heap, root.id, base.id, places, ids, stack)
+        if count >= 0:
+            return places[:count], ids[:count]
+    return None

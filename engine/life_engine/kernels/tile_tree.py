@@ -1,0 +1,212 @@
+"""Tiles, and the tree with relative addressing that holds them (Matvey Merkulov, "Infinite Life").
+
+No branch knows its place. To get from a tile to another, climb until the offset lies inside the
+current branch, and descend by the offset's bits. A new tile finds its eight neighbours that way,
+and keeps them as links. Tile 0 is empty for ever and stands for every missing one.
+"""
+
+from typing import Annotated, Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from life_engine.geometry import LEAF_SIDE
+from life_engine.kernels.heap import LOW_HALF
+from life_engine.kernels.jit import (
+    ArrayOf,
+    Bytes,
+    IntRows,
+    Rows,
+    Words,
+    inline,
+    routine,
+    signed,
+    unsigned,
+)
+from life_engine.kernels.leaves import DEPTH
+
+TILES_ACROSS = 1 << DEPTH
+ITSELF = 4  # in a 3x3 neighbourhood, numbered in reading order
+
+# A socket is 4 * branch + quarter: where a tile or a branch hangs. The root's is 0.
+SOCKET = 4  # the column of `branches` after the four children
+
+# A tile's flags. The first three are for buffer 0, and the bit above each is for buffer 1.
+AWAKE, CHANGED, PUBLISHED, IN_USE = 1, 4, 16, 64
+
+TILE = np.dtype(
+    [
+        ("links", "u4", 9),
+        # A bit for each column and each row that lies inside the grid.
+        ("columns", "u4"),
+        ("rows", "u4"),
+        # The absolute place, in tiles: this tree is not aligned with the heap's.
+        ("x", "u4"),
+        ("y", "u4"),
+        ("socket", "u4"),
+        ("missing_links", "u4"),
+        ("on_border", "u4"),
+    ]
+)
+FIELD_STATE = np.dtype(
+    [
+        ("root", "i8"),
+        # For tiles, then branches: ids handed out so far, the first freed one, and how many live.
+        ("issued", "i8", 2),
+        ("freed", "i8", 2),
+        ("live", "i8", 2),
+        ("made_since_pruning", "i8"),
+        ("lengths", "i8", 4),  # of `lists`
+        ("source", "i8"),  # the buffer that holds the current generation
+        ("parity", "i8"),  # of the current generation
+        ("stride", "i8"),  # generations in a pass
+        ("grid", "i8", 4),  # first column, first row, width and height, in the heap's tree
+    ]
+)
+TILES, BRANCHES = range(2)
+
+Tiles = Annotated[NDArray[Any], ArrayOf(TILE)]
+
+
+class Field(NamedTuple):
+    tiles: Tiles
+    cells: Rows  # row 2 * tile + buffer, laid out as a leaf
+    flags: Bytes
+    branches: Rows
+    lists: Rows  # the tiles that are AWAKE for each buffer, then those that are CHANGED
+    joins: IntRows
+    program: Words
+    state: Annotated[Any, FIELD_STATE]
+
+
+@inline
+def _issue(field: Field, kind: int) -> int:
+    """An unused id. Freed ones are chained through their sockets."""
+    state = field.state
+    state.live[kind] += 1
+    found = signed(state.freed[kind])
+    if found == 0:
+        state.issued[kind] += 1
+        return signed(state.issued[kind])
+    state.freed[kind] = field.branches[found, SOCKET] if kind else field.tiles[found].socket
+    return found
+
+
+@inline
+def climb(field: Field, tile: int, x: int, y: int, grow: bool) -> tuple[int, int, int, int]:
+    """The lowest branch that holds the tile at offset (x, y), its level, and the place within it.
+
+    Above the root, it adds roots if asked to `grow`, and otherwise gives branch 0.
+    """
+    socket, level = signed(field.tiles[tile].socket), 0
+    while True:
+        branch = socket >> 2
+        x, y = x + ((socket & 1) << level), y + ((socket >> 1 & 1) << level)
+        level += 1
+        if level == DEPTH:
+            x, y = x % TILES_ACROSS, y % TILES_ACROSS
+        if (x | y) >> level == 0:
+            return branch, level, x, y
+        socket = field.branches[unsigned(branch), SOCKET]
+        if socket == 0 and not grow:
+            return 0, level, x, y
+        if socket == 0:
+            root = field.state.root = _issue(field, BRANCHES)
+            socket = 4 * root + 2 * (y < 0) + (x < 0)
+            field.branches[root, socket & 3], field.branches[root, SOCKET] = branch, 0
+            field.branches[branch, SOCKET] = socket
+
+
+@inline
+def _walk(field: Field, tile: int, dx: int, dy: int, grow: bool) -> int:
+    """The socket at an offset from a tile. Unless it may `grow`, one of branch 0 if there is none."""
+    branch, level, x, y = climb(field, tile, dx, dy, grow)
+    while True:
+        level -= 1
+        quarter = (y >> level & 1) * 2 + (x >> level & 1)
+        if level == 0 or branch == 0:
+            return 4 * branch + quarter
+        child = signed(field.branches[unsigned(branch), quarter])
+        if child == 0 and grow:
+            child = field.branches[branch, quarter] = _issue(field, BRANCHES)
+            field.branches[child, SOCKET] = 4 * branch + quarter
+        branch = child
+
+
+@inline
+def _lines_inside(tile_line: int, start: int, length: int) -> int:
+    """A bit for each of a tile's columns (or rows) that is in a span of the torus."""
+    inside = 0
+    if length > LOW_HALF:
+        return LOW_HALF
+    for line in range(LEAF_SIDE):
+        inside |= ((tile_line * LEAF_SIDE + line - start) & LOW_HALF < length) << line
+    return inside
+
+
+@inline
+def _add_tile(field: Field, socket: int, x: int, y: int) -> int:
+    made = field.branches[socket >> 2, socket & 3] = _issue(field, TILES)
+    tile, grid = field.tiles[made], field.state.grid
+    tile.x, tile.y, tile.socket, tile.missing_links = x, y, socket, 0
+    tile.columns = _lines_inside(x, grid[0], grid[2])
+    tile.rows = _lines_inside(y, grid[1], grid[3])
+    tile.on_border = False
+    for axis in range(2 if len(field.joins) else 0):
+        line = y if axis else x
+        for edge in (grid[axis], grid[axis] + grid[axis + 2] - 1):
+            tile.on_border |= edge // LEAF_SIDE % TILES_ACROSS == line
+    field.flags[made] = IN_USE
+    field.state.made_since_pruning += 1
+    for link in range(9):
+        other = _walk(field, made, link % 3 - 1, link // 3 - 1, False)
+        neighbour = tile.links[link] = field.branches[unsigned(other >> 2), other & 3]
+        if neighbour:
+            field.tiles[neighbour].links[8 - link] = made
+            field.tiles[neighbour].missing_links &= ~(256 >> link)
+        else:
+            tile.missing_links |= 1 << link
+    return made
+
+
+@routine
+def tile_at(field: Field, start: int, x: int, y: int) -> int:
+    """The tile in column x and row y, made if need be, reached from `start` (or, if 0, any)."""
+    state, x, y = field.state, x % TILES_ACROSS, y % TILES_ACROSS
+    if state.root == 0:
+        state.root = _issue(field, BRANCHES)
+        field.branches[state.root, SOCKET] = 0
+        socket = 4 * state.root + (y & 1) * 2 + (x & 1)
+    else:
+        while not field.flags[start] & IN_USE:
+            start += 1
+        # The short way round the torus.
+        dx = (x - field.tiles[start].x + TILES_ACROSS // 2) % TILES_ACROSS - TILES_ACROSS // 2
+        dy = (y - field.tiles[start].y + TILES_ACROSS // 2) % TILES_ACROSS - TILES_ACROSS // 2
+        socket = _walk(field, start, dx, dy, True)
+    return signed(field.branches[socket >> 2, socket & 3]) or _add_tile(field, socket, x, y)
+
+
+@inline
+def remove_tile(field: Field, gone: int) -> None:
+    """Delete an empty tile, and the chain of branches that held nothing else."""
+    tile, state = field.tiles[gone], field.state
+    for link in range(9):
+        neighbour = field.tiles[tile.links[link]]
+        neighbour.links[8 - link] = 0
+        neighbour.missing_links |= 256 >> link
+    field.flags[gone] = 0
+    state.live[TILES] -= 1
+    socket, tile.socket, state.freed[TILES] = signed(tile.socket), state.freed[TILES], gone
+    while socket:
+        branch = field.branches[socket >> 2]
+        branch[socket & 3] = 0
+        if branch[0] | branch[1] | branch[2] | branch[3]:
+            return
+        state.live[BRANCHES] -= 1
+        socket, branch[SOCKET], state.freed[BRANCHES] = (
+            branch[SOCKET],
+            state.freed[BRANCHES],
+            socket >> 2,
+        )
+    state.root = 0

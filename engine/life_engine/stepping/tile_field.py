@@ -1,0 +1,146 @@
+"""The tile stepper's driver: from a root to tiles, on in time, and back to a root."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from life_engine.geometry import FIELD_SIDE, LEAF_SIDE, to_tree
+from life_engine.kernels import tile_tree, tiles
+from life_engine.kernels.heap import Heap
+from life_engine.kernels.jit import Ids
+from life_engine.kernels.tile_tree import TILES, Field
+from life_engine.progress import report
+from life_engine.rules import Rule
+from life_engine.stepping.program import program_for
+from life_engine.store import transfer
+from life_engine.store.memory import new_record, reserve
+from life_engine.store.store import EMPTY, Root, store
+
+# Its record, two buffers, flags, a branch and four list entries.
+TILE_BYTES = tile_tree.TILE.itemsize + 2 * 4 * LEAF_SIDE + 1 + 20 + 16
+_TILES_A_SLICE = 16_384
+_MAX_PASSES = 1 << 60
+
+
+class TilesFull(Exception):
+    """The tiles need more than the budget has left."""
+
+
+def most_leaves() -> int:
+    """The largest pattern that is ever unpacked into tiles."""
+    return store.shares.heap_and_tiles // 4 // TILE_BYTES
+
+
+class TileField:
+    """Tiles under one rule, and for each of their two buffers the root last published from it."""
+
+    def __init__(self, rule: Rule, leaves: int) -> None:
+        self.rule = rule
+        self._roots = [EMPTY, EMPTY]
+        self._scratch = np.empty((tiles.PUBLISH_BATCH, LEAF_SIDE), np.uint32)
+        state = new_record(tile_tree.FIELD_STATE)
+        state["stride"], state["grid"] = 1, (0, 0, FIELD_SIDE, FIELD_SIDE)
+        joins = []
+        if rule.grid:
+            x, y, width, height = rule.grid.rect
+            state["grid"] = (*to_tree(x, y), width, height)
+            joins = [
+                (*to_tree(*join[:2]), *join[2:4], *to_tree(*join[4:6]), *join[6:])
+                for join in rule.grid.joins
+            ]
+        # A copy, because a program holds scratch space and tiles run outside the lock.
+        program = reserve(program_for(rule.phases).shape, np.uint64)
+        program[:] = program_for(rule.phases)
+        joins_array = np.array(joins, np.int64).reshape(-1, 8)
+        self.field = Field(*self._reserve(leaves + tiles.SPARE_TILES), joins_array, program, state)
+
+    def _reserve(self, needed: int) -> list[np.ndarray]:
+        sizes = (size for size in (3 * needed, 2 * needed, needed * 5 // 4))
+        capacity = next((size for size in sizes if store.lend(self, size * TILE_BYTES)), 0)
+        if not capacity:
+            raise TilesFull
+        return [
+            reserve((capacity,), tile_tree.TILE),
+            reserve((2 * capacity, LEAF_SIDE), np.uint32),
+            np.zeros(capacity, np.uint8),
+            reserve((capacity + tiles.SPARE_BRANCHES, 5), np.uint32),
+            reserve((4, capacity), np.uint32),
+        ]
+
+    def _make_room(self) -> None:
+        """Grow the arrays, if that is what stopped a kernel."""
+        field, (live_tiles, live_branches) = self.field, self.field.state["live"]
+        if max(live_tiles + tiles.SPARE_TILES, live_branches) < len(field.tiles):
+            return
+        arrays = self._reserve(len(field.tiles))
+        for new, old in zip(arrays, field, strict=False):
+            new[tuple(map(slice, old.shape))] = old
+        self.field = Field(*arrays, field.joins, field.program, field.state)
+
+    def _in_slices(self, work: Callable[[int, int], int], start: int, end: int) -> None:
+        while (start := work(start, min(start + _TILES_A_SLICE, end))) < end:
+            self._make_room()
+            report()
+
+    @property
+    def tile_count(self) -> int:
+        return int(self.field.state["live"][TILES])
+
+    def load(self, root: Root, generation: int, stride: int) -> bool:
+        """Make the tiles hold this root, changing only those that differ, unless too many do."""
+        state, published = self.field.state, self.publish()
+        self.set_stride(stride)
+        if len(self.rule.phases) > 1 and state["parity"] != generation % 2:
+            state["parity"] = generation % 2
+            self._wake_all()
+        if root.id != published.id:
+            listed = transfer.list_leaves(root, published, most_leaves())
+            if listed is None:
+                return False
+            places, ids = listed
+            self._in_slices(
+                lambda a, b: a + tiles.put_leaves(self.field, store.heap, places[a:b], ids[a:b]),
+                0,
+                len(ids),
+            )
+            self._roots[state["source"]] = root
+        return True
+
+    def set_stride(self, stride: int) -> None:
+        if stride != self.field.state["stride"]:
+            self.field.state["stride"] = stride
+            self._wake_all()
+
+    def _wake_all(self) -> None:
+        end = int(self.field.state["issued"][TILES]) + 1
+        self._in_slices(lambda start, stop: tiles.wake_tiles(self.field, start, stop), 1, end)
+
+    def run(self, passes: int, fuel: int = _TILES_A_SLICE) -> int:
+        """A slice of up to this many passes; returns how many it finished, which may be none."""
+        done = tiles.run_passes(self.field, min(passes, _MAX_PASSES), fuel)
+        if done < passes:
+            self._make_room()
+        return done
+
+    def publish(self) -> Root:
+        """The current generation: the changed tiles, grafted into their buffer's last root."""
+        field = self.field
+        source = int(field.state["source"])
+        count = int(field.state["lengths"][tiles.CHANGED_LISTS + source])
+        if count:
+            changed, places = (
+                field.lists[tiles.CHANGED_LISTS + source, :count],
+                np.empty(count, np.int64),
+            )
+            tiles.find_places(field, changed, places)
+            order = places.argsort()
+            changed, ids = changed.take(order), np.zeros(count, np.uint32)
+
+            def find(heap: Heap, part: slice, found: Ids) -> int:
+                return tiles.find_leaves(field, heap, changed[part], found, self._scratch)
+
+            root = store.write(transfer.Grafter(self._roots[source], places.take(order), ids, find))
+            self._roots[source] = root
+            tiles.mark_published(field, changed, ids)
+            store.note_short_lived(count)
+        return self._roots[source]

@@ -1,0 +1,232 @@
+"""The tile stepper by itself, bounded grids, and switches between the steppers."""
+
+import itertools
+
+import numba
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import life_engine as life
+from life_engine.kernels import tile_tree, tiles
+from life_engine.stepping import stepper as stepping
+from life_engine.stepping.odds import Odds
+from life_engine.stepping.tile_field import TileField
+from reference import BLOCK, cells_of, drawn, step, step_table, wrap
+from strategies import clusters
+
+GLIDER = drawn(".O. ..O OOO")
+
+
+def on_tiles(stepper, pattern, generations):
+    run = stepping.Run(pattern._root, pattern.rule, pattern.generation, generations)
+    stepper.tile(run, None)
+    return pattern._with_root(run.root, generations)
+
+
+@given(
+    clusters(), st.lists(st.tuples(st.integers(1, 150), clusters(side=3)), min_size=1, max_size=3)
+)
+def test_steps_and_edits_on_the_same_tiles_match_the_reference(cells, moves):
+    stepper, pattern = stepping.Stepper(), life.from_cells(cells)
+    for generations, painted in moves:
+        pattern, cells = on_tiles(stepper, pattern, generations), step(cells, generations)
+        assert cells_of(pattern) == cells
+        painted |= set(sorted(cells)[:2])
+        pattern, cells = pattern ^ life.from_cells(painted), cells ^ painted
+
+
+@given(
+    clusters(side=8, most=2),
+    st.sampled_from(["B36/S23", "B3/S2-i34q", "B2/S34H", "B03/S23", "B01e2a/S1c3"]),
+    st.lists(st.tuples(st.integers(1, 12), st.integers(0, 1)), min_size=1, max_size=3),
+)
+def test_other_rules_match_the_reference(cells, rule, moves):
+    stepper, pattern = stepping.Stepper(), life.from_cells(cells, rule)
+    for generations, start in moves:
+        pattern = on_tiles(stepper, pattern.with_generation(start), generations)
+        cells = step_table(cells, pattern.rule.table, generations, start)
+        assert cells_of(pattern) == cells
+
+
+@given(clusters(), st.lists(st.tuples(st.booleans(), st.integers(1, 70)), min_size=2, max_size=5))
+def test_any_order_of_steppers_gives_the_same_cells(cells, moves):
+    stepper, start = stepping.Stepper(), life.from_cells(cells)
+    run = stepping.Run(start._root, start.rule, 0, 200)
+    for jump, generations in moves:
+        if run.remaining and jump:
+            run.max_log2, odds = generations % 6, Odds(200, 8)
+            odds.rule_out_tiles()
+            stepper.jump(run, odds)
+        elif run.remaining:
+            stepper.tile(run, None, min(generations, run.remaining))
+    assert cells_of(start._with_root(run.root)) == step(cells, 200 - run.remaining)
+
+
+def test_a_pass_that_is_cut_short_can_be_edited_and_resumed():
+    soup = life.random_fill((0, 0, 200, 200), 0.4, seed=2)
+    field = TileField(life.LIFE, 0)
+    field.load(soup._root, 0, 8)
+    assert field.run(5, fuel=20) == 0
+    edited = soup.clear((50, 50, 90, 90))
+    field.load(edited._root, 0, 8)
+    assert field.run(3) == 3
+    assert cells_of(soup._with_root(field.publish())) == step(cells_of(edited), 24)
+
+
+def test_settled_tiles_sleep():
+    ash = life.from_cells(drawn("OO...OOO OO......", 29, 31))
+    field = TileField(life.LIFE, 0)
+    field.load(ash._root, 0, 1)
+    assert field.run(10**15 + 1, fuel=100) == 10**15 + 1
+    assert cells_of(ash._with_root(field.publish())) == step(cells_of(ash))
+
+
+def test_a_glider_leaves_no_tiles_behind():
+    stepper, glider = stepping.Stepper(), life.from_cells(GLIDER)
+    assert on_tiles(stepper, glider, 4 * 10**7) == glider.shift(10**7, 10**7)
+    field = stepper._tiles.field
+    assert field.state["issued"][tile_tree.TILES] < 100
+    tiles.prune(field)
+    assert stepper._tiles.tile_count <= 9
+    assert field.state["live"][tile_tree.BRANCHES] <= 4 * 20
+
+
+def test_playing_on_and_painting_keep_the_tiles_and_publish_only_changes():
+    blocks = np.tile(np.pad(np.ones((2, 2)), 7), (40, 40))
+    stepper, pattern = stepping.Stepper(), life.from_array(blocks)
+    for _ in range(4):
+        pattern = on_tiles(stepper, pattern, 1)
+    field = stepper._tiles
+    pattern |= life.from_cells(GLIDER).shift(-200, 0)
+    field.load(pattern._root, 0, 1)
+    assert field.run(1, fuel=9) == 1
+    assert 1 <= field.field.state["lengths"][tiles.CHANGED_LISTS :].sum() <= 4
+    assert cells_of(on_tiles(stepper, pattern, 1)) == step(cells_of(pattern))
+    assert stepper._tiles is field
+
+
+def watch_steppers(monkeypatch):
+    """The stepper that made each stretch of progress, without repeats."""
+    used = []
+    for name in ("jump", "tile"):
+
+        def spy(self, run, *more, name=name, real=getattr(stepping.Stepper, name)):
+            before = run.remaining
+            real(self, run, *more)
+            if run.remaining < before and used[-1:] != [name]:
+                used.append(name)
+
+        monkeypatch.setattr(stepping.Stepper, name, spy)
+    return used
+
+
+def test_a_soup_starts_on_tiles_and_ends_on_hashlife(monkeypatch):
+    used = watch_steppers(monkeypatch)
+    life.random_fill((0, 0, 512, 512), 0.4, seed=11).advance(10**9)
+    assert (used[0], used[-1]) == ("tile", "jump")
+
+
+def test_a_huge_pattern_is_never_unpacked(monkeypatch):
+    used = watch_steppers(monkeypatch)
+    square = life.filled((0, 0, 10**6, 10**6))
+    assert square.advance(1).population == 4 + 4 * (10**6 - 2)
+    assert used == ["jump"]
+
+
+def step_on_grid(cells, rule, generation):
+    """One generation with the ring filled from the joins, whose own tests check their places."""
+    ring = {
+        (wrap(j.ghost_x + i * j.ghost_dx), wrap(j.ghost_y + i * j.ghost_dy))
+        for j in rule.grid.joins
+        for x, y in cells
+        if (x == j.x if j.vertical else y == j.y)
+        and (i := (y - j.y if j.vertical else x - j.x) % 2**32) < j.length
+    }
+    stepped = step_table(cells | ring, rule.table, 1, generation)
+    return {cell for cell in stepped if rule.grid.rect.contains(*cell)}
+
+
+GRIDS = "P40,9 T64,64 T65,3 T1,1 T30+7,20 T20,70-3 T0,7 T5,0 K40*,33 K9,66*+1 C34,31 S35 S64"
+
+
+@pytest.mark.parametrize("grid", GRIDS.split())
+@pytest.mark.parametrize("rule", ["B3/S23", "B03/S23"])
+def test_bounded_grids_match_the_reference(rule, grid):
+    pattern = life.random_fill((-40, -40, 80, 80), 0.3, seed=3, rule=f"{rule}:{grid}")
+    cells = cells_of(pattern)
+    for generations in (1, 2, 9):
+        for n in range(generations):
+            cells = step_on_grid(cells, pattern.rule, pattern.generation + n)
+        pattern = pattern.advance(generations)
+        assert cells_of(pattern) == cells
+        corner = {(max(pattern.rule.grid.rect.x, -50), max(pattern.rule.grid.rect.y, -50))}
+        pattern, cells = pattern ^ life.from_cells(corner, pattern.rule), cells ^ corner
+
+
+def test_a_torus_wraps_as_an_array_does():
+    cells = np.random.default_rng(4).random((45, 70)) < 0.4
+    pattern = life.from_array(cells, -35, -22, "B3/S23:T70,45")
+    for _ in range(300):
+        block = sum(np.roll(cells, offset, (0, 1)).astype(int) for offset in BLOCK)
+        cells = (block == 3) | (cells & (block == 4))
+    assert np.array_equal(pattern.advance(300).to_array(pattern.rule.grid.rect), cells)
+
+
+def test_cycles_on_a_grid_are_skipped():
+    glider = life.from_cells(GLIDER, "B3/S23:T50,30")
+    assert glider.advance(600 * 10**30 + 8) == glider.shift(2, 2)
+
+
+def test_a_glider_crosses_the_edge_of_the_largest_torus():
+    glider = life.from_cells(GLIDER).shift(10**9 - 5, 10**9 - 5)
+    crossed = glider.with_rule("B3/S23:T2000000000").advance(40)
+    assert cells_of(crossed) == cells_of(glider.shift(10 - 2 * 10**9, 10 - 2 * 10**9))
+
+
+@numba.njit(_nrt=False)
+def tile_at(field, start, x, y):
+    return tile_tree.tile_at(field, start, x, y)
+
+
+@numba.njit(_nrt=False)
+def climb(field, tile, dx, dy):
+    return tile_tree.climb(field, tile, dx, dy, True)
+
+
+@pytest.fixture(params=["x", "y"])
+def row_of_eight(request):
+    """The article's tree on one axis: leaves 0..7 under three levels."""
+    field, axis = TileField(life.LIFE, 0).field, 1 if request.param == "x" else -1
+    leaves = [tile_at(field, 0, *(n, 0)[::axis]) for n in range(8)]
+    return field, leaves, axis
+
+
+@pytest.mark.parametrize(
+    ("start", "offset", "levels", "within"),
+    [(6, 1, 1, 1), (7, -1, 1, 0), (6, -2, 2, 0), (6, -5, 3, 1)],
+)
+def test_the_articles_climbs(row_of_eight, start, offset, levels, within):
+    field, leaves, axis = row_of_eight
+    assert climb(field, leaves[start], *(offset, 0)[::axis])[1:] == (levels, *(within, 0)[::axis])
+    assert tile_at(field, leaves[start], *(start + offset, 0)[::axis]) == leaves[start + offset]
+
+
+@pytest.mark.parametrize(("start", "offset", "old_side", "within"), [(7, 4, 0, 11), (1, -4, 1, 5)])
+def test_the_articles_new_roots(row_of_eight, start, offset, old_side, within):
+    field, leaves, axis = row_of_eight
+    old_root = field.state["root"]
+    root, *place = climb(field, leaves[start], *(offset, 0)[::axis])
+    assert (root, *place) == (field.state["root"], 4, *(within, 0)[::axis])
+    assert field.branches[root, old_side * (1 if axis == 1 else 2)] == old_root
+
+
+def test_the_tree_wraps_once_it_spans_the_torus():
+    field, across = TileField(life.LIFE, 0).field, tile_tree.TILES_ACROSS
+    lines = [0, across // 3, across // 2, across - 1]
+    made = {place: tile_at(field, 0, *place) for place in itertools.product(lines, lines)}
+    assert len(set(made.values())) == 16
+    for start, (place, tile) in itertools.product(made.values(), made.items()):
+        assert tile_at(field, start, *place) == tile
+    assert field.tiles["links"][made[0, 0], 0] == made[across - 1, across - 1]
