@@ -77,6 +77,13 @@ def test_a_lone_glider_stands_out_at_every_zoom(theme):
         assert abs(palette[picture.max()] - palette[0]).max() > 120
 
 
+def test_denser_parts_are_brighter_and_edges_stand_out():
+    sparse = life.random_fill(life.Rect(0, 1, 2048, 2048), 0.004, seed=1)
+    dense = life.random_fill(life.Rect(1024, 1, 1024, 2048), 0.3, seed=1)
+    row = draw_field(sparse | dense, View(34, 32, -6).centre_on(1024, 1025))[16]
+    assert row[0] == 0 < row[2:17].max() < row[1] < row[17:33].min()
+
+
 def test_the_grid_seam_and_border():
     view = View(32, 32, 3).centre_on(-EDGE, -EDGE).pan(-4, -4)
     picture = draw_field(life.from_cells([(-EDGE, -EDGE)]), view, grid=True, marks=True)

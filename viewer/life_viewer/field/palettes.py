@@ -11,6 +11,7 @@ GRID = 25
 SEAM = 26
 BORDER = 27
 NEWBORN = 28
+# The values in between are free for the window's own overlays.
 # SPARSEST to ALIVE: density, as `Pattern.shade` gives it.
 SPARSEST = 32
 ALIVE = 255
@@ -20,10 +21,7 @@ Colour = tuple[int, int, int]
 
 
 class Colours(NamedTuple):
-    """`densities` maps log2 of a density to its colour, and the rest lie in between.
-
-    The hue changes with density, so that the sparsest pixel can stay bright enough to see.
-    """
+    """`densities` maps log2 of a density to its colour, and the rest lie in between."""
 
     empty: str
     trail: str
@@ -41,7 +39,7 @@ DARK = Colours(
     seam="343b4b",
     border="8791a3",
     newborn="fde68a",
-    densities={-16: "6f7fe8", -10: "3d63c9", -7: "2386b0", -4: "2fb89e", -1: "6ee7b7"},
+    densities={-16: "1c2450", -10: "1a3562", -6: "17525f", -4: "3cc4a2", -1: "6ee7b7"},
 )
 LIGHT = Colours(
     empty="fbfcfd",
@@ -50,7 +48,7 @@ LIGHT = Colours(
     seam="c5cbd6",
     border="667085",
     newborn="e07b00",
-    densities={-16: "6f74e0", -10: "7d9be8", -7: "4aa5cf", -4: "1fa088", -1: "0b7a5a"},
+    densities={-16: "d9defa", -10: "c0d5f2", -6: "a3d3d6", -4: "1a9579", -1: "0b7a5a"},
 )
 
 
