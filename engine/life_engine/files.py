@@ -13,8 +13,8 @@ from typing import IO, NamedTuple
 from life_engine.atomic import replacing
 from life_engine.errors import PatternError
 from life_engine.formats import lif, macrocell_writing, plaintext, rle
-from life_engine.formats.allowance import Allowance
-from life_engine.formats.document import Document, Source, TooLarge
+from life_engine.formats.allowance import Allowance, TooLarge
+from life_engine.formats.document import Document, Source
 from life_engine.formats.reading import read_document
 from life_engine.geometry import FIELD_SIDE, Rect, to_tree
 from life_engine.pattern import Pattern
@@ -83,8 +83,7 @@ def save(pattern: Pattern, path: str | os.PathLike[str], format: str | None = No
     """
     format = format or format_for(path, pattern.rule)
     with _naming(path):
-        # Macrocell has no limit, so that there is always a way to save.
-        chunks = _written(pattern, format, _UNLIMITED if format == "macrocell" else _file_bytes())
+        chunks = _written(pattern, format, None)
         first = next(chunks)
         with replacing(Path(path)) as file:
             compress = Path(path).suffix.lower() == ".gz"
@@ -97,7 +96,7 @@ def save(pattern: Pattern, path: str | os.PathLike[str], format: str | None = No
 
 def to_text(pattern: Pattern, format: str = "rle", max_bytes: int | None = None) -> str:
     """The pattern as `save` would write it; PatternError if that is longer than `max_bytes`."""
-    return b"".join(_written(pattern, format, max_bytes or _file_bytes())).decode()
+    return b"".join(_written(pattern, format, max_bytes)).decode()
 
 
 def format_for(path: str | os.PathLike[str], rule: Rule = LIFE) -> str:
@@ -159,17 +158,22 @@ def _check_rule(format: SaveFormat, rule: Rule) -> None:
         raise PatternError(f"{format.title} cannot hold the rule {rule}; use RLE (.rle)")
 
 
-def _written(pattern: Pattern, format: str, max_bytes: int) -> Iterator[bytes]:
+def _written(pattern: Pattern, format: str, max_bytes: int | None) -> Iterator[bytes]:
     """The file's bytes. Writers refuse what they can foresee before the first chunk."""
     if format not in SAVE_FORMATS:
         raise PatternError(f"cannot write {format!r}; the formats are {', '.join(SAVE_FORMATS)}")
     chosen = SAVE_FORMATS[format]
     _check_rule(chosen, pattern.rule)
+    # Macrocell has no limit, so that there is always a way to save.
+    by_rows = format != "macrocell"
+    memory = _file_bytes() if by_rows else _UNLIMITED
+    if max_bytes is None:
+        max_bytes = memory // 2  # which leaves room to read it back
     with portion(0, 0):
-        source = _source(pattern, by_rows=format != "macrocell")
+        source = _source(pattern, by_rows)
     size = 0
     try:
-        for chunk in chosen.write(source, max_bytes, Allowance(_UNLIMITED)):
+        for chunk in chosen.write(source, max_bytes, Allowance(memory)):
             size += len(chunk)
             if size > max_bytes:
                 raise TooLarge

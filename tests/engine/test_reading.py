@@ -77,6 +77,7 @@ GLIDERS = [
     ("mcell", "#MCell 4.20\n#GAME Life\n#RULE 23/3\n#L .A$2\n#L .A$3A\n", 0, 0),
     ("mcell", "#MCell 4.20\n#BOARD 20x10\n#WRAP 1\n#L .A$2.A$3A\n", -1, -1),
     ("apgcode", " xq4_456\n", 0, 0),
+    ("png", png(1000, 60000, "I;16"), 1, 2),
     ("png", png(255, 0, "L"), 1, 2),
     ("png", png((0, 0, 40), (0, 255, 0), "RGB"), 1, 2),
     ("png", png((0, 0, 0, 0), (0, 0, 0, 255), "RGBA"), 1, 2),
@@ -96,6 +97,8 @@ def test_a_glider_in_every_form(format, content, x, y):
     [
         ("x=1, y=1, color=(0,9,0), rule=23/36, fps = 3\no!", "B36/S23"),
         ("x = 1, y = 1, Rule = B36 / S23 : T30, 20\no!", "B36/S23:T30,20"),
+        ("x = 1, y = 1, rule = Life without Death (flakes)\no!", "B3/S012345678"),
+        ("x=1,y=1,rule=B36 S23,skip=2\no!", "B36/S23"),
         ("#r 23/36\nx = 1, y = 1\no!", "B36/S23"),
         ("[M2]\n#R B2/S\n", "B2/S"),
         ("#Life 1.05\n#R 125/36\n#P 0 0\n*", "B36/S125"),
@@ -123,6 +126,7 @@ def test_an_apgcode_with_gaps_and_strips():
     [
         ("x = 5, y = 1, rule = LifeHistory\nABCDE!", drawn("O.O.O"), "marker"),
         ("x = 3, y = 1, rule = LifeSuper\npAXG!", drawn("O.O"), "marker"),
+        ("[M2]\n" + SQUARE + "*$\n4 0 0 0 2\n", {(0, 1)}, "cut short"),
         ("[M2]\n#R LifeHistory\n1 2 0 0 3\n", {(0, 1)}, "marker"),
         ("#CXRLE Pos=0,0\nx = 5, y = 1, rule = B3/S23:P4,4\n5o!", drawn("OO"), "3 cells"),
     ],

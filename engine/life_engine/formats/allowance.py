@@ -1,10 +1,14 @@
-"""The memory that reading one file may take."""
+"""The memory that reading or writing one file may take."""
 
 from life_engine.errors import PatternError
 
 
+class TooLarge(PatternError):
+    """A file or a pattern is past a limit of size."""
+
+
 class Allowance:
-    """Counts the bytes that a reader holds: the unpacked text, and the nodes made from it."""
+    """Counts the bytes that are held: the unpacked text, and the nodes made from it."""
 
     def __init__(self, total_bytes: int) -> None:
         self._total = total_bytes
@@ -13,7 +17,7 @@ class Allowance:
     def check(self, byte_count: int) -> None:
         """Refuse the file unless this much more fits."""
         if self._spent + byte_count > self._total:
-            raise PatternError(
+            raise TooLarge(
                 f"too large: reading it takes more than the {self._total >> 20:,} MB "
                 "that the memory budget allows a file"
             )

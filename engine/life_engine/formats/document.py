@@ -19,10 +19,6 @@ _FORUM_MARKUP = re.compile(r"```\w*|`|\[/?code\]", re.IGNORECASE)
 _CONTROLS = {code: " " for code in range(32) if chr(code) not in "\t\n"} | {ord("\r"): "\n"}
 
 
-class TooLarge(PatternError):
-    """A format cannot hold the pattern within its limit."""
-
-
 @dataclass
 class Document:
     """A file's contents. Its cells are the union of `trees`: one for each side of the seam."""
@@ -49,7 +45,7 @@ class Document:
             return
         if len(self.comments) == MAX_COMMENT_LINES:
             raise PatternError(f"more than {MAX_COMMENT_LINES:,} lines of comments")
-        mark = re.match(r"(#[CcDNO](?=\s|$)|#[CD](?=[A-Z\[])|[#!]|)\s?", line)
+        mark = re.match(r"(#[CcDNO](?=\s|$)|[#!]|)\s?", line)
         assert mark
         tag, text = mark[1], line[mark.end() :]
         if tag in ("!", "#D") and (labelled := _LABELLED.fullmatch(text)):

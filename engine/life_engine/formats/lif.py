@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from life_engine.formats.allowance import Allowance
-from life_engine.formats.document import Document, Source, TooLarge
+from life_engine.formats.allowance import Allowance, TooLarge
+from life_engine.formats.document import Document, Source
 from life_engine.formats.integers import format_lines, scan_lines
 from life_engine.formats.stretches import BATCH, build_trees, check_span, make_runs, tree_runs
 from life_engine.formats.symbols import Scanner, meanings

@@ -19,9 +19,9 @@ MAX_LEVEL = 10_000
 
 
 def read(text: Text, start: int, document: Document) -> None:
-    nodes = Nodes(text.allowance)
+    nodes = Nodes(text.count_lines(), text.allowance)
     states = 2
-    has_markers = False
+    has_markers = has_timeline = False
     with portion(0, 0.7):
         for found in scan_lines(text, text.line(start).end, NODE_NUMBERS):
             if not isinstance(found, Line):
@@ -35,9 +35,13 @@ def read(text: Text, start: int, document: Document) -> None:
                     raise text.error(found.start, "expected a generation after #G")
                 document.generation = int(found.text[2:])
             elif found.text.startswith("#FRAMES"):
-                document.lose("The file holds a timeline; only its last frame was read.")
+                has_timeline = True
             elif not found.text.startswith("#FRAME"):
                 document.add_note(found.text)
+    if has_timeline:
+        document.lose("The file holds a timeline; only its last frame was read.")
+    elif nodes.has_strays:
+        document.lose("The file may be cut short: its last node leaves out some of the others.")
     if has_markers:
         document.lose(MARKERS_DROPPED)
     with portion(0.7, 1):

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from functools import cache
-from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -11,6 +10,7 @@ from life_engine.flat_tree import FlatTree
 from life_engine.formats.allowance import Allowance
 from life_engine.formats.stretches import BATCH, build_trees, check_span, runs_of_array
 from life_engine.geometry import FIELD_LEVEL, LEAF_LEVEL, LEAF_SIDE
+from life_engine.kernels.jit import Ints
 from life_engine.progress import report
 
 SQUARE_LEVEL = 3
@@ -25,25 +25,29 @@ class Nodes:
     Those up to level 3 also have their cells in `squares`: bit 8y + x is the cell (x, y).
     """
 
-    def __init__(self, allowance: Allowance) -> None:
+    def __init__(self, line_count: int, allowance: Allowance) -> None:
+        capacity = line_count + 4 * FIELD_LEVEL  # with room to grow the root
+        allowance.spend(capacity * _NODE_BYTES)
         self._allowance = allowance
         self._count = 1
-        self.levels = np.zeros(1, np.int16)
-        self.children = np.zeros((1, 4), np.uint32)
-        self.squares = np.zeros(1, np.uint64)
+        self._is_child = np.zeros(capacity, np.bool_)
+        self.levels = np.zeros(capacity, np.int16)
+        self.children = np.zeros((capacity, 4), np.uint32)
+        self.squares = np.zeros(capacity, np.uint64)
 
     def __len__(self) -> int:
         return self._count
 
-    def extend(self, levels: NDArray[np.int64], children: ArrayLike, squares: ArrayLike) -> None:
-        start, self._count = self._count, self._count + len(levels)
-        self._allowance.spend(len(levels) * _NODE_BYTES)
-        if self._count > len(self.levels):
-            self.levels = _with_room(self.levels[:start], 2 * self._count + 256)
-            self.children = _with_room(self.children[:start], len(self.levels))
-            self.squares = _with_room(self.squares[:start], len(self.levels))
-        new = slice(start, self._count)
+    @property
+    def has_strays(self) -> bool:
+        """Whether the root leaves out some nodes, as it does in a file that was cut short."""
+        return not self._is_child[1 : self._count - 1].all()
+
+    def extend(self, levels: Ints, children: NDArray[np.integer], squares: ArrayLike) -> None:
+        new = slice(self._count, self._count + len(levels))
         self.levels[new], self.children[new], self.squares[new] = levels, children, squares
+        self._is_child[children] = True
+        self._count = new.stop
 
     def trees(self) -> list[FlatTree]:
         root = self._count - 1
@@ -154,9 +158,3 @@ def square_bytes_of_leaf() -> NDArray[np.intp]:
     """For each byte of a leaf, its place among the leaf's 16 squares, taken quarter by quarter."""
     # A square's byte is indexed by: quarter y, quarter x, square y, square x, row.
     return np.arange(4 * LEAF_SIDE).reshape(2, 2, 2, 2, 8).transpose(0, 2, 4, 1, 3).ravel()
-
-
-def _with_room(array: NDArray[Any], length: int) -> NDArray[Any]:
-    larger = np.zeros((length, *array.shape[1:]), array.dtype)
-    larger[: len(array)] = array
-    return larger

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from life_engine.formats.allowance import Allowance
-from life_engine.formats.document import Document, Source, TooLarge
+from life_engine.formats.allowance import Allowance, TooLarge
+from life_engine.formats.document import Document, Source
 from life_engine.formats.stretches import build_trees, tree_runs
 from life_engine.formats.symbols import Scanner, meanings
-from life_engine.formats.text import CHUNK_BYTES, Text
+from life_engine.formats.text import CHUNK_BYTES, RULE_TAG, Text
 from life_engine.kernels.stretches import FIRST, LAST, ROW
 from life_engine.kernels.text import ALIVE, DEAD, DIGIT, LINE
 from life_engine.progress import report
@@ -27,7 +27,7 @@ def read(text: Text, first_row: int, document: Document) -> None:
     # Empty lines between the comments and the first cells are rows.
     start = text.data.rfind(b"\n", 0, first_row) + 1
     for line in text.lines(0, first_row):
-        if not line.text.startswith("!") and re.match(r"#[rR]\s+\S+$", line.text):
+        if RULE_TAG.match(line.text):
             text.read_rule(line.start, line.text[2:], document)
         else:
             document.add_note(line.text)

@@ -19,7 +19,7 @@ from life_engine.progress import portion, report
 
 MAX_NESTING = 3
 # How far into a text that starts like no format an RLE header is looked for.
-HEADER_SEARCH_BYTES = 1 << 20
+HEADER_SEARCH_BYTES = 1 << 16
 
 _GZIP, _ZIP, _PNG = b"\x1f\x8b", (b"PK\x03\x04", b"PK\x05\x06"), b"\x89PNG"
 _PATTERN_SUFFIXES = {".rle", ".mc", ".cells", ".lif", ".life", ".mcl", ".gz"}
@@ -41,7 +41,7 @@ def read_document(stream: IO[bytes], size: int, allowance: Allowance) -> Documen
     except EOFError:
         raise PatternError("the compressed data ends early") from None
     except (gzip.BadGzipFile, zipfile.BadZipFile, zlib.error, lzma.LZMAError) as error:
-        raise PatternError(f"the compressed data is damaged: {error}") from None
+        raise PatternError(f"the compressed data is damaged: {error!s:.80}") from None
     return document
 
 
@@ -115,7 +115,7 @@ def _read_text(text: Text, document: Document) -> str:
     """Read the text, and return the name of its format."""
     start = text.skip_blanks(0)
     if start == len(text):
-        raise PatternError("the file is empty")
+        raise PatternError("the file or text is empty")
     first_line = text.glance(start).lower()
     if first_line.startswith("<"):
         raise PatternError("an HTML page, not a pattern")

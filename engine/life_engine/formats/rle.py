@@ -6,11 +6,19 @@ from collections.abc import Iterator
 import numpy as np
 
 from life_engine.flat_tree import FlatTree
-from life_engine.formats.allowance import Allowance
-from life_engine.formats.document import Document, Source, TooLarge
+from life_engine.formats.allowance import Allowance, TooLarge
+from life_engine.formats.document import Document, Source
 from life_engine.formats.stretches import build_trees, tree_runs
 from life_engine.formats.symbols import Scanner, run_length_meanings
-from life_engine.formats.text import CHUNK_BYTES, GLANCE_BYTES, INTEGER, Line, Text, integer_pair
+from life_engine.formats.text import (
+    CHUNK_BYTES,
+    GLANCE_BYTES,
+    INTEGER,
+    RULE_TAG,
+    Line,
+    Text,
+    integer_pair,
+)
 from life_engine.kernels import text as kernels
 from life_engine.progress import report
 from life_engine.rules import Grid
@@ -19,12 +27,10 @@ from life_engine.rules import Grid
 MAX_POPULATION = 1 << 32
 
 _SIZE = re.compile(rb"\b([xy])\s*=\s*(-?[0-9]{1,30})", re.IGNORECASE)
-# A rule ends at a blank, unless the blank is beside one of its own separators.
-_RULE = re.compile(
-    rb"\brule\s*[=:]\s*(\S*(?:(?:(?<=[/:,&])\s+|\s+(?=[/:&]))(?!\w+\s*=|\S*[$!])\S+)*)",
-    re.IGNORECASE,
-)
-_CELLS_AFTER_HEADER = re.compile(rb"[\s,]+(?=[0-9bo.A-X ]*[$!])")
+_RULE_KEY = re.compile(rb"\brule\s*[=:]\s*(\S*)", re.IGNORECASE)
+# A rule may have blanks in it, so it ends only at another key or at a remark.
+_AFTER_RULE = re.compile(r"[\s,;]++(\w+\s*=.*|[#(\[].*|$)")
+_CELLS_AFTER_HEADER = re.compile(rb"[\s,]+(?=[0-9bo.A-E ]*+[$!])")
 _EXTENDED = re.compile(r"\b(Pos|Gen)\s*=\s*(\S*(?:(?<=,)\s+[-0-9]+)?)", re.IGNORECASE)
 
 
@@ -68,7 +74,7 @@ def _read_tags(
                     raise text.error(line.start, f"cannot read {key}={value[:40]!r} in #CXRLE")
         elif tag in ("#P", "#R") and integer_pair(line.text[2:]):
             position = integer_pair(line.text[2:])
-        elif re.match(r"#[rR]\s+\S+$", line.text):
+        elif RULE_TAG.match(line.text):
             rule = line
         else:
             document.add_note(line.text)
@@ -79,13 +85,14 @@ def _read_header(text: Text, start: int) -> tuple[dict[str, int], str, int]:
     """The sizes by key, the rule's spelling, and where the cells start."""
     line = bytes(text.data[start : start + GLANCE_BYTES]).partition(b"\n")[0]
     line = line.replace("\N{NO-BREAK SPACE}".encode(), b"  ")
-    sizes, rule = list(_SIZE.finditer(line)), _RULE.search(line)
+    sizes, rule = list(_SIZE.finditer(line)), _RULE_KEY.search(line)
     # Chat programs join a pasted pattern into one line.
     header_end = max((match.end() for match in [*sizes, rule] if match), default=0)
-    cells = _CELLS_AFTER_HEADER.match(line, header_end)
+    cells = _CELLS_AFTER_HEADER.search(line, header_end)
+    rest = line[rule.start(1) : cells.start() if cells else None] if rule else b""
     return (
         {match[1].decode().lower(): int(match[2]) for match in sizes},
-        rule[1].decode(errors="replace").rstrip(",") if rule else "",
+        _AFTER_RULE.sub("", rest.decode(errors="replace")),
         start + cells.end() if cells else text.line(start).end,
     )
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from life_engine.errors import PatternError
 from life_engine.formats.document import Document
-from life_engine.formats.text import GLANCE_BYTES, Text
+from life_engine.formats.text import Text
 from life_engine.geometry import FIELD_SIDE
 from life_engine.kernels import text as kernels
 from life_engine.kernels.jit import Bytes, Rows
@@ -111,7 +111,7 @@ class Scanner:
         if meaning & DIGIT and not count:
             cause = "a count must not be 0 or start with 0"
         elif meaning & DIGIT:
-            rest = re.split(r"[^0-9]", self._text.glance(self.at)[:GLANCE_BYTES])[0]
+            rest = re.split(r"[^0-9]", self._text.glance(self.at))[0]
             cause = f"a run of {count}{rest[:20]} is wider than the field, which is 2^32 cells"
         elif meaning & (ALIVE | DEAD):
             side = "taller" if self._cursor[Y] >= FIELD_SIDE else "wider"

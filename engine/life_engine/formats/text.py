@@ -17,9 +17,10 @@ CHUNK_BYTES = 1 << 18
 # How far a line is looked at to learn what it is. Lines of cells may be any length.
 GLANCE_BYTES = 4096
 INTEGER = r"[+-]?[0-9]{1,4000}"
+RULE_TAG = re.compile(r"#[rR]\s+\S+$")
 
 _DOS_END_MARK = "\x1a"
-_BLANKS = re.compile(rb"(?:\s++|\xc2\xa0)*+")
+_BLANKS = re.compile(rb"(?:\s++|\xc2\xa0)++")
 
 
 class Line(NamedTuple):
@@ -36,9 +37,9 @@ class Text:
         self.data = bytearray()
         decoded = io.TextIOWrapper(stream, "utf-8-sig", "replace")
         while chunk := decoded.read(CHUNK_BYTES):
-            if "\0" in chunk and (self.data or "\0" in chunk.partition(_DOS_END_MARK)[0]):
-                raise PatternError("binary data or UTF-16 text, not a pattern; text must be UTF-8")
             chunk, end_mark, _ = chunk.partition(_DOS_END_MARK)
+            if "\0" in chunk:
+                raise PatternError("binary data or UTF-16 text, not a pattern; text must be UTF-8")
             encoded = chunk.encode()
             allowance.spend(len(encoded))
             self.data += encoded
@@ -56,9 +57,17 @@ class Text:
         report(at / len(self))
 
     def skip_blanks(self, at: int) -> int:
-        blanks = _BLANKS.match(self.data, at)
-        assert blanks
-        return blanks.end()
+        while blanks := _BLANKS.match(self.data, at, at + CHUNK_BYTES):
+            report()
+            at = blanks.end()
+        return at
+
+    def count_lines(self) -> int:
+        count = 0
+        for start in range(0, len(self), CHUNK_BYTES):
+            report()
+            count += int(np.count_nonzero(self.array[start : start + CHUNK_BYTES] == ord("\n")))
+        return count
 
     def line(self, at: int) -> Line:
         """From `at` to the end of its line."""

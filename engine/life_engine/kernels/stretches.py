@@ -26,7 +26,8 @@ CURSOR_SLOTS = _ENDS + LEAF_SIDE
 
 _BEYOND = 1 << 40
 _FULL_LINE = (1 << LEAF_SIDE) - 1
-_MIX = np.uint64(0x9E3779B97F4A7C15)
+# A row hashes to the sum of its words times these odd, scattered numbers.
+_WEIGHTS = np.array([pow(0x9E3779B97F4A7C15, n + 1, 2**64) for n in range(LEAF_SIDE)], np.uint64)
 
 signed = cast(Callable[[Any], int], np.int64)
 unsigned = cast(Callable[[Any], Any], np.uint64)
@@ -164,11 +165,10 @@ def number_rows(rows: Rows, known: Rows, count: int, table: Ids, numbers: Ids) -
         code = unsigned(0)
         anything = 0
         for word in range(width):
-            code = (code + row[word]) * _MIX
-            code ^= code >> unsigned(29)
+            code += row[word] * _WEIGHTS[word]
             anything |= row[word]
         numbers[at] = 0
-        slot = code * _MIX >> unsigned(32)
+        slot = (code ^ code >> unsigned(32)) * _WEIGHTS[0] >> unsigned(32)
         while anything:
             slot = (slot + unsigned(1)) & mask
             if not table[slot]:
