@@ -97,7 +97,7 @@ def test_a_huge_fleet_is_identified_on_the_tree():
 def test_names_belong_to_life_alone():
     identity = life.identify(picture(GLIDER, "B36/S23"))
     assert (identity.apgcode, identity.name) == ("xq4_153", "unknown")
-    assert life.common_name("xq4_153") == "glider"
+    assert life.common_name("xq4_153", "23/3") == "glider"
 
 
 @pytest.mark.parametrize(
@@ -184,7 +184,10 @@ def test_objects_across_joins(grid, cells, census):
 def test_the_limit_is_reported():
     identity = life.identify(named("R-pentomino"), limit=1000)
     assert (identity.kind, identity.name, identity.census) == ("unknown", "unknown", None)
-    assert identity.summary() == "unknown: it has not repeated or settled within 1000 generations"
+    assert identity.summary() == (
+        "unknown: it has not repeated or settled within 1000 generations, "
+        "in which it went from 5 cells to 156"
+    )
     assert life.identify(named("R-pentomino"), limit=1103).settles_at == 1103
     assert life.identify(named("Gosper glider gun")).kind == "unknown"
     with pytest.raises(life.LimitError, match="keeps growing"):

@@ -3,7 +3,6 @@
 from collections import Counter
 from dataclasses import replace
 from math import isqrt
-from numbers import Integral
 
 from life_engine.analysis.apgcode import MAX_AREA, apgcode, shapeless_code
 from life_engine.analysis.ash import Ash
@@ -17,7 +16,7 @@ from life_engine.analysis.identity import Identity
 from life_engine.analysis.orbits import MAX_CELLS, MAX_PERIOD, MAX_STRIDE, find_orbit, shape_of
 from life_engine.analysis.settling import settle
 from life_engine.errors import PatternError
-from life_engine.pattern import Pattern
+from life_engine.pattern import Pattern, whole
 from life_engine.progress import portion
 
 DEFAULT_LIMIT = 1_000_000
@@ -30,8 +29,8 @@ def identify(pattern: Pattern, limit: int = DEFAULT_LIMIT) -> Identity:
     """
     if not isinstance(pattern, Pattern):
         raise TypeError(f"expected a Pattern, not {type(pattern).__name__}")
-    if not isinstance(limit, Integral) or limit < 1:
-        raise PatternError(f"the limit must be a whole number of generations above 0: {limit!r}")
+    if whole(limit, "the limit") < 1:
+        raise PatternError(f"the limit must be at least 1 generation, not {limit}")
     if not pattern:
         return Identity("empty", pattern.rule, settles_at=pattern.generation, census=Counter())
     with portion(0, 0):  # There is no telling how far along it is.
@@ -100,6 +99,6 @@ def _census_of_cycle(pattern: Pattern, cycle: Cycle) -> Counter[str] | None:
         return ash.census()
     if cycle.period > MAX_PERIOD or cycle.period * pattern.population > MAX_CELLS:
         return None
-    whole = shape_of(flattened(pattern.cells()))
-    orbit = find_orbit(whole, pattern.rule, pattern.generation, MAX_STRIDE)
+    shape = shape_of(flattened(pattern.cells()))
+    orbit = find_orbit(shape, pattern.rule, pattern.generation, MAX_STRIDE)
     return orbit.census if orbit else None

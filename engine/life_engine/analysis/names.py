@@ -3,7 +3,7 @@
 from functools import cache
 from importlib.resources import files
 
-from life_engine.rules import LIFE, Rule
+from life_engine.rules import LIFE, Rule, parse_rule
 
 UNKNOWN = "unknown"
 
@@ -15,6 +15,7 @@ def life_names() -> dict[str, str]:
     return {code: name for name, code in (line.split("\t") for line in lines)}
 
 
-def common_name(apgcode: str, rule: Rule = LIFE) -> str:
+def common_name(apgcode: str, rule: Rule | str = LIFE) -> str:
     """The object's name, or "unknown". Life's names are not lent to other rules."""
+    rule = rule if isinstance(rule, Rule) else parse_rule(rule)
     return life_names().get(apgcode, UNKNOWN) if rule.unbounded() == LIFE else UNKNOWN

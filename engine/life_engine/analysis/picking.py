@@ -23,7 +23,7 @@ from life_engine.analysis.splitting import Lineage
 from life_engine.building import from_cells
 from life_engine.errors import PatternError
 from life_engine.geometry import FIELD_SIDE, HALF_FIELD, Rect, wrap
-from life_engine.pattern import Pattern
+from life_engine.pattern import Pattern, whole
 from life_engine.rules import Rule
 from life_engine.rules.grid import TORUS
 
@@ -52,11 +52,11 @@ class PickedObject:
         """The object as it is, or was, that many generations away, to put in the field now."""
         rule, generation = self.pattern.rule, self.pattern.generation
         period, dx, dy = self.identity.period, self.identity.dx or 0, self.identity.dy or 0
-        if generations % len(rule.phases):
+        if whole(generations, "the number of generations") % len(rule.phases):
             raise PatternError("under a flashing rule, an object moves two generations at a time")
         if period is None and generations < 0:
             raise PatternError("only an object with a period can be moved back in time")
-        laps, rest = divmod(generations, period) if period else (0, generations)
+        laps, rest = divmod(int(generations), period) if period else (0, generations)
         alone = from_cells(self._cells, rule.unbounded()).with_generation(generation)
         cells = alone.advance(rest).shift(laps * dx, laps * dy).cells()
         return replace(self, pattern=_placed(cells, rule, generation), _cells=cells)
@@ -86,9 +86,9 @@ def pick(pattern: Pattern, x: int, y: int, reach: int = 3) -> PickedObject | Non
 
     It is identified as it would behave alone. Raises LimitError if it is too large to pick.
     """
-    if not 0 <= reach <= MAX_RADIUS:
+    if not 0 <= whole(reach, "the reach") <= MAX_RADIUS:
         raise PatternError(f"the reach must be from 0 to {MAX_RADIUS} cells: {reach}")
-    place = np.array([wrap(x), wrap(y)])
+    place = np.array([wrap(whole(x, "x")), wrap(whole(y, "y"))])
     nearby = _around(pattern, place, reach)
     if not len(nearby):
         return None

@@ -30,24 +30,26 @@ class Settled(NamedTuple):
 def settle(start: Pattern, limit: int) -> Settled:
     """Run for about `limit` generations at most, or raise LimitError."""
     run = _Run(start)
-    stride = _FIRST_STRIDE
-    while True:
+    stride, searched = _FIRST_STRIDE, 0
+    while searched < limit:
         # Ash is cheap to recognise, so it is looked for well before periods of a like length.
         # But a large pattern that keeps its size is more likely a machine than a soup.
         steady = run.latest.population > max(_LARGE, start.population // 2)
-        span = stride * stride
-        found = run.march(min(span // 16 if steady else span * 16, limit))
+        found = run.march(searched if steady else min(16 * stride**2, limit))
         found = found or find_cycle(run.latest, stride, run.max_population)
         found = found or run.examine(stride, merge_meetings=True)
-        if not found and span >= limit:
+        searched = stride**2
+        if not found and searched >= limit and run.spent < limit:
             found = run.march(limit) or run.examine(stride, merge_meetings=True)
         if isinstance(found, Ash):
             return Settled(run.first_of(found), found)
         if found:
             return Settled(run.first_repeating(found), found.cycle)
-        if span >= limit:
-            raise LimitError(f"it has not repeated or settled within {limit} generations")
-        stride *= 4 if span * 4 < limit else 2
+        stride *= 4 if 4 * searched < limit else 2
+    raise LimitError(
+        f"it has not repeated or settled within {limit} generations, "
+        f"in which it went from {start.population} cells to {run.latest.population}"
+    )
 
 
 class _Run:
@@ -57,7 +59,7 @@ class _Run:
         self._checkpoints = [start]
         self.max_population = 4 * start.population + MAX_GROWTH
         # Generations run so far, not counting the waits for a ship to reach something.
-        self._spent = 0
+        self.spent = 0
 
     @property
     def latest(self) -> Pattern:
@@ -65,7 +67,7 @@ class _Run:
 
     def march(self, until: int) -> Ash | Recurrence | None:
         """Run on, and examine the pattern whenever its population has come to rest."""
-        while until - self._spent > _FIRST_STRIDE or 0 < self._spent < until:
+        while self.spent < until:
             here = self.latest
             if not here:
                 return Recurrence(here, Cycle(len(here.rule.phases)))
@@ -73,12 +75,12 @@ class _Run:
             resting = here.population == ahead.population == ahead.advance(_BEAT).population
             if resting and (ash := self.examine(_FIRST_STRIDE, merge_meetings=False)):
                 return ash
-            step = min(max(_BEAT, self._spent // 4), until - self._spent)
+            step = min(max(_BEAT, self.spent // 4), until - self.spent)
             shortcut = self.latest is here and step >= _BEAT
             self._checkpoints.append(
                 ahead.advance(step - _BEAT) if shortcut else self.latest.advance(step)
             )
-            self._spent += step
+            self.spent += step
             if self.latest.population > self.max_population:
                 raise LimitError(
                     f"it keeps growing: {self.latest.population} cells "
