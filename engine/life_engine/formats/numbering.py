@@ -1,4 +1,4 @@
-"""Giving each distinct node one number."""
+"""Two ways to give nodes their numbers."""
 
 import numpy as np
 
@@ -10,8 +10,30 @@ from life_engine.progress import report
 _BATCH = 1 << 15
 
 
+class Listing:
+    """Numbers nodes as they arrive, repeats included. Node 0 is empty."""
+
+    width = 4
+
+    def __init__(self, allowance: Allowance) -> None:
+        self._allowance = allowance
+        self._count = 1
+        self._batches = [np.zeros((1, self.width), np.uint32)]
+
+    def take_rows(self) -> Rows:
+        report()
+        batches, self._batches = self._batches, []
+        return np.concatenate(batches)
+
+    def number(self, rows: Rows) -> Ids:
+        self._allowance.spend(2 * rows.nbytes)
+        self._batches.append(rows.copy())
+        self._count += len(rows)
+        return np.arange(self._count - len(rows), self._count, dtype=np.uint32)
+
+
 class Numbering:
-    """A growing set of rows of `width` words, numbered as they arrive. Row 0 is all zero."""
+    """Gives each distinct row of `width` words one number. Row 0 is all zero."""
 
     def __init__(self, width: int, allowance: Allowance) -> None:
         self.width = width

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from life_engine.errors import PatternError
 from life_engine.flat_tree import FlatTree
 from life_engine.formats.allowance import Allowance
-from life_engine.formats.numbering import Numbering
+from life_engine.formats.numbering import Listing, Numbering
 from life_engine.geometry import FIELD_LEVEL, FIELD_SIDE, LEAF_LEVEL, LEAF_SIDE, to_tree
 from life_engine.kernels.jit import Rows
 from life_engine.kernels.stretches import CURSOR_SLOTS, FIRST, LAST, NODE, ROW, gather, scatter
@@ -41,14 +41,15 @@ def check_span(lowest: int, highest: int) -> None:
 def build_trees(runs: Iterable[Rows], x: int, y: int, allowance: Allowance) -> list[FlatTree]:
     """The trees of sorted runs whose row 0 and column 0 are at (x, y)."""
     leaves = Numbering(LEAF_SIDE, allowance)
-    layers = [Numbering(4, allowance) for _ in range(LEAF_LEVEL, FIELD_LEVEL)]
+    # Repeated leaves would take much memory; repeated nodes are left for the store to find.
+    layers = [Listing(allowance) for _ in range(LEAF_LEVEL, FIELD_LEVEL)]
     stream = _gathered(runs, LEAF_LEVEL, leaves, allowance, *to_tree(x, y))
     for layer in layers:
         stream = _gathered(stream, 1, layer, allowance)
     # Cells past the seam end up under further roots, which lie on the same torus.
     roots = {int(root) for stretches in stream for root in stretches[:, NODE]}
-    lower = [layer.rows for layer in layers[:-1]]
-    return [FlatTree(leaves.rows, [*lower, layers[-1].rows[[0, root]]]) for root in roots]
+    *lower, top = (layer.take_rows() for layer in layers)
+    return [FlatTree(leaves.rows, [*lower, top[[0, root]]]) for root in roots]
 
 
 def tree_runs(tree: FlatTree, allowance: Allowance) -> Iterator[Rows]:
@@ -63,7 +64,7 @@ def tree_runs(tree: FlatTree, allowance: Allowance) -> Iterator[Rows]:
 def _gathered(
     stream: Iterable[Rows],
     shift: int,
-    numbering: Numbering,
+    numbering: Listing | Numbering,
     allowance: Allowance,
     dx: int = 0,
     dy: int = 0,

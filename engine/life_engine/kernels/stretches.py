@@ -8,14 +8,11 @@ the level above: `shift` is 5 from cells to leaves, and 1 from there up.
 `gather` and `scatter` stop when their output is full, and go on from their cursor.
 """
 
-from collections.abc import Callable
-from typing import Any, cast
-
 import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 
 from life_engine.geometry import LEAF_LEVEL, LEAF_SIDE
-from life_engine.kernels.jit import Ids, Ints, Rows, inline, kernel
+from life_engine.kernels.jit import Ids, Ints, Rows, inline, kernel, signed, unsigned
 
 ROW, FIRST, LAST, NODE = range(4)
 
@@ -28,9 +25,6 @@ _BEYOND = 1 << 40
 _FULL_LINE = (1 << LEAF_SIDE) - 1
 # A row hashes to the sum of its words times these odd, scattered numbers.
 _WEIGHTS = np.array([pow(0x9E3779B97F4A7C15, n + 1, 2**64) for n in range(LEAF_SIDE)], np.uint64)
-
-signed = cast(Callable[[Any], int], np.int64)
-unsigned = cast(Callable[[Any], Any], np.uint64)
 
 
 @inline

@@ -1,8 +1,18 @@
 """The inner loops of the text formats. A scanner stops at whatever it does not understand."""
 
 from life_engine.geometry import FIELD_SIDE
-from life_engine.kernels.jit import Bytes, IntRows, Ints, Rows, Text, inline, kernel
-from life_engine.kernels.stretches import FIRST, LAST, ROW, signed, unsigned
+from life_engine.kernels.jit import (
+    Bytes,
+    IntRows,
+    Ints,
+    Rows,
+    Text,
+    inline,
+    kernel,
+    signed,
+    unsigned,
+)
+from life_engine.kernels.stretches import FIRST, LAST, ROW
 
 # What a byte means to `scan_runs`: a sum of these, or 0 to stop there.
 ALIVE, DEAD, DIGIT, BLANK, MARKER = 1, 2, 4, 8, 16
