@@ -11,11 +11,12 @@ from typing import BinaryIO
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[BinaryIO]:
+def replacing(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
     """A stream whose bytes take the place of `path` if the block ends without an error.
 
     Symbolic links are followed, and an existing file keeps its permissions.
     """
+    path = Path(path)
     if path.exists() and not path.is_file():
         # A pipe or a device has no old contents to keep, and must not be replaced.
         with path.open("wb") as stream:

@@ -60,6 +60,8 @@ SAVE_FORMATS = {
 
 def parse(text: str) -> Pattern:
     """The pattern in a text of any format."""
+    if not isinstance(text, str):
+        raise TypeError("parse takes text; use load for a path, and read for bytes")
     return read(text.encode(errors="replace")).pattern
 
 
@@ -81,11 +83,13 @@ def save(pattern: Pattern, path: str | os.PathLike[str], format: str | None = No
 
     A final .gz compresses it. If saving fails or is cancelled, an old file stays as it was.
     """
+    if not isinstance(pattern, Pattern):
+        raise TypeError("save takes the pattern first, and then the path")
     format = format or format_for(path, pattern.rule)
     with _naming(path):
         chunks = _written(pattern, format, None)
         first = next(chunks)
-        with replacing(Path(path)) as file:
+        with replacing(path) as file:
             compress = Path(path).suffix.lower() == ".gz"
             packer = gzip.GzipFile("", "wb", _GZIP_LEVEL, file, 0) if compress else None
             with packer or nullcontext(file) as stream:

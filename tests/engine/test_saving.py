@@ -196,3 +196,10 @@ def test_saving_keeps_links_and_permissions(tmp_path, glider):
     assert link.is_symlink()
     assert life.load(real) == glider
     assert real.stat().st_mode & 0o777 == 0o640
+
+
+def test_mixed_up_arguments_are_explained(tmp_path, glider):
+    with pytest.raises(TypeError, match="pattern first"):
+        life.save(tmp_path / "a.rle", glider)
+    with pytest.raises(TypeError, match="use load"):
+        life.parse(tmp_path / "a.rle")

@@ -66,8 +66,10 @@ def gather(below: Rows, shift: int, dx: int, dy: int, cursor: Ints, out: Rows, n
         change = _BEYOND  # the next column whose content may differ from this one's
         filled = going_on = ended = False
         for line in range(side):
-            at = cursor[_HEADS + line]
-            end = cursor[_ENDS + line]
+            at = cursor[unsigned(_HEADS + line)]
+            end = cursor[unsigned(_ENDS + line)]
+            if at == end:
+                continue
             bits = 0
             while at < end:
                 stretch = below[unsigned(at)]
@@ -86,8 +88,8 @@ def gather(below: Rows, shift: int, dx: int, dy: int, cursor: Ints, out: Rows, n
                     going_on = True
                     break
                 at += 1
-            ended |= at != cursor[_HEADS + line]
-            cursor[_HEADS + line] = at
+            ended |= at != cursor[unsigned(_HEADS + line)]
+            cursor[unsigned(_HEADS + line)] = at
             filled |= bits != 0
             if shift == LEAF_LEVEL:
                 nodes[made, line] = bits
