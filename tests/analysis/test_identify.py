@@ -1,9 +1,13 @@
 import json
 import pickle
+from functools import reduce
+from math import lcm
+from operator import or_
 
 import pytest
 
 import life_engine as life
+from life_engine.analysis.grouping import take_apart
 from life_engine.analysis.names import life_names
 from life_viewer import library
 from reference import cells_of, drawn, step_table
@@ -82,6 +86,22 @@ def test_the_period_of_many_objects_is_their_common_multiple():
     assert (identity.kind, identity.period, identity.census.total()) == ("oscillator", 4830, 6)
 
 
+def test_a_crowded_collection_with_a_vast_period():
+    names = ["twin bees shuttle", "queen bee shuttle", "Gabriel's p138", "tumbler", "figure eight"]
+    names += ["xp37", "xp51", "xp144"]
+    field, x = life.empty(), 0
+    for name in names:
+        code = next((code for code in life_names() if code.startswith(f"{name}_")), None)
+        thing = life.parse(code) if code else named(name)
+        reach = reduce(or_, (thing.advance(time) for time in range(144))).bounds
+        field |= thing.shift(x - reach.x, -reach.y).advance(5)
+        x += reach.width + 2
+    identity = life.identify(field)
+    assert (identity.period, identity.census.total()) == (lcm(46, 30, 138, 14, 8, 37, 51, 144), 8)
+    by_descent = take_apart(field.advance(150), 16, merge_meetings=True, earlier=field)
+    assert by_descent.census() == identity.census
+
+
 def test_a_huge_fleet_is_identified_on_the_tree():
     fleet = named("Cordership")
     for doubling in range(16):
@@ -91,7 +111,7 @@ def test_a_huge_fleet_is_identified_on_the_tree():
     identity = life.identify(fleet)
     assert (identity.period, identity.speed, identity.apgcode) == (96, "c/12 diagonal", "ov_q96")
     assert identity.census is None
-    assert "too large" in identity.limit_reached
+    assert "past the limit" in identity.limit_reached
 
 
 def test_names_belong_to_life_alone():
@@ -150,6 +170,13 @@ def test_a_glider_on_a_torus_is_a_glider(grid):
         assert (identity.name, identity.period, identity.dx, identity.dy) == ("glider", 4, 1, 1)
 
 
+def test_a_wave_round_a_torus_is_no_faster_than_light():
+    soup = life.random_fill(life.Rect(-7, -7, 14, 14), 0.4, 909547, "B35678/S5678:T16,4")
+    for generation in range(50, 66):
+        wave = life.identify(soup.advance(generation))
+        assert (wave.period, wave.speed, wave.census) == (2, "c orthogonal", {"ov_q2": 1})
+
+
 def test_a_glider_hits_the_wall_of_a_plane():
     glider = picture(GLIDER, "B3/S23:P20,20")
     identity = life.identify(glider)
@@ -161,7 +188,7 @@ def test_a_glider_hits_the_wall_of_a_plane():
 def test_a_glider_on_a_klein_bottle_comes_back_as_an_oscillator_does():
     glider = picture(GLIDER, "B3/S23:K10*,12")
     identity = life.identify(glider)
-    returns = [time for time in range(1, 200) if glider.advance(time) == glider]
+    returns = [time for time in range(1, 500) if glider.advance(time) == glider]
     assert (identity.kind, identity.period) == ("oscillator", returns[0])
     assert identity.census == {"xq4_153": 1}
 

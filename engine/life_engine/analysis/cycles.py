@@ -6,11 +6,12 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from life_engine.analysis.edges import folded, slides
+from life_engine.analysis.edges import folded, gathered, slides
 from life_engine.building import from_cells
 from life_engine.geometry import Rect, wrap
 from life_engine.pattern import Pattern
 from life_engine.progress import report
+from life_engine.rules.grid import TORUS
 
 
 class Cycle(NamedTuple):
@@ -115,10 +116,13 @@ class _Album:
             return None
         while alike:
             self._by_shape.setdefault(self._shape(alike[-1]), []).append(alike.pop())
-        now = _box(pattern)
+        grid = pattern.rule.grid
         for earlier in self._by_shape.get(self._shape(pattern), ()):
-            dx, dy = wrap(now.x - _box(earlier).x), wrap(now.y - _box(earlier).y)
-            if slides(pattern.rule.grid, dx, dy):
+            corners = np.array([_box(earlier)[:2], _box(pattern)[:2]])
+            if grid and grid.topology == TORUS:
+                corners = gathered(corners, grid)  # It has gone the short way round.
+            dx, dy = map(wrap, (corners[1] - corners[0]).tolist())
+            if slides(grid, dx, dy):
                 return Recurrence(earlier, Cycle(pattern.generation - earlier.generation, dx, dy))
         return None
 

@@ -16,23 +16,31 @@ from life_engine.analysis.cells import (
     clusters,
     connect,
     flattened,
+    keys,
     overlapping_boxes,
 )
 from life_engine.analysis.meetings import Meeting, first_meeting
 from life_engine.analysis.orbits import Orbit, find_orbit
+from life_engine.analysis.splitting import Lineage
 from life_engine.pattern import Pattern
 from life_engine.progress import report
 
 _FAILURES_PER_STRIDE = 4
 
 
-def take_apart(pattern: Pattern, stride: int, merge_meetings: bool) -> Ash | Meeting | None:
+def take_apart(
+    pattern: Pattern, stride: int, merge_meetings: bool, earlier: Pattern | None = None
+) -> Ash | Meeting | None:
     """The pattern as ash if it has settled, with no group's period above stride^2.
 
     If the groups are periodic but two will meet, that is the result. With `merge_meetings`, they
     are first tried as one group, since a glider in a loop meets its reflectors for ever.
+    Cells related since an `earlier` generation start in one group, which is slow to find but
+    keeps the machines in a crowded collection apart.
     """
     grouping = _Grouping(pattern, stride)
+    if earlier:
+        grouping.merge_by_descent(earlier)
     meeting = None
     while ash := grouping.periodic_groups():
         latest = first_meeting(ash)
@@ -56,6 +64,13 @@ class _Grouping:
     def merge(self, first: Indices, second: Indices) -> None:
         joined = connect(int(self._groups.max()) + 1, first, second)
         self._groups = np.unique(joined, return_inverse=True)[1][self._groups]
+
+    def merge_by_descent(self, earlier: Pattern) -> None:
+        lineage = Lineage(earlier.cells(), earlier.rule, earlier.generation)
+        parts = lineage.run(self._pattern.generation - earlier.generation).latest_parts()
+        groups = self._groups[np.argsort(keys(self._cells))]
+        _, firsts, kin = np.unique(parts, return_index=True, return_inverse=True)
+        self.merge(groups, groups[firsts[kin]])
 
     def periodic_groups(self) -> Ash | None:
         """Merge groups until each is periodic, or give up."""
@@ -86,6 +101,7 @@ class _Grouping:
         cells, groups = self._cells[order], self._groups[order]
         starts = np.flatnonzero(np.diff(groups, prepend=-1))
         lows, highs = np.minimum.reduceat(cells, starts), np.maximum.reduceat(cells, starts)
+        report()
         packed = (cells - lows[groups]).tobytes()
         cuts = [*(starts * cells.strides[0]).tolist(), len(packed)]
         numbers: dict[bytes, int] = {}

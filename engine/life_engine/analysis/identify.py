@@ -64,7 +64,8 @@ def _identify(start: Pattern, limit: int) -> Identity:
                 identity = replace(identity, limit_reached=why)
     counts = state.census() if isinstance(state, Ash) else _census_of_cycle(settled, state)
     if counts is None:
-        why = "it is too large, or its period too long, to split into objects"
+        assert isinstance(state, Cycle)
+        why = f"a census of {settled.population} cells with period {state.period} is past the limit"
         return replace(identity, limit_reached=why)
     ordered = sorted(counts.items(), key=lambda item: (-item[1], item[0]))
     return replace(identity, census=Counter(dict(ordered)))

@@ -73,7 +73,7 @@ class Identity:
         if self.apgcode:
             lines.append(f"apgcode {self.apgcode}")
         if self.limit_reached and self.kind != "unknown":
-            lines.append(f"limit reached: {self.limit_reached}")
+            lines.append(f"note: {self.limit_reached}")
         if self.census and (self.kind == "soup" or self.census.total() > 1):
             if self.kind != "soup":
                 lines.append(f"made of {_objects(self.census.total())}")

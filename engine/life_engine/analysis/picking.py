@@ -12,7 +12,6 @@ from life_engine.analysis.cells import (
     clusters,
     flattened,
     from_keys,
-    inside,
     keys,
 )
 from life_engine.analysis.edges import copies, folded
@@ -137,8 +136,10 @@ def _around(pattern: Pattern, place: Cells, radius: int) -> Cells:
     cells = [near(place)]
     for copy in copies(grid := pattern.rule.grid):
         assert grid is not None
-        images = copy.image(near(copy.source(place)))
-        cells.append(images[~inside(grid.rect, images)])
+        sources = near(copy.source(place))
+        images = copy.image(sources)
+        # Copies disagree around the corners of a sphere or a cross-surface; folding decides.
+        cells.append(images[keys(folded(images, grid)) == keys(sources)])
     return from_keys(np.unique(keys(np.concatenate(cells) - place)))
 
 

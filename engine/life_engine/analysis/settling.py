@@ -17,6 +17,7 @@ MAX_GROWTH = 250_000
 # A multiple of the common periods. Ash made of those has the same population this much later.
 _BEAT = 120
 _FIRST_STRIDE = 16
+_LONG_STRIDE = 256
 _LARGE = 10_000
 
 
@@ -46,6 +47,11 @@ def settle(start: Pattern, limit: int) -> Settled:
         if found:
             return Settled(run.first_repeating(found), found.cycle)
         stride *= 4 if 4 * searched < limit else 2
+    if run.latest.population > MAX_CELLS and not start.rule.grid:
+        raise LimitError(
+            f"it has no period up to {limit}, and more than {MAX_CELLS} cells "
+            "are too many to take apart"
+        )
     raise LimitError(
         f"it has not repeated or settled within {limit} generations, "
         f"in which it went from {start.population} cells to {run.latest.population}"
@@ -92,7 +98,13 @@ class _Run:
         """The latest generation as ash. If only a collision is still to come, skip to that."""
         if self.latest.rule.grid or not 0 < self.latest.population <= MAX_CELLS:
             return None
-        found = take_apart(self.latest, stride, merge_meetings)
+        population = self.latest.population
+        # What has kept its size through a long search is probably a collection of machines.
+        machines = stride >= _LONG_STRIDE and 0.5 < population / self._checkpoints[0].population < 2
+        earlier = self.latest if machines else None
+        if earlier:
+            self._checkpoints.append(earlier.advance(min(stride, MAX_CELLS // population)))
+        found = take_apart(self.latest, stride, merge_meetings, earlier) if self.latest else None
         if isinstance(found, Meeting):
             self._checkpoints.append(self.latest.advance(found.time + 1))
             return None

@@ -63,6 +63,10 @@ class Lineage:
             variety = (np.diff(np.sort(rows), prepend=_DEAD) != 0).sum(axis=1)
             self._join_rows(rows[variety == variety.min()])
 
+    def latest_parts(self) -> Indices:
+        """The same labels for the cells that are alive now, in the order of their keys."""
+        return self.parts()[self._ancestors]
+
     def _needs(self, table: bytes, rows: Indices) -> Indices:
         """The rows in which some part alone would give life."""
         states = np.frombuffer(table, np.bool_)
