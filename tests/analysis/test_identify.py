@@ -200,6 +200,11 @@ def test_a_glider_on_a_klein_bottle_comes_back_as_an_oscillator_does():
         ("K10*,10", [(1, -5), (2, -5), (-2, 4), (-3, 4)], {"xs4_33": 1}),
         ("S10", [(1, -5), (2, -5), (-5, 1), (-5, 2)], {"xs4_33": 1}),
         ("C10,10", [(-5, 2), (-4, 2), (4, -3)], {"xp2_7": 1}),
+        (
+            "T20,20",
+            drawn("OO. O.O .OO", 7, 0) | drawn("OO. O.O .OO", -10, 3),
+            {"xs12_g8o653z11": 1},
+        ),
         # Stripes that go right round exist on no plane.
         ("T4,2", [(-2, 0), (-1, 0), (0, 0), (1, 0)], {"ov_s4": 1}),
     ],

@@ -7,7 +7,7 @@ import numpy as np
 from life_engine.analysis.apgcode import shapeless_code
 from life_engine.analysis.cells import Cells, by_label, flattened, inside
 from life_engine.analysis.cycles import Cycle, phases, repeats, shortest
-from life_engine.analysis.edges import gathered
+from life_engine.analysis.edges import folded, gathered
 from life_engine.analysis.orbits import Orbit, find_orbit, shape_of
 from life_engine.analysis.splitting import Lineage
 from life_engine.building import from_cells
@@ -21,8 +21,9 @@ _STRIDE = 16
 def plane_orbit(cells: Cells, cycle: Cycle, rule: Rule, generation: int) -> Orbit | None:
     """The orbit of periodic cells on a grid, unless the grid's edges make them what they are."""
     assert rule.grid is not None
-    orbit = _orbit_if_alike(cells, cells, cycle, rule, generation)
-    return orbit or _orbit_if_alike(gathered(cells, rule.grid), cells, cycle, rule, generation)
+    orbit = _orbit_if_alike(gathered(cells, rule.grid), cells, cycle, rule, generation)
+    # Gathering tears what is more than half as wide as the grid.
+    return orbit or _orbit_if_alike(cells, cells, cycle, rule, generation)
 
 
 def _orbit_if_alike(
@@ -34,12 +35,21 @@ def _orbit_if_alike(
     orbit = find_orbit(shape_of(flat), rule.unbounded(), generation, _STRIDE)
     if orbit is None or cycle.period % orbit.cycle.period:
         return None
-    surround = orbit.envelope.astype(np.int64) + flat.min(axis=0) + [[-1], [1]]
+    corner = flat.min(axis=0)
+    surround = orbit.envelope.astype(np.int64) + corner + [[-1], [1]]
     if not orbit.cycle.moves and inside(rule.grid.rect, surround).all():
         return orbit
     on_grid = phases(from_cells(cells, rule).with_generation(generation), cycle.period)
-    alike = all(phase.population == len(orbit.cells_at(t)) for t, phase in enumerate(on_grid))
-    return orbit if alike else None
+    for time, phase in enumerate(on_grid):
+        expected = orbit.cells_at(time)
+        if phase.population != len(expected):
+            return None
+        # A ship may go round many times, so after one period of its own it is only counted.
+        if time <= orbit.cycle.period:
+            placed = from_cells(folded(expected + corner, rule.grid), rule)
+            if placed.with_generation(phase.generation) != phase:
+                return None
+    return orbit
 
 
 def census_on_grid(pattern: Pattern, cycle: Cycle) -> Counter[str]:
