@@ -1,6 +1,7 @@
 """The runner's parts: what is kept, what is given up, and how a run is paced."""
 
 from itertools import pairwise
+from statistics import median
 
 import pytest
 
@@ -9,7 +10,7 @@ from life_engine.runner.checkpoints import MOST_CHECKPOINTS, Checkpoints
 from life_engine.runner.document import Document
 from life_engine.runner.job import Mailbox
 from life_engine.runner.populations import MOST_SAMPLES, Populations
-from life_engine.runner.speed import Stride
+from life_engine.runner.stride import Stride
 from life_engine.runner.timeline import replay
 from reference import cells_of, drawn, step
 
@@ -84,11 +85,15 @@ def sizes_chosen(seconds_for):
 
 
 def test_strides_stay_short_when_longer_ones_gain_nothing():
-    assert 0.02 < max(sizes_chosen(lambda size: size / 1000)) / 1000 < 0.2
+    assert median(sizes_chosen(lambda size: size / 1000)) == 64
 
 
 def test_strides_grow_while_they_pay():
-    assert set(sizes_chosen(lambda size: 0.1 + 0.01 * size.bit_length())) == {2**64}
+    assert median(sizes_chosen(lambda size: 0.1 + 0.01 * size.bit_length())) == 2**64
+
+
+def test_strides_pass_a_stretch_that_does_not_pay():
+    assert median(sizes_chosen(lambda size: 0.04 * size if size < 8 else 0.1)) == 2**64
 
 
 def test_the_scale_of_speeds():

@@ -14,7 +14,8 @@ from life_engine.rules import Rule
 from life_engine.runner.document import Document, Snapshot
 from life_engine.runner.job import Callback, Job, Mailbox, Notice, describe_error
 from life_engine.runner.jobs import CLOSING_SECONDS
-from life_engine.runner.speed import Pacer, Speed, Stride
+from life_engine.runner.speed import Pacer, Speed
+from life_engine.runner.stride import Stride
 
 # An interrupted command gets this long to finish, so that quick ones never lose to the next key.
 GRACE_SECONDS = 0.02
@@ -277,7 +278,9 @@ class Runner:
                     self._document.move_to(pattern, "run", self._run)
                     pacer.record(time.perf_counter() - started)
 
-        self._attempt(job, work)
+        job.hurry(self._stride.patience)
+        if not self._attempt(job, work) and not job.cancelled:
+            self._stride.stall()
         with self._changed:
             self._striding = None
 

@@ -5,14 +5,12 @@ from collections import deque
 from dataclasses import dataclass
 from typing import ClassVar
 
+from life_engine.runner.stride import Stride
+
 FRAMES_PER_SECOND = 60
 SLOW_RATES = (1, 2, 4, 8, 15, 30)
 LARGEST_STEP_LOG2 = 64
 
-BRISK_SECONDS = 1 / 30
-LONGEST_STRIDE_SECONDS = 2.0
-WORTHWHILE_GAIN = 1.2
-STRIDES_BETWEEN_TRIALS = 24
 RATE_WINDOW_SECONDS = 1.0
 
 
@@ -52,46 +50,13 @@ class Speed:
         return Speed(self.level - 1)
 
 
-class Stride:
-    """How many generations to ask of the engine at once, so that a slow run still shows frames.
-
-    The size doubles while strides are brisk. After that it doubles only while doing so pays, as it
-    does on regular patterns and does not on chaos. Sizes are powers of two and change seldom,
-    because the steppers keep their work for a repeated size.
-    """
-
-    def __init__(self) -> None:
-        self.size = 1
-        self._repeats = 0
-        self._rates: dict[int, float] = {}
-
-    def record(self, seconds: float, limit: int) -> None:
-        """Learn from a stride of the present size."""
-        self._repeats += 1
-        rate = self._rates[self.size] = self.size / max(seconds, 1e-9)
-        if seconds < BRISK_SECONDS:
-            self.resize(min(2 * self.size, limit))
-        elif self._repeats > 1:  # The first stride of a size finds nothing memoised.
-            paid = rate > WORTHWHILE_GAIN * self._rates.get(self.size // 2, 0.0)
-            untried = 2 * self.size not in self._rates
-            if self._repeats >= STRIDES_BETWEEN_TRIALS or (paid and untried):
-                if seconds < LONGEST_STRIDE_SECONDS:
-                    self.resize(min(2 * self.size, limit))
-            elif not paid and seconds > 2 * BRISK_SECONDS:
-                self.resize(self.size // 2)
-
-    def resize(self, size: int) -> None:
-        if size != self.size:
-            self.size, self._repeats = size, 0
-
-
 class Pacer:
     """Cuts a run's steps into strides, says when the next is due, and measures the rate reached."""
 
     def __init__(self, speed: Speed, stride: Stride) -> None:
         self.speed = speed
         self._stride = stride
-        stride.resize(min(stride.size, speed.step))
+        stride.size = min(stride.size, speed.step)
         self._due = time.monotonic()
         self._generations = 0
         self._marks: deque[tuple[float, int]] = deque()

@@ -29,11 +29,12 @@ def shade(pattern: Pattern, squares: Squares) -> Picture:
     enclosed = alive[:-2, 1:-1] & alive[2:, 1:-1]
     enclosed &= alive[1:-1, :-2]
     enclosed &= alive[1:-1, 2:]
-    least = np.logical_not(enclosed, out=enclosed).view(np.uint8)
+    least: Picture = np.logical_not(enclosed, out=enclosed).view(np.uint8)
     least *= np.uint8(OUTLINE - SPARSEST)
     least += np.uint8(SPARSEST)
     least *= alive[1:-1, 1:-1].view(np.uint8)
-    return np.maximum(picture[1:-1, 1:-1], least, out=least)
+    np.maximum(picture[1:-1, 1:-1], least, out=least)
+    return least
 
 
 def where_alive(picture: Picture, value: int) -> Picture:

@@ -1,0 +1,59 @@
+"""How many generations a run asks of the engine at once, when the speed is more than it can do."""
+
+import math
+
+BRISK_SECONDS = 1 / 30
+SLOW_SECONDS = 0.25
+SLOWEST_SECONDS = 1.0
+STALLED_SECONDS = 3.0
+GOOD_SHARE_OF_BEST_RATE = 0.9
+FIRST_REST_SECONDS, LONGEST_REST_SECONDS = 1.0, 16.0
+
+
+class Stride:
+    """Long strides are faster on regular patterns. On chaos they only show fewer frames.
+
+    The size doubles while strides are brisk. Past that, a survey tries ever longer ones, and the
+    run rests on the shortest that was about as fast as any, since the steppers keep their work for
+    a repeated size. Patterns change, so the survey is made again, at growing intervals.
+    """
+
+    def __init__(self) -> None:
+        self.size = 1
+        self._rates: dict[int, float] = {}
+        self._rest_left = 0.0
+        self._next_rest = FIRST_REST_SECONDS
+
+    @property
+    def patience(self) -> float:
+        """The seconds after which to abandon a stride: the pattern may turn to chaos inside it."""
+        return STALLED_SECONDS if self.size > 1 else math.inf
+
+    def stall(self) -> None:
+        self.size = max(self.size // 16, 1)
+
+    def record(self, seconds: float, limit: int) -> None:
+        """Learn from a stride of the present size, and choose the next, up to `limit`."""
+        if seconds < BRISK_SECONDS:
+            self._rates.clear()
+            self.size = min(2 * self.size, limit)
+        elif self._rest_left > 0:
+            self._rest_left -= seconds
+            if self._rest_left <= 0 or seconds > 2 * SLOWEST_SECONDS:
+                self.size = max(self.size // 2, 1)
+        else:
+            self._survey(seconds, limit)
+
+    def _survey(self, seconds: float, limit: int) -> None:
+        self._rates[self.size] = self.size / seconds
+        good = GOOD_SHARE_OF_BEST_RATE * max(self._rates.values())
+        choice = min(size for size, rate in self._rates.items() if rate >= good)
+        if self.size < limit and seconds < (
+            SLOWEST_SECONDS if choice == self.size else SLOW_SECONDS
+        ):
+            self.size *= 2
+        else:
+            self.size = min(choice, limit)
+            self._rates.clear()
+            self._rest_left = self._next_rest
+            self._next_rest = min(2 * self._next_rest, LONGEST_REST_SECONDS)

@@ -1,0 +1,301 @@
+"""Time every feature through Python, the command line, the runner and the window.
+
+    python tests/benchmarks/breadth.py [SECTION ...] [--input NAME_OR_FILE ...]
+
+Times are wall times. Each column comes from a fresh process, with the kernels already loaded.
+"""
+
+import argparse
+import importlib.util
+import multiprocessing
+import subprocess
+import sys
+import tempfile
+import time
+import timeit
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+from pathlib import Path
+from statistics import median
+
+import life_engine as life
+from life_viewer import library
+from life_viewer.field import MAX_ZOOM, Activity, View, draw_field, export_image
+
+INPUTS = {
+    "soup 16": lambda: life.random_fill(life.Rect(0, 0, 16, 16), 0.4, seed=3),
+    "soup 1024": lambda: life.random_fill(life.Rect(0, 0, 1024, 1024), 0.4, seed=1),
+    "soup 4096": lambda: life.random_fill(life.Rect(0, 0, 4096, 4096), 0.4, seed=1),
+    "breeder 10^12": lambda: library.find("Gosper's breeder").pattern().advance(2**25),
+}
+IDENTIFY_LIMIT = 20_000
+PATIENCE_SECONDS = 10
+PLAYING_SECONDS = 2
+STEPS_BACK = 40
+FRAME = View(1920, 1080)
+WINDOW_BENCHMARK = Path(__file__).with_name("window.py")
+
+
+def fresh(function, *arguments):
+    """Call a function in a new process, where nothing is memoised."""
+    context = multiprocessing.get_context("spawn")
+    with ProcessPoolExecutor(1, context, life.warm_up) as pool:
+        return pool.submit(function, *arguments).result()
+
+
+def seconds(work):
+    start = time.perf_counter()
+    work()
+    return time.perf_counter() - start
+
+
+def shown(duration):
+    if duration < 1e-3:
+        return f"{duration * 1e6:.1f} us"
+    return f"{duration * 1e3:.1f} ms" if duration < 1 else f"{duration:.2f} s"
+
+
+def timed(work):
+    """How long the work takes, or how long it takes to be refused."""
+    start = time.perf_counter()
+
+    def give_up(_):
+        if time.perf_counter() - start > PATIENCE_SECONDS:
+            raise life.Cancelled
+
+    try:
+        with life.watching(give_up):
+            return shown(seconds(work))
+    except life.Cancelled:
+        return f"over {PATIENCE_SECONDS} s"
+    except (life.LifeError, subprocess.CalledProcessError):
+        return f"refused, {shown(time.perf_counter() - start)}"
+    except subprocess.TimeoutExpired:
+        return f"over {PATIENCE_SECONDS} s"
+
+
+def python_features(path):
+    rows = {"load macrocell": timed(lambda: life.load(path))}
+    pattern, rle = life.load(path), path.with_suffix(".rle")
+    rows["population and bounds"] = timed(lambda: (pattern.population, pattern.bounds))
+    box = pattern.bounds
+    half = life.Rect(box.x + box.width // 4, box.y + box.height // 4, box.width // 2, box.height)
+    other, dot = pattern.shift(11, 5), life.from_cells([half[:2]], pattern.rule)
+    view = View(800, 600).fit(box)
+    features = {
+        "save macrocell": lambda: life.save(pattern, path.with_suffix(".copy.mc")),
+        "save RLE": lambda: life.save(pattern, rle),
+        "load RLE": lambda: life.load(rle),
+        "paint a cell": lambda: pattern ^ dot,
+        "shift": lambda: pattern.shift(3, 7),
+        "rotate": lambda: pattern.rotate(90),
+        "flip": lambda: pattern.flip("x"),
+        "crop": lambda: pattern.crop(half),
+        "clear": lambda: pattern.clear(half),
+        "paste (or)": lambda: pattern | other,
+        "paste (xor)": lambda: pattern ^ other,
+        "random fill": lambda: life.random_fill(half, 0.4, seed=2),
+        "advance 1": lambda: pattern.advance(1).population,
+        "advance 1000": lambda: pattern.advance(1000).population,
+        "advance 1, HighLife": lambda: pattern.with_rule("B36/S23").advance(1).population,
+        "pick": lambda: life.pick(pattern, *view.centre),
+        "export PNG": lambda: export_image(pattern, view, path.with_suffix(".png")),
+        "export GIF, 30": lambda: export_image(pattern, view, path.with_suffix(".gif"), frames=30),
+        "identify": lambda: life.identify(pattern, IDENTIFY_LIMIT),
+        "census": lambda: life.census(pattern),
+    }
+    return rows | {name: timed(work) for name, work in features.items()}
+
+
+def command_line(path):
+    def command(*words):
+        line = [sys.executable, "-m", "life_viewer", *map(str, words)]
+        options = {"capture_output": True, "check": True, "timeout": PATIENCE_SECONDS}
+        return timed(lambda: subprocess.run(line, **options))
+
+    return {
+        "start-up (run glider)": command("run", "glider", "-g", 4),
+        "run -g 1000": command("run", path, "-g", 1000),
+        "convert to RLE": command("run", path, "-g", 0, "-o", path.with_suffix(".rle")),
+        "identify": command("identify", path, "--limit", IDENTIFY_LIMIT),
+        "render PNG": command("render", path, "-o", path.with_suffix(".png")),
+        "render GIF, 30": command("render", path, "--frames", 30, "-o", path.with_suffix(".gif")),
+    }
+
+
+def drawing(path):
+    """The median 1920x1080 picture of the field while playing: plain / with activity colours."""
+    frames = [life.load(path)]
+    for _ in range(8):
+        frames.append(frames[-1].advance(1))
+    centred, rows = FRAME.fit(frames[0].bounds), {}
+    for zoom in (*range(MAX_ZOOM, -6, -1), -8, -12, -16, FRAME.min_zoom):
+        draw = partial(draw_field, view=centred.zoom_by(zoom - centred.zoom), grid=True, marks=True)
+        plain, coloured = (
+            median(seconds(partial(draw, frame, activity=activity)) for frame in frames)
+            for activity in (None, Activity())
+        )
+        rows[f"zoom 2^{zoom}"] = f"{plain * 1e3:.1f} / {coloured * 1e3:.1f} ms"
+    return rows
+
+
+def spread(durations):
+    return f"{median(durations) * 1e3:.1f} / {max(durations) * 1e3:.0f} ms"
+
+
+def runner_latency(path):
+    """From a command to its snapshot. Pairs are the median / the worst."""
+    runner = life.Runner(life.load(path))
+
+    def answer(command, *arguments):
+        return seconds(lambda: (command(*arguments), runner.wait()))
+
+    def jump(generations):
+        runner.step(generations)
+        runner.wait(PATIENCE_SECONDS)
+        answer(runner.cancel)
+
+    def paint(x):
+        return answer(runner.edit, lambda now: now ^ life.from_cells([(x, 0)], now.rule))
+
+    def interrupt(start, wait, stop):
+        start()
+        time.sleep(wait)
+        return stop()
+
+    rows = {
+        "paint": spread([paint(x) for x in range(10)]),
+        "undo": spread([answer(runner.undo) for _ in range(10)]),
+        "step": spread([answer(runner.step) for _ in range(10)]),
+    }
+    runner.set_speed(life.Speed(life.Speed.TOP_LEVEL))
+    waits = [0.05 * index for index in range(1, 9)]
+    for name, start in (("run", runner.run), ("jump", partial(runner.step, 2**60))):
+        # An edit that does nothing ends as soon as the thread is free.
+        stops = [interrupt(start, w, partial(answer, runner.edit, lambda p: p)) for w in waits]
+        answer(runner.cancel)
+        rows[f"interrupt a {name}"] = spread(stops)
+        answer(runner.reset)
+    for name, generations in (("1000", 1000), ("10^9", 10**9)):
+        answer(runner.reset)
+        rows[f"jump {name}"] = shown(seconds(partial(jump, generations)))
+        start, now = runner.snapshot.start, runner.snapshot.pattern.generation
+        if now < start + generations:
+            rows[f"jump {name}"] = f"over {PATIENCE_SECONDS} s"
+            break
+        rows[f"step back after {name}"] = spread(
+            [answer(runner.step_back) for _ in range(STEPS_BACK)]
+        )
+        places = [start + generations * tenth // 11 for tenth in (9, 2, 7, 4, 5)]
+        rows[f"scrub within {name}"] = spread([answer(runner.go_to, place) for place in places])
+    runner.close()
+    return rows
+
+
+def play(path, speed):
+    runner = life.Runner(life.load(path))
+    runner.set_speed(speed)
+    start = time.perf_counter()
+    runner.run()
+    time.sleep(PLAYING_SECONDS)
+    shown_before = runner.snapshot
+    while runner.snapshot is shown_before and runner.running:
+        time.sleep(0.001)
+    snapshot, duration = runner.snapshot, time.perf_counter() - start
+    runner.close()
+    return snapshot.pattern.generation - snapshot.start, duration
+
+
+def advance_alone(path, generations, step):
+    def work():
+        pattern = start
+        for done in range(0, generations, step):
+            pattern = pattern.advance(min(step, generations - done))
+            assert pattern.population >= 0
+
+    start = life.load(path)
+    return seconds(work)
+
+
+def playing(path):
+    """The runner's rate as a share of the engine's over the same generations, or of the speed."""
+    rows = {}
+    for speed in (life.Speed(life.Speed().level + log2) for log2 in (0, 4, 10, 64)):
+        generations, duration = fresh(play, path, speed)
+        alone = fresh(advance_alone, path, generations, speed.step)
+        asked = generations / (speed.step * speed.steps_per_second)
+        limit = "asked" if asked > alone else "engine"
+        rows[str(speed)] = f"{max(asked, alone) / duration:.0%} of {limit}"
+    return rows
+
+
+def small_calls():
+    """A glider, moved on by each call; beside lifelib where that is installed."""
+
+    def each(call, pattern):
+        def again():
+            nonlocal pattern
+            pattern = call(pattern)
+
+        return min(timeit.repeat(again, number=500, repeat=5)) / 500
+
+    calls = {
+        "advance 1": lambda pattern: pattern.advance(1),
+        "advance 100": lambda pattern: pattern.advance(100),
+        "shift": lambda pattern: pattern.shift(3, 7),
+    }
+    ours = {name: each(call, life.parse("bo$2bo$3o!")) for name, call in calls.items()}
+    if not importlib.util.find_spec("lifelib"):
+        return {name: shown(duration) for name, duration in ours.items()}
+    import lifelib
+
+    glider = lifelib.load_rules("b3s23").lifetree(n_layers=1).pattern("bo$2bo$3o!")
+    return {
+        name: f"{shown(ours[name])}, {ours[name] / each(call, glider):.1f}x lifelib's time"
+        for name, call in calls.items()
+    }
+
+
+def print_table(title, columns):
+    names = dict.fromkeys(name for rows in columns.values() for name in rows)
+    print(f"\n{title:26}" + "".join(f"{heading:>22}" for heading in columns))
+    for name in names:
+        cells = (f"{rows.get(name, '-'):>22}" for rows in columns.values())
+        print(f"  {name:24}{''.join(cells)}", flush=True)
+
+
+SECTIONS = {
+    "python": python_features,
+    "command-line": command_line,
+    "drawing": drawing,
+    "runner": runner_latency,
+    "playing": playing,
+}
+
+
+def main():
+    everything = [*SECTIONS, "small-calls", "window"]
+    parser = argparse.ArgumentParser(description=__doc__.split("\n")[0])
+    parser.add_argument("sections", nargs="*", help=f"any of {', '.join(everything)}")
+    parser.add_argument("--input", nargs="+", default=INPUTS, help=f"files, or {', '.join(INPUTS)}")
+    arguments = parser.parse_args()
+    sections = arguments.sections or everything
+    if unknown := set(sections) - set(everything):
+        parser.error(f"no such section: {', '.join(unknown)}")
+    life.warm_up()
+    with tempfile.TemporaryDirectory() as folder:
+        paths = {}
+        for index, name in enumerate(arguments.input):
+            path = paths[Path(name).name[:20]] = Path(folder, f"{index}.mc")
+            life.save(INPUTS[name]() if name in INPUTS else life.load(name), path)
+        for title in filter(SECTIONS.get, sections):
+            print_table(title, {name: fresh(SECTIONS[title], path) for name, path in paths.items()})
+    if "small-calls" in sections:
+        print_table("small-calls", {"glider": fresh(small_calls)})
+    if "window" in sections:
+        print("\nwindow", flush=True)
+        subprocess.run([sys.executable, WINDOW_BENCHMARK], check=True)
+
+
+if __name__ == "__main__":
+    main()
