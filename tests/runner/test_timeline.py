@@ -77,15 +77,15 @@ def test_undo_replays_what_it_no_longer_holds():
 
 
 def sizes_chosen(seconds_for):
-    stride, sizes = Stride(), []
+    stride, sizes = Stride(2**64), []
     for _ in range(400):
         sizes.append(stride.size)
-        stride.record(seconds_for(stride.size), 2**64)
+        stride.record(seconds_for(stride.size))
     return sizes[200:]
 
 
 def test_strides_stay_short_when_longer_ones_gain_nothing():
-    assert median(sizes_chosen(lambda size: size / 1000)) == 64
+    assert median(sizes_chosen(lambda size: size / 10_000)) == 512
 
 
 def test_strides_grow_while_they_pay():
@@ -93,7 +93,7 @@ def test_strides_grow_while_they_pay():
 
 
 def test_strides_pass_a_stretch_that_does_not_pay():
-    assert median(sizes_chosen(lambda size: 0.04 * size if size < 8 else 0.1)) == 2**64
+    assert median(sizes_chosen(lambda size: size / 3000 if size < 1024 else 0.1)) == 2**64
 
 
 def test_the_scale_of_speeds():

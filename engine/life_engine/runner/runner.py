@@ -15,7 +15,6 @@ from life_engine.runner.document import Document, Snapshot
 from life_engine.runner.job import Callback, Job, Mailbox, Notice, describe_error
 from life_engine.runner.jobs import CLOSING_SECONDS
 from life_engine.runner.speed import Pacer, Speed
-from life_engine.runner.stride import Stride
 
 # An interrupted command gets this long to finish, so that quick ones never lose to the next key.
 GRACE_SECONDS = 0.02
@@ -56,7 +55,6 @@ class Runner:
         self._commands: deque[Command] = deque()
         self._striding: Job | None = None
         self._speed = Speed()
-        self._stride = Stride()
         self._pacer: Pacer | None = None
         # The undo groups of the run and of the gesture under way.
         self._run: object | None = None
@@ -251,7 +249,7 @@ class Runner:
                 if self._run is None or self._gesture:
                     self._changed.wait()
                     continue
-                pacer = self._pacer = self._pacer or Pacer(self._speed, self._stride)
+                pacer = self._pacer = self._pacer or Pacer(self._speed)
                 if pacer.seconds_to_wait <= 0:
                     job = self._striding = Job("run")
                     return partial(self._play, job, pacer)
@@ -262,8 +260,6 @@ class Runner:
         command = self._commands[0]
         if not self._attempt(command.job, command.work, command.kind is Kind.EDIT):
             self._mailbox.post(command.abandoned)
-        # The pattern may have become much harder, so a run finds its stride again.
-        self._stride = Stride()
         with self._changed:
             self._commands.popleft()
             self._changed.notify_all()
@@ -278,9 +274,9 @@ class Runner:
                     self._document.move_to(pattern, "run", self._run)
                     pacer.record(time.perf_counter() - started)
 
-        job.hurry(self._stride.patience)
+        job.hurry(pacer.stride.patience)
         if not self._attempt(job, work) and not job.cancelled:
-            self._stride.stall()
+            pacer.stride.stall()
         with self._changed:
             self._striding = None
 

@@ -53,10 +53,9 @@ class Speed:
 class Pacer:
     """Cuts a run's steps into strides, says when the next is due, and measures the rate reached."""
 
-    def __init__(self, speed: Speed, stride: Stride) -> None:
-        self.speed = speed
-        self._stride = stride
-        stride.size = min(stride.size, speed.step)
+    def __init__(self, speed: Speed) -> None:
+        self._speed = speed
+        self.stride = Stride(speed.step)
         self._due = time.monotonic()
         self._generations = 0
         self._marks: deque[tuple[float, int]] = deque()
@@ -68,7 +67,7 @@ class Pacer:
     @property
     def next_stride(self) -> int:
         """A stride starts at a multiple of its size, so strides add up to whole steps."""
-        size = self._stride.size
+        size = self.stride.size
         return min(size, self._generations & -self._generations or size)
 
     @property
@@ -83,10 +82,10 @@ class Pacer:
         """Note that the next stride has been made, and how long it took."""
         now, stride = time.monotonic(), self.next_stride
         self._generations += stride
-        if stride == self._stride.size:
-            self._stride.record(seconds, self.speed.step)
-        if self._generations % self.speed.step == 0:
-            self._due = max(self._due + 1 / self.speed.steps_per_second, now)
+        if stride == self.stride.size:
+            self.stride.record(seconds)
+        if self._generations % self._speed.step == 0:
+            self._due = max(self._due + 1 / self._speed.steps_per_second, now)
         self._marks.append((now, self._generations))
         while len(self._marks) > 2 and now - self._marks[1][0] > RATE_WINDOW_SECONDS:
             self._marks.popleft()

@@ -2,6 +2,8 @@
 
 import math
 
+# Shorter strides cost nearly as much as this one, so it is the least unless it takes too long.
+USUAL_LEAST_SIZE = 128
 BRISK_SECONDS = 1 / 30
 SLOW_SECONDS = 0.25
 SLOWEST_SECONDS = 1.0
@@ -18,8 +20,9 @@ class Stride:
     a repeated size. Patterns change, so the survey is made again, at growing intervals.
     """
 
-    def __init__(self) -> None:
-        self.size = 1
+    def __init__(self, limit: int) -> None:
+        self.size = min(USUAL_LEAST_SIZE, limit)
+        self._limit = limit
         self._rates: dict[int, float] = {}
         self._rest_left = 0.0
         self._next_rest = FIRST_REST_SECONDS
@@ -32,28 +35,29 @@ class Stride:
     def stall(self) -> None:
         self.size = max(self.size // 16, 1)
 
-    def record(self, seconds: float, limit: int) -> None:
-        """Learn from a stride of the present size, and choose the next, up to `limit`."""
+    def record(self, seconds: float) -> None:
+        """Learn from a stride of the present size, and choose the next."""
         if seconds < BRISK_SECONDS:
             self._rates.clear()
-            self.size = min(2 * self.size, limit)
+            self.size = min(2 * self.size, self._limit)
         elif self._rest_left > 0:
             self._rest_left -= seconds
-            if self._rest_left <= 0 or seconds > 2 * SLOWEST_SECONDS:
+            may_shrink = self.size > USUAL_LEAST_SIZE or seconds > SLOWEST_SECONDS
+            if (self._rest_left <= 0 and may_shrink) or seconds > 2 * SLOWEST_SECONDS:
                 self.size = max(self.size // 2, 1)
         else:
-            self._survey(seconds, limit)
+            self._survey(seconds)
 
-    def _survey(self, seconds: float, limit: int) -> None:
+    def _survey(self, seconds: float) -> None:
         self._rates[self.size] = self.size / seconds
         good = GOOD_SHARE_OF_BEST_RATE * max(self._rates.values())
         choice = min(size for size, rate in self._rates.items() if rate >= good)
-        if self.size < limit and seconds < (
+        if self.size < self._limit and seconds < (
             SLOWEST_SECONDS if choice == self.size else SLOW_SECONDS
         ):
             self.size *= 2
         else:
-            self.size = min(choice, limit)
+            self.size = choice
             self._rates.clear()
             self._rest_left = self._next_rest
             self._next_rest = min(2 * self._next_rest, LONGEST_REST_SECONDS)
