@@ -57,10 +57,10 @@ def test_memory_pressure_takes_checkpoints_then_undo_then_the_oldest_edits():
         snapshot = document.snapshot
         losses.append(([n.text for n in mailbox.collect()], snapshot.undo_label, snapshot.start))
     assert losses[0] == ([], "step", 0)
+    dropped = "Memory is short: the oldest undo steps were dropped"
     assert [loss for loss in losses if loss[0]] == [
-        (["Memory is short: the oldest undo steps were dropped"], "step", 0),
-        (["Memory is short: the oldest undo steps were dropped"], None, 0),
-        (["Memory is short: the timeline now starts at generation 20"], None, 20),
+        ([f"{dropped}, and the timeline now starts at generation 20"], "step", 20),
+        ([dropped], None, 20),
     ]
     document.go_to(30, "step", object())
     assert cells_of(document.pattern) == {(x + 5, y) for x, y in step(R_PENTOMINO, 30)}

@@ -84,6 +84,12 @@ def test_denser_parts_are_brighter_and_edges_stand_out():
     assert row[0] == 0 < row[2:17].max() < row[1] < row[17:33].min()
 
 
+def test_the_sparsest_interior_is_still_a_density():
+    view = View(5, 5, -20)
+    cells = [view.cell_at(x, y) for x in (1, 2, 3) for y in (1, 2, 3)]
+    assert draw_field(life.from_cells(cells), view)[2, 2] == SPARSEST
+
+
 def test_the_grid_seam_and_border():
     view = View(32, 32, 3).centre_on(-EDGE, -EDGE).pan(-4, -4)
     picture = draw_field(life.from_cells([(-EDGE, -EDGE)]), view, grid=True, marks=True)

@@ -61,7 +61,7 @@ class Checkpoints:
             self._held_bytes = held
             if held > allowed * CROWDED_SHARE_OF_BUDGET:
                 self._capacity = min(self._capacity, max(len(self) // 2, FEWEST_CHECKPOINTS))
-            elif held < allowed * ROOMY_SHARE_OF_BUDGET:
+            elif held < allowed * ROOMY_SHARE_OF_BUDGET or self._capacity < FEWEST_CHECKPOINTS:
                 self._capacity = min(2 * self._capacity, MOST_CHECKPOINTS)
 
     def _thin_to(self, count: int) -> None:

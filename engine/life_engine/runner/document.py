@@ -9,7 +9,7 @@ from typing import NamedTuple
 from life_engine.errors import Cancelled, PatternError
 from life_engine.pattern import Pattern
 from life_engine.runner.job import Callback, Mailbox, Notice
-from life_engine.runner.timeline import Edit, Story, Timeline, edit_in_force, replay
+from life_engine.runner.timeline import Edit, Story, Timeline, edit_in_force, replay, told_from
 from life_engine.runner.undo import Entry, Moment, UndoHistory
 from life_engine.store import on_memory_pressure
 
@@ -199,13 +199,17 @@ class Document:
             timeline = self._timeline
             if timeline.checkpoints.release() or self._history.release_shortcuts():
                 return True
-            if self._history.release_oldest():
-                loss = "the oldest undo steps were dropped"
-            elif edit_in_force(timeline.story, self.pattern.generation) is not timeline.story[0]:
-                timeline.forget_start()
-                loss = f"the timeline now starts at generation {timeline.start:,}"
-            else:
-                return False
-            self._mailbox.post(Notice(f"Memory is short: {loss}"))
-            self._show(self.pattern)
-            return True
+            start, dropped_undo = timeline.start, self._history.release_oldest()
+            # Most of what undo holds, the stories hold too, so they must forget it as well.
+            moments = self._history.moments()
+            earliest = min([self.pattern.generation, *(moment.generation for moment in moments)])
+            for moment in moments:
+                moment.story = told_from(moment.story, earliest)
+            timeline.forget_before(earliest)
+            losses = ["the oldest undo steps were dropped"] if dropped_undo else []
+            if timeline.start != start:
+                losses.append(f"the timeline now starts at generation {timeline.start:,}")
+            if losses:
+                self._mailbox.post(Notice(f"Memory is short: {', and '.join(losses)}"))
+                self._show(self.pattern)
+            return bool(losses)

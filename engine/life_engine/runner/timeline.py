@@ -1,5 +1,6 @@
 """What the field holds at every generation, given the edits made along the way."""
 
+from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import count
@@ -33,7 +34,13 @@ Story = tuple[Edit, ...]
 
 
 def edit_in_force(story: Story, generation: int) -> Edit:
-    return next(edit for edit in reversed(story) if edit.generation <= generation)
+    return told_from(story, generation)[0]
+
+
+def told_from(story: Story, generation: int) -> Story:
+    """Without the edits that only earlier generations need."""
+    first = bisect_right(story, generation, key=lambda edit: edit.generation) - 1
+    return story[max(first, 0) :]
 
 
 def replay(start: Pattern, target: int, *, exploring: bool = False) -> Iterator[Pattern]:
@@ -88,7 +95,7 @@ class Timeline:
         self.populations.drop_from(min(fork, end + 1))
         self.story, self.end = story, end
 
-    def forget_start(self) -> None:
-        """Start at the second edit. There must be no checkpoints."""
-        self.story = self.story[1:]
+    def forget_before(self, generation: int) -> None:
+        """Start at the edit in force at this generation. There must be no checkpoints."""
+        self.story = told_from(self.story, generation)
         self.populations.drop_before(self.start)

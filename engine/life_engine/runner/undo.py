@@ -51,9 +51,11 @@ class UndoHistory:
         if len(stack) > ENTRIES_WITH_SHORTCUTS:
             stack[-ENTRIES_WITH_SHORTCUTS - 1].moment.shortcut = None
 
+    def moments(self) -> list[Moment]:
+        return [entry.moment for entry in (*self.past, *self.future)]
+
     def release_shortcuts(self) -> bool:
-        entries = (*self.past, *self.future)
-        moments = [entry.moment for entry in entries if entry.moment.shortcut is not None]
+        moments = [moment for moment in self.moments() if moment.shortcut is not None]
         for moment in moments:
             moment.shortcut = None
         return bool(moments)

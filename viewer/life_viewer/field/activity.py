@@ -37,7 +37,8 @@ class Activity:
         self._previous: Pattern | None = None
         self._squares = NOWHERE
         self._trails: Picture = np.zeros((0, 0), np.uint8)
-        self._alive: Picture = np.zeros((0, 0), np.uint8)
+        # Kept from frame to frame, since fresh memory costs more than all the arithmetic.
+        self._alive = self._scratch = self._trails
 
     def colour(self, pattern: Pattern, squares: Squares) -> Picture:
         """Like `shade`, with NEWBORN and trails."""
@@ -48,19 +49,23 @@ class Activity:
         if squares != self._squares:
             self._move_to(squares)
         picture = shade(pattern, squares)
-        self._pattern, self._alive = pattern, where_alive(picture, FRESH_TRAIL)
+        self._pattern = pattern
+        where_alive(picture, FRESH_TRAIL, self._alive)
         if self._previous is not None:
-            newborn = np.greater(self._alive, self._trails).view(np.uint8)
+            # Arithmetic is many times faster than a masked copy. Trails and NEWBORN lie below all
+            # densities, so the greatest of the three wins once the newborn cells are cleared.
+            np.less_equal(self._alive, self._trails, out=self._scratch.view(np.bool_))
+            picture *= self._scratch
+            self._scratch ^= 1
+            self._scratch *= NEWBORN
+            picture |= self._scratch
             np.maximum(picture, self._trails, out=picture)
-            # Wrapping arithmetic sets the newborn cells many times faster than a masked copy.
-            newborn *= picture - np.uint8(NEWBORN)
-            picture -= newborn
         return picture
 
     def _fade(self, previous: Pattern) -> None:
         self._earlier.appendleft(weakref.ref(previous))
         self._previous = previous
-        self._trails -= where_alive(self._trails, FADE_PER_FRAME)
+        self._trails -= where_alive(self._trails, FADE_PER_FRAME, self._scratch)
         np.maximum(self._trails, self._alive, out=self._trails)
 
     def _move_to(self, new: Squares) -> None:
@@ -92,5 +97,8 @@ class Activity:
             height, width = part.shape
             squares = Squares(new.column + x, new.row + y, width, height, new.scale_log2)
             for freshness, frame in frames.items() if part.size else ():
-                np.maximum(part, where_alive(shade(frame, squares), freshness), out=part)
+                picture = shade(frame, squares)
+                np.maximum(part, where_alive(picture, freshness, picture), out=part)
         self._squares, self._trails = new, trails
+        if trails.shape != self._alive.shape:
+            self._alive, self._scratch = np.empty_like(trails), np.empty_like(trails)

@@ -25,20 +25,22 @@ def shade(pattern: Pattern, squares: Squares) -> Picture:
     picture = pattern.shade(x, y, width + 2 * margin, height + 2 * margin, scale_log2)
     if not margin:
         return picture
-    alive = picture != 0
-    enclosed = alive[:-2, 1:-1] & alive[2:, 1:-1]
-    enclosed &= alive[1:-1, :-2]
-    enclosed &= alive[1:-1, 2:]
-    least: Picture = np.logical_not(enclosed, out=enclosed).view(np.uint8)
-    least *= np.uint8(OUTLINE - SPARSEST)
-    least += np.uint8(SPARSEST)
-    least *= alive[1:-1, 1:-1].view(np.uint8)
-    np.maximum(picture[1:-1, 1:-1], least, out=least)
-    return least
+    # All in one array, since fresh memory costs more than the arithmetic.
+    inner = picture[1:-1, 1:-1]
+    result: Picture = np.minimum(picture[:-2, 1:-1], picture[2:, 1:-1])
+    np.minimum(result, picture[1:-1, :-2], out=result)
+    np.minimum(result, picture[1:-1, 2:], out=result)
+    np.equal(result, 0, out=result.view(np.bool_))  # 1 beside an empty square
+    np.minimum(result, inner, out=result)
+    result *= np.uint8(OUTLINE)
+    np.maximum(result, inner, out=result)
+    if one_cell < SPARSEST:
+        np.maximum(result, where_alive(picture, SPARSEST, picture)[1:-1, 1:-1], out=result)
+    return result
 
 
-def where_alive(picture: Picture, value: int) -> Picture:
+def where_alive(picture: Picture, value: int, out: Picture) -> Picture:
     """`value` where the picture is not empty, and 0 elsewhere. Far quicker than `np.where`."""
-    mask = np.not_equal(picture, 0).view(np.uint8)
-    mask *= np.uint8(value)
-    return mask
+    np.not_equal(picture, 0, out=out.view(np.bool_))
+    out *= np.uint8(value)
+    return out
