@@ -58,7 +58,10 @@ def _graft_array(root: Root, alive: NDArray[np.bool_], column: int, row: int) ->
 
 def from_array(cells: ArrayLike, x: int = 0, y: int = 0, rule: Rule | str = LIFE) -> Pattern:
     """The pattern that is alive where `cells[row, column]` is not zero, from (x, y) on."""
-    array = np.asarray(cells)
+    try:
+        array = np.asarray(cells)
+    except ValueError:
+        raise PatternError("the rows of cells differ in length") from None
     if array.ndim != 2 or array.dtype.kind not in "biuf":
         raise PatternError("cells must be a two-dimensional array of numbers")
     corner = to_tree(whole(x, "x"), whole(y, "y"))
@@ -81,6 +84,8 @@ def random_fill(
     x, y, width, height = rect = checked_rect(rect)
     if not 0 <= density <= 1:
         raise PatternError(f"a density is from 0 to 1, not {density}")
+    if seed is not None and whole(seed, "a seed") < 0:
+        raise PatternError("a seed cannot be negative")
     if density in (0, 1) or not width * height:
         return filled(rect, rule) if density else empty(rule)
     # Random cells share no leaves, so each costs its bit.

@@ -1,9 +1,7 @@
 """`Pattern`: the one value that is drawn, edited, stepped, saved and analysed."""
 
 import operator
-from dataclasses import dataclass, replace
-from functools import cached_property
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -31,11 +29,23 @@ def whole(number: Any, what: str) -> int:
         raise PatternError(f"{what} must be an integer, not {number!r}") from None
 
 
-def checked_rect(rect: tuple[int, int, int, int]) -> Rect:
-    rect = Rect(*(whole(number, "each part of a rectangle") for number in rect))
-    if rect.width < 0 or rect.height < 0:
-        raise PatternError(f"a rectangle cannot measure {rect.width} by {rect.height}")
-    return rect
+def checked_rect(rect: Any) -> Rect:
+    try:
+        x, y, width, height = map(operator.index, rect)
+    except (TypeError, ValueError):
+        raise PatternError(f"expected integers x, y, width and height, not {rect!r}") from None
+    if width < 0 or height < 0:
+        raise PatternError(f"a rectangle cannot measure {width} by {height}")
+    return Rect(x, y, width, height)
+
+
+class Notes(NamedTuple):
+    name: str = ""
+    author: str = ""
+    comments: tuple[str, ...] = ()
+
+
+_NO_NOTES = Notes()
 
 
 def _crop(root: Root, rect: Rect) -> Root:
@@ -44,7 +54,6 @@ def _crop(root: Root, rect: Rect) -> Root:
     return edits.crop(root, *to_tree(rect.x, rect.y), rect.width, rect.height)
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class Pattern:
     """Live cells on the torus, under a rule. Immutable, hashable, picklable and thread-safe.
 
@@ -53,12 +62,36 @@ class Pattern:
     operation drops the cells that it would put outside.
     """
 
-    _root: Root = EMPTY
-    rule: Rule = LIFE
-    generation: int = 0
-    name: str = ""
-    author: str = ""
-    comments: tuple[str, ...] = ()
+    __slots__ = ("__weakref__", "_bounds", "_generation", "_notes", "_population", "_root", "_rule")
+
+    def __init__(
+        self, root: Root = EMPTY, rule: Rule = LIFE, generation: int = 0, notes: Notes = _NO_NOTES
+    ) -> None:
+        if type(root) is not Root:
+            raise PatternError("make a pattern with parse, load, from_cells or from_array")
+        self._root, self._rule, self._generation, self._notes = root, rule, generation, notes
+        self._population: int | None = None
+        self._bounds: Rect | None = None
+
+    @property
+    def rule(self) -> Rule:
+        return self._rule
+
+    @property
+    def generation(self) -> int:
+        return self._generation
+
+    @property
+    def name(self) -> str:
+        return self._notes.name
+
+    @property
+    def author(self) -> str:
+        return self._notes.author
+
+    @property
+    def comments(self) -> tuple[str, ...]:
+        return self._notes.comments
 
     @classmethod
     def from_tree(cls, tree: FlatTree, rule: Rule | str = LIFE) -> "Pattern":
@@ -68,21 +101,19 @@ class Pattern:
         return transfer.export_tree(self._root)
 
     def _with_root(self, root: Root, later_by: int = 0) -> "Pattern":
-        return Pattern(
-            root, self.rule, self.generation + later_by, self.name, self.author, self.comments
-        )
+        return Pattern(root, self._rule, self._generation + later_by, self._notes)
 
     def _on_grid(self, root: Root) -> "Pattern":
         return self._with_root(_crop(root, self.rule.grid.rect) if self.rule.grid else root)
 
     def with_rule(self, rule: Rule | str) -> "Pattern":
-        rule = rule if isinstance(rule, Rule) else parse_rule(rule)
-        return replace(self, rule=rule)._on_grid(self._root)
+        rule = rule if isinstance(rule, Rule) else parse_rule(str(rule))
+        return Pattern(self._root, rule, self._generation, self._notes)._on_grid(self._root)
 
     def with_generation(self, generation: int) -> "Pattern":
         if whole(generation, "a generation") < 0:
             raise PatternError("a generation cannot be negative")
-        return replace(self, generation=int(generation))
+        return Pattern(self._root, self._rule, int(generation), self._notes)
 
     def with_notes(
         self,
@@ -93,19 +124,19 @@ class Pattern:
         """Change the notes that are given, and keep the others. Comments are lines of text."""
         if isinstance(comments, str):
             comments = comments.split("\n") if comments else []
-        return replace(
-            self,
-            name=self.name if name is None else name,
-            author=self.author if author is None else author,
-            comments=self.comments if comments is None else tuple(comments),
+        notes = Notes(
+            self.name if name is None else str(name),
+            self.author if author is None else str(author),
+            self.comments if comments is None else tuple(map(str, comments)),
         )
+        return Pattern(self._root, self._rule, self._generation, notes)
 
     def advance(self, generations: int) -> "Pattern":
         """The pattern so many generations later, for any number below 2^4096."""
         count = whole(generations, "the number of generations")
         if count < 0 or count.bit_length() > MAX_LOG2:
             raise PatternError(f"the number of generations must be from 0 to below 2^{MAX_LOG2}")
-        return self._with_root(advance(self._root, self.rule, self.generation, count), count)
+        return self._with_root(advance(self._root, self._rule, self._generation, count), count)
 
     def shift(self, dx: int, dy: int) -> "Pattern":
         return self._on_grid(edits.shift(self._root, whole(dx, "dx"), whole(dy, "dy")))
@@ -159,17 +190,19 @@ class Pattern:
     def __sub__(self, other: "Pattern") -> "Pattern":
         return self._combine(rewrite.DIFFERENCE, other)
 
-    @cached_property
+    @property
     def population(self) -> int:
-        return reading.population(self._root)
+        if self._population is None:
+            self._population = reading.population(self._root)
+        return self._population
 
-    @cached_property
+    @property
     def bounds(self) -> Rect | None:
         """The smallest rectangle round the live cells that crosses either the seam or 0."""
-        if not self:
-            return None
-        (x, width), (y, height) = self._extent(False, TREE_LEFT), self._extent(True, TREE_TOP)
-        return Rect(x, y, width, height)
+        if self._bounds is None and self:
+            (x, width), (y, height) = self._extent(False, TREE_LEFT), self._extent(True, TREE_TOP)
+            self._bounds = Rect(x, y, width, height)
+        return self._bounds
 
     def _extent(self, rows: bool, first_line: int) -> tuple[int, int]:
         gap, length = reading.extent(self._root, rows, -HALF_FIELD - first_line)
@@ -214,7 +247,7 @@ class Pattern:
         return cells.astype(np.int32).astype(np.int64)  # which wraps the tree's last row
 
     def __contains__(self, cell: tuple[int, int]) -> bool:
-        return bool(self.shade(cell[0], cell[1], 1, 1, 0)[0, 0])
+        return bool(self.shade(whole(cell[0], "x"), whole(cell[1], "y"), 1, 1, 0)[0, 0])
 
     def __bool__(self) -> bool:
         return self._root.id != 0
@@ -229,14 +262,12 @@ class Pattern:
         return hash(self._identity())
 
     def __reduce__(self) -> tuple[Any, ...]:
-        notes = (self.generation, self.name, self.author, self.comments)
-        return _unpickle, (self.to_tree(), self.rule, *notes)
+        return _unpickle, (self.to_tree(), self._rule, self._generation, self._notes)
 
     def __repr__(self) -> str:
         name = f" {self.name!r}" if self.name else ""
-        return (
-            f"<Pattern{name}: {self.population} cells, {self.rule}, generation {self.generation}>"
-        )
+        facts = f"population {self.population}, {self.rule}, generation {self.generation}"
+        return f"<Pattern{name}: {facts}>"
 
 
 def _unpickle(tree: FlatTree, *details: Any) -> Pattern:

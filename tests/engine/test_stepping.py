@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import life_engine as life
+from life_viewer import library
 from reference import cells_of, drawn, step, step_table
 from strategies import clusters
 
@@ -38,3 +39,34 @@ def test_random_tables_match_the_reference(seed):
 def test_a_glider_goes_round_the_torus(generations):
     glider = life.from_cells(GLIDER)
     assert glider.advance(generations) == glider.shift(generations // 4, generations // 4)
+
+
+def test_an_r_pentomino_on_the_corner_of_the_seam():
+    r_pentomino = life.from_cells(drawn(".OO OO. .O.", -1, -1))
+    on_the_seam = r_pentomino.shift(2**31, 2**31)
+    assert cells_of(on_the_seam.advance(200)) == step(cells_of(on_the_seam), 200)
+    for generations in (1103, 10**6, 2**40):
+        later = r_pentomino.advance(generations)
+        assert on_the_seam.advance(generations) == later.shift(2**31, 2**31)
+
+
+def test_the_virus_is_counted_to_the_last_digit():
+    t = 2**30
+    assert library.find("virus").pattern().advance(t).population == t * t // 4 + 19 * t // 2 + 206
+
+
+def test_a_step_reports_progress_and_can_be_cancelled():
+    soup, fractions = life.random_fill((0, 0, 1500, 1500), 0.4, seed=9), []
+
+    def watcher(fraction):
+        fractions.extend([fraction] if fraction else [])
+        if fraction and fraction > 0.5:
+            raise life.Cancelled
+
+    with pytest.raises(life.Cancelled), life.watching(watcher):
+        soup.advance(1000)
+    assert len(fractions) > 5
+    assert fractions[-1] < 0.7
+    corner = life.Rect(-8, -8, 20, 20)
+    expected = step(cells_of(soup.crop((0, 0, 20, 20))), 8)
+    assert cells_of(soup.advance(8).crop(corner)) == {c for c in expected if corner.contains(*c)}

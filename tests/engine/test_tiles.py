@@ -71,7 +71,7 @@ def test_a_pass_that_is_cut_short_can_be_edited_and_resumed():
     assert field.run(5, fuel=20) == 0
     edited = soup.clear((50, 50, 90, 90))
     field.load(edited._root, 0, 8)
-    assert field.run(3) == 3
+    assert field.run(3, fuel=1000) == 3
     assert cells_of(soup._with_root(field.publish())) == step(cells_of(edited), 24)
 
 
@@ -111,8 +111,9 @@ def watch_steppers(monkeypatch):
     """The stepper that made each stretch of progress, without repeats."""
     used = []
     for name in ("jump", "tile"):
+        real = getattr(stepping.Stepper, name)
 
-        def spy(self, run, *more, name=name, real=getattr(stepping.Stepper, name)):
+        def spy(self, run, *more, name=name, real=real):
             before = run.remaining
             real(self, run, *more)
             if run.remaining < before and used[-1:] != [name]:

@@ -32,7 +32,7 @@ def _is_marked(marks: Ints, found: int) -> int:
 
 @inline
 def _visit(heap: Heap, marking: Marking, found: int, height: int) -> int:
-    if _is_marked(marking.marks, found):
+    if found == 0 or _is_marked(marking.marks, found):
         return height
     marking.marks[found >> 6] |= 1 << (found & 63)
     if heap.chunk_kinds[found // CHUNK_UNITS] != NODES:
@@ -72,14 +72,19 @@ def mark(
 
 
 @kernel
-def copy_entries(entries: Ints, table: Ints, marks: Ints) -> int:
+def copy_entries(entries: Ints, table: Ints, marks: Ints, chosen: Ints) -> int:
     """Add to `table` the entries that it lacks: the marked ones, or all if `marks` is empty.
 
-    Returns how many were added.
+    Returns how many were added. `chosen` is scratch space.
     """
     added = 0
-    for entry in entries:
-        if entry and (len(marks) == 0 or _is_marked(marks, entry & LOW_HALF)):
+    for start in range(0, len(entries), len(chosen)):
+        # Choosing first, with no branch, spares a wrong guess for every other slot.
+        count = 0
+        for entry in entries[start : start + len(chosen)]:
+            chosen[unsigned(count)] = entry
+            count += _is_marked(marks, entry & LOW_HALF) if len(marks) else signed(entry != 0)
+        for entry in chosen[:count]:
             slot = home_slot(entry >> 32, len(table))
             while table[unsigned(slot)] != 0 and table[unsigned(slot)] != entry:
                 slot = next_slot(slot, len(table))

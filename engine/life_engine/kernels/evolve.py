@@ -1,73 +1,121 @@
 """The rule's vector code, which HashLife and the tiles share.
 
-A board is a vector of 64-bit rows, with column x in bit x. Each generation spoils one more cell
-around its rim, so callers keep only the middle.
+A board is 64 columns wide and 48 or 64 rows high. Each generation spoils one more cell around its
+rim, so only the 32x32 cells in the middle are kept.
 
-A program is an array of words: its kind, then a section for even and one for odd generations,
-then room for the diagram's intermediate boards.
+A program is an array of words: its kind, a section for even and one for odd generations, and then
+scratch space.
 - LIFE needs no section.
 - COUNTS: word 2n + c is all ones if a cell in state c lives when its 3x3 block holds n live cells.
-- DIAGRAM, a binary decision diagram of any 512-entry table: the number of steps, then four words
-  a step: the places of its result, its selector, and its choices for 1 and for 0.
+- TABLE: a word for each four entries of the 512, which differ only in the block's last two cells.
+  It is the place in the scratch space of the function of those two cells that the four spell.
 """
 
+from collections.abc import Iterable, Iterator
+
+from life_engine.geometry import LEAF_SIDE
 from life_engine.kernels.vectors import Memory, Value, Variables, gate, join, repeat, when
 
-LIFE, COUNTS, DIAGRAM = range(3)
+LIFE, COUNTS, TABLE = range(3)
 
 LANES = 8
-BOARD_WORDS = 64
-SECTIONS_START = 8
-SECTION_WORDS = 640
-# Boards 0..8 hold the 3x3 block's cells in reading order; a diagram has at most 141 steps.
-BOARDS_START = SECTIONS_START + 2 * SECTION_WORDS
-ALL_DEAD, ALL_ALIVE, FIRST_STEP = 9, 10, 11
-PROGRAM_WORDS = BOARDS_START + (FIRST_STEP + 144) * BOARD_WORDS
+BAND_ROWS = 16
+LEAF_WORDS = 16
+SECTIONS_START, SECTION_WORDS = 8, 128
+FUNCTIONS_START = SECTIONS_START + 2 * SECTION_WORDS
+# Two boards, each a west and an east half of 64 rows of 32 bits, with room to read past the ends.
+BOARDS_START, HALF_WORDS = FUNCTIONS_START + 16 * LEAF_WORDS + LANES, 32
+PROGRAM_WORDS = BOARDS_START + 4 * HALF_WORDS + LANES
 
-# With n stripes, row r is in stripe r % n. The rows above one stripe are then the stripe before it,
-# and only the first and the last need their lanes moved.
+# Half a board, from top to bottom, as vectors of 16 rows of 32 bits.
+Bands = list[Value]
+# A whole board as n vectors of 64-bit rows, with row r in stripe r % n. The rows above one stripe
+# are then the stripe before it, and only the first and the last need their lanes moved.
 Stripes = list[Value]
 
 
-def _above(rows: Stripes) -> Stripes:
-    return [rows[-1].pick([LANES - 1, *range(LANES - 1)]), *rows[:-1]]
+def _gather(vectors: list[Value], lanes: Iterable[int]) -> Value:
+    """These lanes, numbered through all the vectors, by one two-source shuffle for each."""
+    order, width = list(lanes), vectors[0].lanes
+    result = vectors[0].pick(lane % width for lane in order)
+    for number, vector in enumerate(vectors[1:], 1):
+        taken = [
+            width + lane % width if lane // width == number else n for n, lane in enumerate(order)
+        ]
+        result = result.pick(taken, vector)
+    return result
 
 
-def _below(rows: Stripes) -> Stripes:
-    return [*rows[1:], rows[0].pick([*range(1, LANES), 0])]
+def _to_stripes(west: Bands, east: Bands) -> Stripes:
+    count, stripes = 2 * len(west), []
+    for first in range(0, count, 2):
+        # Two stripes in a vector, placed so that plain unpacking parts them.
+        rows = [(n // 4 * 2 + n % 2) * count + first + n // 2 % 2 for n in range(BAND_ROWS)]
+        low, high = _gather(west, rows), _gather(east, rows)
+        for second in (0, 2):
+            lanes = [n // 4 * 4 + second + n // 2 % 2 + n % 2 * BAND_ROWS for n in range(BAND_ROWS)]
+            stripes.append(low.pick(lanes, high).split(64))
+    return stripes
+
+
+def _middle_of(stripes: Stripes) -> Bands:
+    count, blend = len(stripes), [n + n % 2 * BAND_ROWS for n in range(BAND_ROWS)]
+    pairs = [
+        (first >> 16).split(32).pick(blend, (second << 16).split(32))
+        for first, second in zip(stripes[::2], stripes[1::2], strict=True)
+    ]
+    top = (count * LANES - LEAF_SIDE) // 2
+    lanes = [
+        r % count // 2 * BAND_ROWS + r // count * 2 + r % 2 for r in range(top, top + LEAF_SIDE)
+    ]
+    return [_gather(pairs, lanes[:BAND_ROWS]), _gather(pairs, lanes[BAND_ROWS:])]
 
 
 def _select(selector: Value, if_one: Value, if_zero: Value) -> Value:
     return gate(lambda s, one, zero: zero ^ (s & (one ^ zero)), selector, if_one, if_zero)
 
 
-def _add(*addends: Stripes) -> tuple[Stripes, Stripes]:
-    """The ones and the twos of the sum of three boards."""
-    triples = list(zip(*addends, strict=True))
+def _add(*addends: Value) -> tuple[Value, Value]:
+    """The ones and the twos of the sum of three vectors."""
     return (
-        [gate(lambda a, b, c: a ^ b ^ c, *triple) for triple in triples],
-        [gate(lambda a, b, c: (a & b) | (c & (a ^ b)), *triple) for triple in triples],
+        gate(lambda a, b, c: a ^ b ^ c, *addends),
+        gate(lambda a, b, c: (a & b) | (c & (a ^ b)), *addends),
     )
 
 
-def _block_sums(rows: Stripes) -> list[tuple[Value, ...]]:
-    """For each stripe: the cells, and their 3x3 sums as ones + 2 * (twos + carry) + 4 * fours."""
-    row_ones, row_twos = _add([row << 1 for row in rows], [row >> 1 for row in rows], rows)
-    ones, carry = _add(_above(row_ones), _below(row_ones), row_ones)
-    twos, fours = _add(_above(row_twos), _below(row_twos), row_twos)
-    return list(zip(rows, ones, twos, carry, fours, strict=True))
+def _block_sums(rows: Stripes) -> Iterator[tuple[Value, ...]]:
+    """For each stripe: the cells, and their 3x3 sums as ones + 2 * (twos + carry) + 4 * fours.
+
+    A stripe at a time, so that the sums in use fit in the registers.
+    """
+
+    def row_sum(stripe: Value) -> tuple[Value, ...]:
+        return _add(stripe << 1, stripe >> 1, stripe)
+
+    last, here = row_sum(rows[-1]), row_sum(rows[0])
+    above = tuple(bits.pick([LANES - 1, *range(LANES - 1)]) for bits in last)
+    past_last = tuple(bits.pick([*range(1, LANES), 0]) for bits in here)
+    for n, cells in enumerate(rows, 1):
+        below = past_last if n == len(rows) else last if n == len(rows) - 1 else row_sum(rows[n])
+        (ones, carry), (twos, fours) = map(_add, above, here, below)
+        yield cells, ones, twos, carry, fours
+        above, here = here, below
 
 
 def _life(cell: Value, ones: Value, twos: Value, carry: Value, fours: Value) -> Value:
     """A sum of 3, or of 4 around a live cell. The three gates come from an exhaustive search."""
-    a = gate(lambda four, two, carried: (two ^ carried) | (four & two), fours, twos, carry)
-    b = gate(lambda a, alive, one: (a | alive) & ~one, a, cell, ones)
+    a = gate(lambda two, four, carried: (two ^ carried) | (four & two), twos, fours, carry)
+    b = gate(lambda one, a, alive: (a | alive) & ~one, ones, a, cell)
     return gate(lambda a, b, four: (a ^ b) & ~(a & four), a, b, fours)
 
 
 def _by_count(masks: list[Value], *sums: Value) -> Value:
     cell, ones, twos, carry, fours = sums
-    by_total = [_select(cell, masks[n + 1], masks[n]) for n in range(0, 20, 2)]
+    by_total = [
+        masks[0],
+        *(_select(cell, masks[n + 1], masks[n]) for n in range(2, 18, 2)),
+        masks[19],
+    ]
     by_pairs = [_select(ones, by_total[n + 1], by_total[n]) for n in range(0, 10, 2)]
     odd_pairs = _select(fours, by_pairs[3], by_pairs[1])
     even_pairs = _select(
@@ -76,40 +124,71 @@ def _by_count(masks: list[Value], *sums: Value) -> Value:
     return _select(twos ^ carry, odd_pairs, even_pairs)
 
 
-def _by_diagram(rows: Stripes, program: Memory, section: Value) -> Stripes:
-    def read(place: Value) -> Stripes:
-        return [program.load(place + n * LANES, 64, LANES) for n in range(len(rows))]
+def _look_up(block: list[Value], program: Memory, section: Value) -> Value:
+    """The table's entries for nine leaves, which hold the cells of the block in reading order."""
+    *selectors, south, south_east = block
+    cases = [~south & ~south_east, ~south & south_east, south & ~south_east, south & south_east]
+    for number in range(16):
+        function = south & 0
+        for bit, case in enumerate(cases):
+            function = function | case if number >> bit & 1 else function
+        program.store(section.constant(FUNCTIONS_START + number * LEAF_WORDS), function)
+    halves = [
+        [cells.split(64).pick(range(n, n + LANES)) for n in (0, LANES)] for cells in selectors
+    ]
 
-    def write(place: Value, board: Stripes) -> None:
-        for n, stripe in enumerate(board):
-            program.store(place + n * LANES, stripe)
+    def entries(first: int, depth: int) -> list[Value]:
+        if depth == len(halves):
+            place = program.load(section + first, 64)
+            return [program.load(place + n, 64, LANES) for n in (0, LANES)]
+        if_dead, if_alive = entries(2 * first, depth + 1), entries(2 * first + 1, depth + 1)
+        return [*map(_select, halves[depth], if_alive, if_dead)]
 
-    first_board = (section & 0) + BOARDS_START
-    for y, line in enumerate((_above(rows), rows, _below(rows))):
-        for x, cells in enumerate(([row << 1 for row in line], line, [row >> 1 for row in line])):
-            write(first_board + (3 * y + x) * BOARD_WORDS, cells)
-    latest = Variables(rows)
-    with repeat(program.load(section, 64)) as step:
-        result, *operands = (program.load(section + step * 4 + n, 64) for n in range(1, 5))
-        latest.set([_select(*stripe) for stripe in zip(*map(read, operands), strict=True)])
-        write(result, latest.get())
-    return latest.get()
+    return join(entries(0, 0)).split(32)
 
 
-def evolve(board: Value, program: Memory, parity: Value, generations: Value) -> Value:
-    """The board some generations after one of this parity."""
-    count = board.lanes // LANES
-    rows = Variables([board.pick(range(n, board.lanes, count)) for n in range(count)])
-    kind = program.load(parity & 0, 64)
+def _by_table(
+    west: Bands, east: Bands, program: Memory, parity: Value, generations: Value
+) -> Value:
+    """A table is dear, so it is applied a leaf at a time, and the last time only to the middle."""
+    start, top = parity.constant(BOARDS_START), 32 - BAND_ROWS * len(west) // 2
+    for side, half in enumerate((west, east)):
+        program.store(start + side * HALF_WORDS, join(half), byte=4 * top)
+    latest = Variables([join(west[:2])])
+    last = generations * 4 + -4
+    with repeat(last + 1) as quarter:
+        generation, final = quarter >> 2, (quarter ^ last).equals(0)
+        x, y = (final.choose(start.constant(16), (n & 1) * 32) for n in (quarter, quarter >> 1))
+        board, block = start + (generation & 1) * (2 * HALF_WORDS), []
+        for dy, dx in ((dy, dx) for dy in (-1, 0, 1) for dx in (-1, 0, 1)):
+            # A row is read as a ring, which is wrong only on the rim.
+            low, high = (
+                program.load(board + ((x + dx + n) >> 5 & 1) * HALF_WORDS, 32, LEAF_SIDE, y + dy)
+                for n in (0, 32)
+            )
+            block.append(low.shift_down_from(high, (x + dx).resize(32).spread(LEAF_SIDE)))
+        latest.set([_look_up(block, program, _section(parity + generation))])
+        next_half = start + (~generation & 1) * (2 * HALF_WORDS) + (quarter & 1) * HALF_WORDS
+        program.store(next_half, latest.get()[0], byte=y * 4)
+    return latest.get()[0]
 
-    def section(generation: Value) -> Value:
-        return ((parity + generation) & 1) * SECTION_WORDS + SECTIONS_START
 
-    with when(kind.equals(LIFE)), repeat(generations):
-        rows.set([_life(*sums) for sums in _block_sums(rows.get())])
-    with when(kind.equals(COUNTS)), repeat(generations) as generation:
-        masks = [program.load(section(generation) + n, 64).spread(LANES) for n in range(20)]
-        rows.set([_by_count(masks, *sums) for sums in _block_sums(rows.get())])
-    with when(kind.equals(DIAGRAM)), repeat(generations) as generation:
-        rows.set(_by_diagram(rows.get(), program, section(generation)))
-    return join(rows.get()).pick(row % count * LANES + row // count for row in range(board.lanes))
+def _section(generation: Value) -> Value:
+    return (generation & 1) * SECTION_WORDS + SECTIONS_START
+
+
+def evolve(west: Bands, east: Bands, program: Memory, parity: Value, generations: Value) -> Value:
+    """The middle of a board, as a leaf, one or more generations after one of this parity."""
+    kind, middle = program.load(parity.constant(0), 64), Variables([join(west[:2])])
+    with when(kind.equals(TABLE)):
+        middle.set([_by_table(west, east, program, parity, generations)])
+    with when(~kind.equals(TABLE)):
+        rows = Variables(_to_stripes(west, east))
+        with when(kind.equals(LIFE)), repeat(generations):
+            rows.set([_life(*sums) for sums in _block_sums(rows.get())])
+        with when(kind.equals(COUNTS)), repeat(generations) as generation:
+            section = _section(parity + generation)
+            masks = [program.load(section + n, 64).spread(LANES) for n in range(20)]
+            rows.set([_by_count(masks, *sums) for sums in _block_sums(rows.get())])
+        middle.set([join(_middle_of(rows.get()))])
+    return middle.get()[0]

@@ -13,34 +13,34 @@ from typing import Annotated, Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from life_engine.geometry import FIELD_LEVEL, LEAF_LEVEL
-from life_engine.kernels.evolve import evolve
+from life_engine.geometry import LEAF_LEVEL
+from life_engine.kernels.evolve import BAND_ROWS, evolve
 from life_engine.kernels.heap import (
     LEAVES,
     LOOKUP_BATCH,
-    NO_ROOM,
     NODES,
-    PAUSED,
     Heap,
     find_batch,
-    find_node,
-    has_room,
-    load_leaf,
     prefetch_leaf,
     prefetch_node,
 )
 from life_engine.kernels.jit import (
     ArrayOf,
     Ids,
+    Ints,
     Rows,
-    Words,
     inline,
-    kernel,
     routine,
-    signed,
     unsigned,
 )
-from life_engine.kernels.vectors import Memory, Value, join, vector_code
+from life_engine.kernels.vectors import (
+    Memory,
+    Value,
+    Variables,
+    join,
+    vector_code,
+    when,
+)
 
 BATCH = LOOKUP_BATCH // 9
 BASE_LEVEL = LEAF_LEVEL + 1
@@ -64,7 +64,8 @@ FRAME = np.dtype(
 )
 JUMP_STATE = np.dtype(
     [
-        ("top", "i8"),  # the level of the whole job; 0 before it starts
+        ("finished", "i8"),  # the bits of the multiple that are done; -1 before the first begins
+        ("top", "i8"),  # the level of the node being stepped
         ("level", "i8"),
         ("progress", "f8"),
     ]
@@ -72,7 +73,7 @@ JUMP_STATE = np.dtype(
 
 
 class Jump(NamedTuple):
-    """A step in progress, and its scratch arrays."""
+    """A jump in progress, and its scratch arrays."""
 
     frames: Annotated[NDArray[Any], ArrayOf(FRAME)]  # by level
     keys: Rows
@@ -84,13 +85,13 @@ class Jump(NamedTuple):
 class Stride(NamedTuple):
     """What to compute: 2^log2 generations, from one of this parity."""
 
-    program: Words
+    program: Ints
     parity: int
     log2: int
     rule_tag: int  # names the program and the parity, above the lowest STEP_BITS
 
 
-@vector_code(Rows, Rows, int, Rows, Words, int, int)
+@vector_code(Rows, Rows, int, Rows, Ints, int, int)
 def _evolve_middle(
     units: Memory,
     keys: Memory,
@@ -101,11 +102,19 @@ def _evolve_middle(
     generations: Value,
 ) -> None:
     """Run the four leaves in `keys[index]` as one board, and put its middle in `leaves[index]`."""
-    nw, ne, sw, se = (load_leaf(units, keys.load(index, 32, skip=q).resize(64)) for q in range(4))
-    side_by_side = [half + y for y in range(32) for half in (0, 32)]
-    board = join([nw.pick(side_by_side, ne), sw.pick(side_by_side, se)]).split(64)
-    board = evolve(board, program, parity, generations)
-    leaves.store(index, (board.pick(range(16, 48)) >> 16).resize(32))
+    quarters = [keys.load(index, 32, skip=quarter).resize(64) for quarter in range(4)]
+    west, east = (
+        [
+            units.load(leaf, 32, BAND_ROWS, row)
+            for leaf in quarters[side::2]
+            for row in (0, BAND_ROWS)
+        ]
+        for side in range(2)
+    )
+    middle = Variables([join([(west[n] >> 16) | (east[n] << 16) for n in (1, 2)])])
+    with when(~generations.equals(0)):
+        middle.set([evolve(west, east, program, parity, generations)])
+    leaves.store(index, middle.get()[0])
 
 
 @vector_code(Rows, int, Rows, int)
@@ -123,20 +132,20 @@ def _key_parts(units: Memory, node: Value, keys: Memory, index: Value) -> None:
 
 
 @inline
-def _set_key(keys: Rows, index: int, nw: int, ne: int, sw: int, se: int) -> None:
+def set_key(keys: Rows, index: int, nw: int, ne: int, sw: int, se: int) -> None:
     key = keys[unsigned(index)]
     key[0], key[1], key[2], key[3] = nw, ne, sw, se
 
 
 @inline
-def _key_middle(heap: Heap, keys: Rows, index: int) -> None:
+def key_middle(heap: Heap, keys: Rows, index: int) -> None:
     """Replace the key of a node by the key of its middle."""
     for quarter in range(4):
         keys[index, quarter] = heap.units[keys[index, quarter], 3 - quarter]
 
 
 @inline
-def _tag(stride: Stride, level: int) -> int:
+def step_tag(stride: Stride, level: int) -> int:
     return stride.rule_tag | (min(stride.log2, level - 2) + 1)
 
 
@@ -153,7 +162,7 @@ def _run_leaves(heap: Heap, jump: Jump, stride: Stride, count: int, generations:
 
 
 @inline
-def _recall(heap: Heap, jump: Jump, level: int, count: int, tag: int) -> None:
+def recall(heap: Heap, jump: Jump, level: int, count: int, tag: int) -> None:
     """Replace the frame's parts by their results where those are known; the others wait."""
     frame = jump.frames[unsigned(level)]
     waiting = 0
@@ -180,7 +189,7 @@ def _cut_in_nine(heap: Heap, jump: Jump, level: int, tag: int) -> None:
         for k, between in enumerate((1, 3, 4, 5, 7)):
             frame.parts[9 * n + between] = ids[5 * n + k]
     frame.stage = NINE_PARTS
-    _recall(heap, jump, level, 9 * frame.count, tag)
+    recall(heap, jump, level, 9 * frame.count, tag)
 
 
 @inline
@@ -190,19 +199,19 @@ def _join_in_four(heap: Heap, jump: Jump, stride: Stride, level: int) -> None:
     for n in range(frame.count):
         for quarter in range(4):
             nw = 9 * n + (quarter >> 1) * 3 + (quarter & 1)
-            _set_key(keys, 4 * n + quarter, parts[nw], parts[nw + 1], parts[nw + 3], parts[nw + 4])
+            set_key(keys, 4 * n + quarter, parts[nw], parts[nw + 1], parts[nw + 3], parts[nw + 4])
     full_step = stride.log2 >= level - 2
     if not full_step and level == BASE_LEVEL + 1:
         _run_leaves(heap, jump, stride, count, 0)
     else:
         if not full_step:
             for index in range(count):
-                _key_middle(heap, keys, index)
+                key_middle(heap, keys, index)
         find_batch(heap, NODES, keys, jump.ids, count)
     for place in range(count):
         parts[place] = jump.ids[place]
     frame.stage = FOUR_PARTS
-    _recall(heap, jump, level, count if full_step else 0, _tag(stride, level - 1))
+    recall(heap, jump, level, count if full_step else 0, step_tag(stride, level - 1))
 
 
 @inline
@@ -243,111 +252,29 @@ def _hand_up(heap: Heap, jump: Jump, level: int, tag: int) -> None:
     above.done = above.taken
 
 
-@routine
-def _node(heap: Heap, jump: Jump, nw: int, ne: int, sw: int, se: int) -> int:
-    _set_key(jump.keys, 0, nw, ne, sw, se)
-    return find_node(heap, jump.keys, 0)
-
-
-@routine
-def _pad(heap: Heap, jump: Jump, node: int, times: int) -> int:
-    """The node in the middle of empty space, `times` levels up."""
-    children = heap.units[node]
-    nw, ne, sw, se = (
-        signed(children[0]),
-        signed(children[1]),
-        signed(children[2]),
-        signed(children[3]),
-    )
-    for _ in range(times):
-        nw, ne = _node(heap, jump, 0, 0, 0, nw), _node(heap, jump, 0, 0, ne, 0)
-        sw, se = _node(heap, jump, 0, sw, 0, 0), _node(heap, jump, se, 0, 0, 0)
-    return _node(heap, jump, nw, ne, sw, se)
-
-
-@routine
-def _enclose(heap: Heap, jump: Jump, root: int, log2: int) -> tuple[int, int]:
-    """A node, and its level, whose result holds the next state of the whole torus."""
-    key, level = jump.keys[0], FIELD_LEVEL
-    for quarter in range(4):
-        key[quarter] = heap.units[root, quarter]
-    while level > BASE_LEVEL:
-        rim = 0
-        for quarter in range(4):
-            for inner in range(4):
-                rim |= heap.units[key[quarter], inner] if inner != 3 - quarter else 0
-        if rim:
-            break
-        _key_middle(heap, jump.keys, 0)
-        level -= 1
-    top = max(level + 2, log2 + 3)
-    if top <= FIELD_LEVEL + 1:
-        return _pad(heap, jump, find_node(heap, jump.keys, 0), top - level), top
-
-    # Life may reach the seam, so tile the plane with the torus. A result starts a quarter of the
-    # way in: a whole number of fields, except one level above the root, where it is half of one.
-    top = max(FIELD_LEVEL + 1, log2 + 2)
-    if top == FIELD_LEVEL + 1:
-        quarters = heap.units[root]
-        root = _node(heap, jump, quarters[3], quarters[2], quarters[1], quarters[0])
-    for _ in range(top - FIELD_LEVEL):
-        root = _node(heap, jump, root, root, root, root)
-    return root, top
-
-
-@routine
-def _progress(jump: Jump, log2: int) -> float:
-    """The fraction of the work behind the stack, if all waiting parts cost the same."""
-    fraction = 0.0
-    for level in range(jump.state.level, jump.state.top + 1):
-        frame = jump.frames[level]
-        if frame.waiting_count:
-            fraction = (frame.done + (frame.taken - frame.done) * fraction) / frame.waiting_count
-        if log2 >= level - 2:
-            fraction = (frame.stage + fraction) / 2
-    return fraction
-
-
-@kernel
-def resume_jump(heap: Heap, jump: Jump, stride: Stride, root: int, fuel: int) -> int:
-    """Work on, for about `fuel` nodes. Returns the new root, PAUSED or NO_ROOM."""
-    state = jump.state
-    if state.top == 0:
-        if not has_room(heap, stride.log2 + 5 * FIELD_LEVEL):
-            return NO_ROOM
-        whole, state.top = _enclose(heap, jump, root, stride.log2)
-        # The job is the only part of a frame above the top.
-        state.level = state.top + 1
-        jump.frames[state.level].parts[0] = whole
-        _recall(heap, jump, state.level, 1, _tag(stride, state.top))
-
-    while fuel > 0 and has_room(heap, LOOKUP_BATCH):
-        level = state.level
-        frame = jump.frames[unsigned(level)]
-        if frame.done < frame.waiting_count:
-            count = _take_batch(heap, jump, level, _tag(stride, level - 1))
-            fuel -= count + 1
-            if count and level - 1 == BASE_LEVEL:
-                for n in range(count):
-                    leaves = heap.units[jump.frames[BASE_LEVEL].batch[n]]
-                    _set_key(jump.keys, n, leaves[0], leaves[1], leaves[2], leaves[3])
-                _run_leaves(heap, jump, stride, count, 1 << min(stride.log2, BASE_LEVEL - 2))
-                _hand_up(heap, jump, BASE_LEVEL, _tag(stride, BASE_LEVEL))
-            elif count:
-                state.level -= 1
-                _cut_in_nine(heap, jump, level - 1, _tag(stride, level - 2))
-        elif level > state.top:
-            result = signed(frame.parts[0])
-            for _ in range(state.top - 1 - FIELD_LEVEL):
-                result = heap.units[result, 0]
-            return _pad(heap, jump, result, max(FIELD_LEVEL + 1 - state.top, 0))
-        elif frame.stage == NINE_PARTS:
-            _join_in_four(heap, jump, stride, level)
-        else:
-            for place in range(4 * frame.count):
-                jump.keys[place >> 2, place & 3] = frame.parts[place]
-            find_batch(heap, NODES, jump.keys, jump.ids, frame.count)
-            _hand_up(heap, jump, level, _tag(stride, level))
-            state.level += 1
-    state.progress = _progress(jump, stride.log2)
-    return PAUSED if fuel <= 0 else NO_ROOM
+@inline
+def work(heap: Heap, jump: Jump, stride: Stride) -> int:
+    """Take the current frame's next batch, or its next stage; returns the nodes that it took."""
+    level = jump.state.level
+    frame = jump.frames[unsigned(level)]
+    if frame.done < frame.waiting_count:
+        count = _take_batch(heap, jump, level, step_tag(stride, level - 1))
+        if count and level - 1 == BASE_LEVEL:
+            for n in range(count):
+                leaves = heap.units[jump.frames[BASE_LEVEL].batch[n]]
+                set_key(jump.keys, n, leaves[0], leaves[1], leaves[2], leaves[3])
+            _run_leaves(heap, jump, stride, count, 1 << min(stride.log2, BASE_LEVEL - 2))
+            _hand_up(heap, jump, BASE_LEVEL, step_tag(stride, BASE_LEVEL))
+        elif count:
+            jump.state.level -= 1
+            _cut_in_nine(heap, jump, level - 1, step_tag(stride, level - 2))
+        return count
+    if frame.stage == NINE_PARTS:
+        _join_in_four(heap, jump, stride, level)
+    else:
+        for place in range(4 * frame.count):
+            jump.keys[place >> 2, place & 3] = frame.parts[place]
+        find_batch(heap, NODES, jump.keys, jump.ids, frame.count)
+        _hand_up(heap, jump, level, step_tag(stride, level))
+        jump.state.level += 1
+    return 0

@@ -5,6 +5,7 @@ compiler. `int` means int64. Kernels allocate nothing, check no bounds and relea
 """
 
 from collections.abc import Callable
+from functools import cache
 from typing import Annotated, Any, NamedTuple, TypeVar, cast, get_args, get_origin
 
 import numba
@@ -27,7 +28,6 @@ class ArrayOf(NamedTuple):
     readonly: bool = False
 
 
-Word = Annotated[Any, numba.uint64]
 Text = Annotated[NDArray[np.uint8], ArrayOf(np.uint8, readonly=True)]
 Bytes = Annotated[NDArray[np.uint8], ArrayOf(np.uint8)]
 Pixels = Annotated[NDArray[np.uint8], ArrayOf(np.uint8, 2)]
@@ -35,7 +35,6 @@ Ids = Annotated[NDArray[np.uint32], ArrayOf(np.uint32)]
 Rows = Annotated[NDArray[np.uint32], ArrayOf(np.uint32, 2)]
 Ints = Annotated[NDArray[np.int64], ArrayOf(np.int64)]
 IntRows = Annotated[NDArray[np.int64], ArrayOf(np.int64, 2)]
-Words = Annotated[NDArray[np.uint64], ArrayOf(np.uint64)]
 
 # numba's `int()` keeps a number's type, and a variable that is now uint64 and now int64 becomes a
 # float. An unsigned index saves the test for a negative one.
@@ -106,6 +105,20 @@ def routine(function: Function, **options: bool) -> Function:
 def inline(function: Function) -> Function:
     """A routine that is copied into each caller, for small helpers in hot loops."""
     return routine(function, forceinline=True)
+
+
+@cache
+def _entry_point(compiled: _Compiled) -> Any:
+    compiled.prepare()
+    return next(iter(compiled.overloads.values())).entry_point
+
+
+def unchecked(function: Function) -> Function:
+    """A kernel without numba's check of its arguments' types, which takes microseconds.
+
+    For the calls that every small step or edit makes, with arrays that the engine itself laid out.
+    """
+    return cast(Function, _entry_point(function))
 
 
 def warm_up() -> None:

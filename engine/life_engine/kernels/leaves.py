@@ -3,13 +3,31 @@
 A place is a leaf's path from the root, two bits a level: its row and column, interleaved.
 """
 
-from typing import Annotated, Any
+from typing import Annotated, Any, NamedTuple
 
 from numba import int64
 
 from life_engine.geometry import FIELD_LEVEL, LEAF_LEVEL
-from life_engine.kernels.heap import Heap, find_node, has_room, prefetch_node
-from life_engine.kernels.jit import Ids, IntRows, Ints, Rows, inline, kernel, signed
+from life_engine.kernels.heap import (
+    LEAVES,
+    NODES,
+    Heap,
+    copy_leaf,
+    find_batch,
+    has_room,
+    prefetch_node,
+)
+from life_engine.kernels.jit import (
+    Ids,
+    IntRows,
+    Ints,
+    Rows,
+    inline,
+    kernel,
+    routine,
+    signed,
+    unsigned,
+)
 
 DEPTH = FIELD_LEVEL - LEAF_LEVEL
 WALK_STACK = 3 * DEPTH + 4
@@ -24,6 +42,22 @@ _GATHERS = _SPREADS[::-1]
 
 # An integer in a kernel, and an array of int64 in Python.
 Lines = Annotated[Any, int64]
+
+GRAFT_BATCH, GRAFT_ROOM = 512, 2048
+# An open node's row: its four children, their rows if they are open too, and 4 * row + quarter of
+# its own place in its parent. Row 0 is the root's parent.
+_OPENED_CHILDREN, _PARENT, OPEN_NODE_WORDS = 4, 8, 9
+
+
+class Scion(NamedTuple):
+    """A batch of leaves to graft, and the scratch space for it."""
+
+    leaves: Rows
+    places: Ints
+    ids: Ids
+    open_nodes: Rows  # GRAFT_BATCH rows for each height above the leaves
+    opened: Ints  # how many of those rows are in use
+    found: Ids
 
 
 def to_places(columns: Lines, rows: Lines) -> Lines:
@@ -83,31 +117,56 @@ def list_leaves(heap: Heap, root: int, base: int, places: Ints, ids: Ids, stack:
     return count
 
 
-@kernel
-def graft(heap: Heap, root: int, places: Ints, ids: Ids, path: Rows) -> tuple[int, int]:
-    """Put leaves, given in order of place, into a tree, for as long as there is room.
+@routine
+def graft(heap: Heap, root: int, scion: Scion, count: int) -> tuple[int, int]:
+    """Put `scion.leaves` into a tree at `scion.places`, as many as open few enough nodes.
 
-    Returns the new root and how many went in. `path[d]` holds the children of the open node that
-    is d levels above the leaves.
+    Returns the new root and how many went in. The caller has checked for GRAFT_ROOM. It copies
+    the nodes on the leaves' paths, and then finds them a level at a time.
     """
-    for quarter in range(4):
-        path[DEPTH, quarter] = heap.units[root, quarter]
-    if not has_room(heap, 1):
-        return root, 0
-    count, lowest = 0, DEPTH
-    while count < len(ids) and has_room(heap, 2 * DEPTH):
-        place = places[count]
-        while lowest > 1:
-            node = path[lowest, place >> 2 * (lowest - 1) & 3]
-            lowest -= 1
-            for quarter in range(4):
-                path[lowest, quarter] = heap.units[node, quarter]
-        path[1, place & 3] = ids[count]
-        count += 1
-        last = count == len(ids) or not has_room(heap, 3 * DEPTH)
-        while lowest < DEPTH and (last or (place ^ places[count]) >> 2 * lowest):
-            path[lowest + 1, place >> 2 * lowest & 3] = find_node(heap, path, lowest)
-            lowest += 1
-        if last:
-            break
-    return find_node(heap, path, DEPTH), count
+    find_batch(heap, LEAVES, scion.leaves, scion.ids, count)
+    rows, opened = scion.open_nodes, scion.opened
+    opened[:] = 0
+    row, total, done, height = 0, 0, 0, DEPTH + 1
+    rows[0, 0], rows[0, _OPENED_CHILDREN] = root, 0
+    while done < count and total < GRAFT_ROOM - GRAFT_BATCH - DEPTH:
+        place = scion.places[done]
+        while done and (place ^ scion.places[done - 1]) >> 2 * height:
+            row, height = signed(rows[unsigned(row), _PARENT]) >> 2, height + 1
+        while height > 1:
+            height -= 1
+            node, quarter = rows[unsigned(row)], place >> 2 * height & 3
+            if node[_OPENED_CHILDREN + quarter] == 0:
+                copy = rows[unsigned(height * GRAFT_BATCH + opened[height])]
+                for inner in range(4):
+                    copy[inner], copy[_OPENED_CHILDREN + inner] = (
+                        heap.units[node[quarter], inner],
+                        0,
+                    )
+                copy[_PARENT] = 4 * row + quarter
+                node[_OPENED_CHILDREN + quarter] = height * GRAFT_BATCH + opened[height]
+                opened[height] += 1
+                total += 1
+            row = signed(node[_OPENED_CHILDREN + quarter])
+        rows[unsigned(row), place & 3] = scion.ids[done]
+        done += 1
+    for height in range(1, DEPTH + 1):
+        layer = rows[height * GRAFT_BATCH :]
+        find_batch(heap, NODES, layer, scion.found, opened[height])
+        for n in range(opened[height]):
+            rows[layer[n, _PARENT] >> 2, layer[n, _PARENT] & 3] = scion.found[n]
+    return signed(rows[0, 0]), done
+
+
+@kernel
+def graft_rows(heap: Heap, root: int, scion: Scion, places: Ints, rows: Rows) -> tuple[int, int]:
+    """`graft` for any number of leaves, while there is room."""
+    done = 0
+    while done < len(places) and has_room(heap, GRAFT_ROOM):
+        count = min(GRAFT_BATCH, len(places) - done)
+        for n in range(count):
+            scion.places[n] = places[done + n]
+            copy_leaf(rows, done + n, scion.leaves, n)
+        root, count = graft(heap, root, scion, count)
+        done += count
+    return root, done

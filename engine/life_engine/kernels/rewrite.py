@@ -178,8 +178,6 @@ def resume_rewrite(heap: Heap, job: Rewrite, edit: Edit, fuel: int) -> int:
     """Work on from `keys[FIELD_LEVEL]`. Returns the new root, PAUSED or NO_ROOM."""
     keys, memo, state = job.keys, job.memo, job.state
     for _ in range(fuel):
-        if not has_room(heap, 1):
-            return NO_ROOM
         level = state.level
         done = job.children_done[level]
         result = _settle(edit, keys, level) if done == 0 else UNSETTLED
@@ -188,6 +186,8 @@ def resume_rewrite(heap: Heap, job: Rewrite, edit: Edit, fuel: int) -> int:
             if done == 0 and not keys_differ(keys, level, memo, slot):
                 result = memo[slot, 4]
             elif done == 4 or level == LEAF_LEVEL:
+                if not has_room(heap, 1):
+                    return NO_ROOM
                 if level == LEAF_LEVEL:
                     _edit_leaf(heap, edit, keys[level], job.leaf)
                     find_batch(heap, LEAVES, job.leaf, job.leaf_id, 1)

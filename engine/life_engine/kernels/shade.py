@@ -41,11 +41,11 @@ def _shades(counts: Value, scale_log2: int) -> Value:
 def _draw_leaf(
     units: Memory, leaf: Value, pixels: Memory, left: Value, top: Value, scale: Value
 ) -> None:
-    with when(scale.equals(0)), repeat((scale & 0) + LEAF_SIDE) as y:
+    with when(scale.equals(0)), repeat(scale.constant(LEAF_SIDE)) as y:
         pixels.store(top + y, units.load(leaf, 32, skip=y).split(1).resize(8) * 255, byte=left)
     for scale_log2 in range(1, LEAF_LEVEL):
         side, across = 1 << scale_log2, LEAF_SIDE >> scale_log2
-        with when(scale.equals(scale_log2)), repeat((scale & 0) + across) as y:
+        with when(scale.equals(scale_log2)), repeat(scale.constant(across)) as y:
             masks = [(1 << side) - 1 << x * side for x in range(across)]
             rows = [units.load(leaf, 32, skip=y * side + row) for row in range(side)]
             counts = [(row.spread(across) & masks).count_ones() for row in rows]

@@ -16,8 +16,8 @@ from life_engine.kernels.jit import (
     ArrayOf,
     Bytes,
     IntRows,
+    Ints,
     Rows,
-    Words,
     inline,
     routine,
     signed,
@@ -75,7 +75,7 @@ class Field(NamedTuple):
     branches: Rows
     lists: Rows  # the tiles that are AWAKE for each buffer, then those that are CHANGED
     joins: IntRows
-    program: Words
+    program: Ints
     state: Annotated[Any, FIELD_STATE]
 
 
@@ -119,7 +119,7 @@ def climb(field: Field, tile: int, x: int, y: int, grow: bool) -> tuple[int, int
 
 @inline
 def _walk(field: Field, tile: int, dx: int, dy: int, grow: bool) -> int:
-    """The socket at an offset from a tile. Unless it may `grow`, one of branch 0 if there is none."""
+    """The socket at an offset from a tile. If there is none, and no `grow`, branch 0's."""
     branch, level, x, y = climb(field, tile, dx, dy, grow)
     while True:
         level -= 1

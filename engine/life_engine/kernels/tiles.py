@@ -11,10 +11,10 @@ mirrors the cells that the grid's joins name.
 from life_engine.geometry import LEAF_SIDE
 from life_engine.kernels.evolve import evolve
 from life_engine.kernels.heap import (
-    LEAVES,
     LOW_HALF,
+    NO_ROOM,
+    PAUSED,
     Heap,
-    find_batch,
     has_room,
     leaf_columns,
     load_leaf,
@@ -23,14 +23,13 @@ from life_engine.kernels.jit import (
     Ids,
     Ints,
     Rows,
-    Words,
     inline,
     kernel,
     routine,
     signed,
     unsigned,
 )
-from life_engine.kernels.leaves import column_of, place_of
+from life_engine.kernels.leaves import GRAFT_BATCH, GRAFT_ROOM, Scion, column_of, graft, place_of
 from life_engine.kernels.tile_tree import (
     AWAKE,
     BRANCHES,
@@ -47,7 +46,6 @@ from life_engine.kernels.tile_tree import (
 from life_engine.kernels.vectors import Memory, Value, join, lowest_bit, vector_code
 
 MAX_STRIDE = 8
-PUBLISH_BATCH = 128
 # The most that one tile's step can make: its neighbours, and those of its mirrors in every join.
 SPARE_TILES, SPARE_BRANCHES = 256, 16384
 WHOLE_NEIGHBOURHOOD = 0x1FF
@@ -57,13 +55,14 @@ _COLUMNS_WORD, _ROWS_WORD = 9, 10
 
 def _reach(cells: Value, margin: Value) -> Value:
     """A bit for each tile of the neighbourhood that has one of these cells within its margin."""
-    everything = (margin.resize(32) & 0) + -1
+    everything = margin.resize(32).constant(-1)
     first, last = ~(everything << margin.resize(32)), ~(everything >> margin.resize(32))
-    sides = [first, everything, last]
-    rows = [(~(cells & side.spread(LEAF_SIDE)).equals(0)).split(32) for side in sides]
-    bands = join([side.split(32) for side in sides]).pick([0, 0, 0, 1, 1, 1, 2, 2, 2, *[0] * 7])
-    touched = join(rows).pick([*[0, 1, 2] * 3, *[0] * 7]) & bands
-    return (~touched.equals(0)).split(16).reduce("or") & WHOLE_NEIGHBOURHOOD
+    reach = margin.constant(0)
+    for x, columns in enumerate((first, everything, last)):
+        occupied = (~(cells & columns.spread(LEAF_SIDE)).equals(0)).split(32).reduce("or")
+        for y, rows in enumerate((first, everything, last)):
+            reach |= (~(occupied & rows).equals(0)).resize(64) << 3 * y + x
+    return reach
 
 
 def _inside_grid(tiles: Memory, tile: Value) -> Value:
@@ -79,7 +78,7 @@ def _overwrite(cells: Memory, tiles: Memory, tile: Value, buffer: Value, new: Va
     return changed
 
 
-@vector_code(Rows, Tiles, int, int, Words, int, int, returns=int)
+@vector_code(Rows, Tiles, int, int, Ints, int, int, returns=int)
 def _step_tile(
     cells: Memory,
     tiles: Memory,
@@ -92,19 +91,16 @@ def _step_tile(
     def rows(link: int, first: int, count: int) -> Value:
         return cells.load(tiles.load(tile, 32, skip=link).resize(64) * 2 + source, 32, count, first)
 
-    def strip(column: int) -> Value:
-        above, below = (
-            rows(column, LEAF_SIDE - MAX_STRIDE, MAX_STRIDE),
-            rows(column + 6, 0, MAX_STRIDE),
-        )
-        return join([join([above, below]), *(rows(column + 3, first, 16) for first in (0, 16))])
+    def bands(column: int) -> list[Value]:
+        """The rows of a column of tiles, from 8 above the middle one to 8 below it."""
+        top = join([rows(column, 24, 8), rows(column + 3, 0, 8)])
+        bottom = join([rows(column + 3, 24, 8), rows(column + 6, 0, 8)])
+        return [top, rows(column + 3, 8, 16), bottom]
 
-    west, middle, east = map(strip, range(3))
-    low, high = west >> 16 | middle << 16, middle >> 16 | east << 16
-    top_to_bottom = [*range(8), *range(16, 48), *range(8, 16)]
-    board = low.pick([half + y for y in top_to_bottom for half in (0, 48)], high).split(64)
-    board = evolve(board, program, parity, stride)
-    new = (board.pick(range(MAX_STRIDE, MAX_STRIDE + LEAF_SIDE)) >> 16).resize(32)
+    left, middle, right = map(bands, range(3))
+    west = [a >> 16 | b << 16 for a, b in zip(left, middle, strict=True)]
+    east = [a >> 16 | b << 16 for a, b in zip(middle, right, strict=True)]
+    new = evolve(west, east, program, parity, stride)
     return _reach(_overwrite(cells, tiles, tile, source ^ 1, new), stride)
 
 
@@ -281,6 +277,12 @@ def run_passes(field: Field, passes: int, fuel: int) -> int:
     return done
 
 
+@inline
+def _note_published(field: Field, tile: int, leaf: int) -> None:
+    flag = PUBLISHED << field.state.source
+    field.flags[unsigned(tile)] = field.flags[unsigned(tile)] & ~flag | flag * (leaf != 0)
+
+
 @kernel
 def put_leaves(field: Field, heap: Heap, places: Ints, ids: Ids) -> int:
     """Set tiles of the current generation from leaves, while there is room; returns how many."""
@@ -291,9 +293,7 @@ def put_leaves(field: Field, heap: Heap, places: Ints, ids: Ids) -> int:
         tile = tile_at(field, tile, column_of(places[index]), column_of(places[index] >> 1))
         leaf, stride = ids[index], field.state.stride
         reach = _fill_tile(field.cells, field.tiles, tile, source, heap.units, leaf, stride)
-        field.flags[tile] = (
-            field.flags[tile] & ~(PUBLISHED << source) | (leaf != 0) * PUBLISHED << source
-        )
+        _note_published(field, tile, leaf)
         _wake_rarely(field, tile, source, reach)
         _wake_rarely(field, tile, source ^ 1, 1 << ITSELF)
         if field.tiles[tile].on_border:
@@ -314,28 +314,27 @@ def wake_tiles(field: Field, start: int, end: int) -> int:
 
 
 @kernel
-def find_places(field: Field, tiles: Ids, places: Ints) -> None:
-    for index, tile in enumerate(tiles):
-        places[index] = place_of(field.tiles[tile].x, field.tiles[tile].y)
+def publish(field: Field, heap: Heap, root: int, scion: Scion, fuel: int) -> tuple[int, int]:
+    """Graft changed tiles into the root last published from the current buffer.
 
-
-@kernel
-def find_leaves(field: Field, heap: Heap, tiles: Ids, ids: Ids, scratch: Rows) -> int:
-    """The leaves of these tiles in the current generation, while there is room; returns how many."""
-    for start in range(0, len(tiles), PUBLISH_BATCH):
-        if not has_room(heap, PUBLISH_BATCH):
-            return start
-        batch = tiles[start : start + PUBLISH_BATCH]
-        for index, tile in enumerate(batch):
-            _copy_inside(field.cells, field.tiles, tile, field.state.source, scratch, index)
-        find_batch(heap, LEAVES, scratch, ids[start:], len(batch))
-    return len(tiles)
-
-
-@kernel
-def mark_published(field: Field, tiles: Ids, ids: Ids) -> None:
-    source = field.state.source
-    for index, tile in enumerate(tiles):
-        others = field.flags[tile] & ~((CHANGED | PUBLISHED) << source)
-        field.flags[tile] = others | (ids[index] != 0) * PUBLISHED << source
-    field.state.lengths[CHANGED_LISTS + source] = 0
+    Returns the new root, and 0 if that was all of them, or else PAUSED or NO_ROOM.
+    """
+    source, lengths = field.state.source, field.state.lengths
+    changed = field.lists[CHANGED_LISTS + source]
+    while lengths[CHANGED_LISTS + source]:
+        left = lengths[CHANGED_LISTS + source]
+        if fuel <= 0 or not has_room(heap, GRAFT_ROOM):
+            return root, PAUSED if fuel <= 0 else NO_ROOM
+        count = min(left, GRAFT_BATCH)
+        for n in range(count):
+            tile, soon = changed[unsigned(left - 1 - n)], changed[unsigned(max(left - 9 - n, 0))]
+            _prefetch_tile(field.cells, field.tiles, soon, soon)
+            scion.places[n] = place_of(field.tiles[tile].x, field.tiles[tile].y)
+            _copy_inside(field.cells, field.tiles, tile, source, scion.leaves, n)
+        root, count = graft(heap, root, scion, count)
+        for n in range(count):
+            _note_published(field, changed[unsigned(left - 1 - n)], scion.ids[n])
+            field.flags[changed[unsigned(left - 1 - n)]] &= ~(CHANGED << source)
+        lengths[CHANGED_LISTS + source] -= count
+        fuel -= count
+    return root, 0

@@ -1,4 +1,4 @@
-"""HashLife's driver: one power of two of generations at a time."""
+"""HashLife's driver: its stack, and the labels of its memoised results."""
 
 from collections.abc import Callable
 
@@ -7,7 +7,8 @@ import numpy as np
 from life_engine.geometry import FIELD_LEVEL, LEAF_SIDE
 from life_engine.kernels import hashlife
 from life_engine.kernels.heap import CHUNK_UNITS, LOOKUP_BATCH, NODES, Heap
-from life_engine.kernels.jit import Ids
+from life_engine.kernels.jit import Ids, unchecked
+from life_engine.kernels.jump import resume_jump
 from life_engine.stepping.program import program_for
 from life_engine.store.memory import new_record, reserve
 from life_engine.store.store import Root, store
@@ -39,28 +40,34 @@ class Jumper:
             ids=np.zeros(LOOKUP_BATCH, np.uint32),
             state=new_record(hashlife.JUMP_STATE),
         )
+        self._root = 0  # until the kernel has taken it
 
     def jump(
-        self, root: Root, phases: Phases, parity: int, log2: int, watch: Callable[[float], None]
+        self, root: Root, phases: Phases, parity: int, count: int, watch: Callable[[float], None]
     ) -> Root:
-        """The root 2^log2 generations on. `watch` gets the fraction done, and may raise to stop."""
-        if log2 + 4 > len(self._jump.frames):
-            self._jump = self._jump._replace(frames=np.zeros(2 * log2 + 4, hashlife.FRAME))
-        self._phases, self._parity, self._log2 = phases, parity, log2
-        self._root, self._fuel = root.id, _FIRST_SLICE_NODES
-        state = self._jump.state
-        state["top"], state["progress"] = 0, 0.0
-        return store.write(self, memoises=True, between=lambda: watch(float(state["progress"])))
+        """The root `count` generations on. `watch` gets the fraction done, and may raise to stop.
+
+        The count's set bits lie within 60 of each other. Under a flashing rule it is 1, or even.
+        """
+        if count.bit_length() + 4 > len(self._jump.frames):
+            frames = np.zeros(2 * count.bit_length(), hashlife.FRAME)
+            self._jump = self._jump._replace(frames=frames)
+        self._phases, self._parity, self._count = phases, parity, count
+        self._root, self._fuel, state = root.id, _FIRST_SLICE_NODES, self._jump.state
+        return store.write(
+            self, memoises=True, between=lambda: watch(0 if self._root else state["progress"])
+        )
 
     def resume(self, heap: Heap) -> int:
-        fuel, self._fuel = self._fuel, min(2 * self._fuel, _NODES_A_SLICE)
+        root, fuel, log2 = self._root, self._fuel, max(self._count.bit_length() - 60, 0)
+        self._root, self._fuel = 0, min(2 * fuel, _NODES_A_SLICE)
         rule_tag = _rule_tag(heap, self._phases, self._parity)
-        stride = hashlife.Stride(program_for(self._phases), self._parity, self._log2, rule_tag)
-        return hashlife.resume_jump(heap, self._jump, stride, self._root, fuel)
+        unit = hashlife.Stride(program_for(self._phases), self._parity, log2, rule_tag)
+        return unchecked(resume_jump)(heap, self._jump, unit, self._count >> log2, root, fuel)
 
     def roots(self) -> Ids:
         level, top = self._jump.state["level"], self._jump.state["top"]
-        if top == 0:
+        if self._root or top == 0:
             return np.zeros(0, np.uint32)
         held = [self._jump.frames[top + 1]["parts"][:1]]
         for frame in self._jump.frames[level : top + 1]:

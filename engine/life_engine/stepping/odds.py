@@ -15,12 +15,12 @@ from life_engine.store import transfer
 from life_engine.store.store import EMPTY, Root
 
 # Rough costs in seconds, which stand in until there is a measurement.
-_TILE_PASS, _TILE_UNPACK, _TILE_PUBLISH, _TILE_CALL = 80e-9, 300e-9, 50e-9, 40e-6
+_TILE_PASS, _TILE_SETUP, _TILE_PUBLISH, _TILE_CALL = 80e-9, 1e-6, 50e-9, 25e-6
 # What HashLife needs for each distinct leaf to show its pace, and the most it is given on trust.
 _LEARNING, _TRUST = 3e-6, 30e-6
 _LEAST_STAKE = 300e-6
-_LEAST_SHARE, _MOST_SHARE = 0.06, 1.0
-_FIRST_JUMP_LOG2 = 8
+_LEAST_SHARE, _MOST_SHARE = 0.05, 1.0
+FIRST_JUMP_LOG2 = 8
 _FARTHEST = 1 << 100
 
 
@@ -28,7 +28,7 @@ def _survey(root: Root) -> tuple[int, int]:
     """How many leaves there are, up to one more than tiles can take, and about how many differ."""
     listed = transfer.list_leaves(root, EMPTY, most_leaves())
     if listed is None:
-        return most_leaves() + 1, most_leaves()
+        return most_leaves() + 1, 1
     ids = listed[1]
     seen = np.zeros(8 << len(ids).bit_length(), np.bool_)
     seen[ids // LEAF_UNITS & len(seen) - 1] = True
@@ -44,18 +44,21 @@ class Odds:
         self._credit = self._stake = self._tile_time = self._jump_time = 0.0
         self._jumped = 0  # generations since tiles last ran
         self._surveyed = -1
-        # What tiles take for a generation: a leaf, and in all. The first follows the pattern's size.
+        # Seconds a generation on tiles: for each leaf, for the call, and in all.
         self._leaf_pace = _TILE_PASS / stride + _TILE_PUBLISH / min(count, _FARTHEST)
-        self._call_pace = _TILE_CALL / min(count, _FARTHEST)
-        self._pace = self._call_pace
+        self._pace = self._call_pace = _TILE_CALL / min(count, _FARTHEST)
         self._tiles_fit = True
 
     @property
     def jump_log2(self) -> int:
         """Jumps double, so that the pattern cannot outgrow the estimate of tiles by much."""
-        return max(self._jumped.bit_length() - 1, _FIRST_JUMP_LOG2)
+        return max(self._jumped.bit_length(), FIRST_JUMP_LOG2 + 1)
 
-    def _tile_cost(self, generations: float) -> float:
+    @property
+    def jump_is_due(self) -> bool:
+        return self._credit >= self._stake
+
+    def _tile_cost(self, generations: int) -> float:
         return min(generations, _FARTHEST) * self._pace
 
     def _survey(self, root: Root, remaining: int) -> None:
@@ -67,10 +70,12 @@ class Odds:
         if first:
             # A pattern that repeats itself in space is likely to in time. A soup does neither.
             repetition = min(max(4 * (0.9 - distinct / self.leaves), 0), 1)
-            on_tiles = self._tile_cost(remaining) / 4 + _TILE_UNPACK * self.leaves
-            self._credit = max(self._credit, 0) + repetition * min(on_tiles, _TRUST * distinct)
+            trust = min(self._tile_cost(remaining) / 5, _TRUST * distinct)
+            self._credit += repetition * (trust + _TILE_SETUP * self.leaves)
+        if self.leaves > most_leaves():
+            self._credit += self._jump_time + 100 * _TILE_PASS * self.leaves
 
-    def is_behind(self, root: Root, remaining: int, generations: float, seconds: float) -> bool:
+    def is_behind(self, root: Root, remaining: int, generations: int, seconds: float) -> bool:
         """Whether to call off a jump from `root` that has come so far in so long."""
         if not self._tiles_fit or seconds <= self._credit + self._tile_cost(generations):
             return False
@@ -85,14 +90,14 @@ class Odds:
         self._jump_time += seconds
         if self._jump_time < _LEAST_STAKE or not root.id:
             return
-        if self.is_behind(root, remaining or generations, generations, seconds):
+        if self.is_behind(root, remaining, generations, seconds):
             self.called_off(seconds)
             return
         saved = self._tile_cost(generations) - seconds
         self._credit = max(min(self._credit + saved, max(self._credit, self._stake, seconds)), 0)
         # The guess for tiles assumes that all are awake. If it is not far off, measure instead.
-        worth_a_look = self._jump_time > 60 * _TILE_UNPACK * self.leaves + 10 * _LEAST_STAKE
-        if not self._tile_time and worth_a_look and saved < 20 * seconds and self._tiles_fit:
+        worth_a_look = self._jump_time > 30 * (_TILE_SETUP * self.leaves + _LEAST_STAKE)
+        if not self._tile_time and worth_a_look and saved < 10 * seconds and self._tiles_fit:
             self.jumping = self.leaves > most_leaves()
 
     def called_off(self, seconds: float) -> None:
@@ -105,18 +110,15 @@ class Odds:
         self._tile_time += seconds
         self._pace = seconds / generations
         # Far from the goal, even a long trial is cheap beside what tiles alone would take.
-        share = 0.02 * self._tile_cost(remaining) / self._tile_time
+        share = 0.02 * self._tile_cost(remaining) / (self._tile_time + _LEAST_STAKE)
         self._credit += seconds * min(max(share, _LEAST_SHARE), _MOST_SHARE)
-
-    def jump_is_due(self) -> bool:
-        return self._credit >= self._stake
 
     def try_jumping(self, root: Root, remaining: int) -> None:
         """Go back to HashLife from `root`, if the stake is still met now that its size is known."""
         if root.id:
             self._survey(root, remaining)
             self._leaf_pace = max(self._pace - self._call_pace, 0) / self.leaves
-        self.jumping = self.jump_is_due()
+        self.jumping = self.jump_is_due
 
     def rule_out_tiles(self) -> None:
         self.jumping, self._tiles_fit = True, False

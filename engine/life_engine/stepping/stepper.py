@@ -1,13 +1,16 @@
 """Advancing a root with whichever stepper is ahead. The result never depends on the choice."""
 
+import sys
 import threading
-from time import perf_counter
+import time
 
+from life_engine.kernels.evolve import TABLE
 from life_engine.kernels.tiles import MAX_STRIDE
 from life_engine.progress import report
 from life_engine.rules import Rule
 from life_engine.stepping.jumps import MAX_LOG2, Jumper
-from life_engine.stepping.odds import Odds
+from life_engine.stepping.odds import FIRST_JUMP_LOG2, Odds
+from life_engine.stepping.program import program_for
 from life_engine.stepping.tile_field import TileField, TilesFull, most_leaves
 from life_engine.store import transfer
 from life_engine.store.store import EMPTY, HeapFull, Root, store
@@ -16,16 +19,27 @@ from life_engine.store.store import EMPTY, HeapFull, Root, store
 _SHORT_STEP = 128
 # On a bounded grid, the state is compared with an earlier one this often, to skip whole cycles.
 _CYCLE_CHECK_GENERATIONS = 1024
+_FIRST_SLICE_TILES = 2000
+
+# Waiting for the processor or the lock says nothing about a stepper. Windows counts a thread's time
+# too coarsely to use.
+_clock = time.perf_counter if sys.platform == "win32" else time.thread_time
 
 
 class _CalledOff(Exception):
     """A jump has fallen behind the tiles."""
 
 
-def _stride_for(count: int) -> int:
+def _stride_for(rule: Rule, count: int) -> int:
+    # A table costs too much to spend on a margin, and a grid's border needs every generation.
+    if rule.grid or program_for(rule.phases)[0] == TABLE:
+        return 1
     if count >= _SHORT_STEP:
         return MAX_STRIDE
-    return next(stride for stride in range(MAX_STRIDE, 0, -1) if count % stride == 0)
+    stride = min(count, MAX_STRIDE)
+    while count % stride:
+        stride -= 1
+    return stride
 
 
 class Run:
@@ -33,7 +47,7 @@ class Run:
 
     def __init__(self, root: Root, rule: Rule, generation: int, count: int) -> None:
         self.root, self.rule, self.count, self.remaining = root, rule, count, count
-        self.stride = 1 if rule.grid else _stride_for(count)
+        self.stride = _stride_for(rule, count)
         self.max_log2 = MAX_LOG2
         self._end = generation + count
 
@@ -83,33 +97,37 @@ class Stepper:
 
     def jump(self, run: Run, odds: Odds) -> None:
         """One HashLife jump, unless it falls behind or runs out of memory."""
-        log2 = min(run.remaining.bit_length() - 1, odds.jump_log2, run.max_log2)
-        start = perf_counter()
+        # Short jumps go first, while a growing pattern is still small.
+        log2 = min(odds.jump_log2, run.max_log2)
+        count = run.remaining & (2 << log2) - 1 or 1 << log2
+        if count.bit_length() > 60 or run.max_log2 < MAX_LOG2 or len(run.rule.phases) > 1:
+            count = min(count & -count, 1 << log2)
+        start = _clock()
 
         def watch(fraction: float) -> None:
-            further = int(fraction * 2**30) << log2 >> 30
-            if odds.is_behind(run.root, run.remaining, further, perf_counter() - start):
+            further = int(fraction * 2**30) * count >> 30
+            if odds.is_behind(run.root, run.remaining, further, _clock() - start):
                 raise _CalledOff
             run.report(further)
 
         parity = run.generation % len(run.rule.phases)
         try:
-            run.root = self._jumper.jump(run.root, run.rule.phases, parity, log2, watch)
+            run.root = self._jumper.jump(run.root, run.rule.phases, parity, count, watch)
         except _CalledOff:
-            odds.called_off(perf_counter() - start)
+            odds.called_off(_clock() - start)
         except HeapFull:
-            run.max_log2 = log2 // 2
-            if log2 == 0:
+            run.max_log2 = (count.bit_length() - 1) // 2
+            if count == 1:
                 store.release_something()
         else:
-            run.remaining -= 1 << log2
-            odds.jumped(run.root, run.remaining, 1 << log2, perf_counter() - start)
+            run.remaining -= count
+            odds.jumped(run.root, run.remaining or run.count, count, _clock() - start)
             run.report()
 
     def _take_tiles(self, run: Run) -> TileField:
         """Tiles that hold the run's root. Until they are handed back, an error discards them."""
         tiles, self._tiles = self._tiles, None
-        stride = min(run.stride, run.remaining)
+        stride = run.remaining % run.stride or run.stride
         if tiles and tiles.rule == run.rule and tiles.load(run.root, run.generation, stride):
             return tiles
         del tiles
@@ -122,35 +140,41 @@ class Stepper:
 
     def tile(self, run: Run, odds: Odds | None, generations: int | None = None) -> None:
         """Run on tiles for some generations (by default to the end), or until a jump is due."""
-        tiles = self._tiles = self._take_tiles(run)
-        goal = run.remaining - (generations or run.remaining)
-        remaining, stretches, start = run.remaining, 0, perf_counter()
+        tiles = self._take_tiles(run)
+        remaining = run.remaining
+        goal = remaining - (generations or remaining)
+        # The first two passes wake every tile, so they say little about the pace.
+        warm, fuel, start = remaining - 3 * run.stride, _FIRST_SLICE_TILES, _clock()
         try:
-            while remaining > goal:
-                stride = min(run.stride, remaining - goal)
+            while True:
+                # Any odd generations go first, which leaves round numbers for jumps.
+                odd = (remaining - goal) % run.stride
                 self._tiles = None
-                tiles.set_stride(stride)
+                tiles.set_stride(odd or run.stride)
                 self._tiles = tiles
-                done = stride * tiles.run((remaining - goal) // stride)
+                passes = 1 if odd else (remaining - goal) // run.stride
+                done = (odd or run.stride) * tiles.run(passes, fuel)
                 remaining -= done
-                if odds and done and remaining > goal:
-                    odds.tiled(remaining, done, (now := perf_counter()) - start)
-                    start, stretches = now, stretches + 1
-                    # The first two passes wake every tile, so they say little about the pace.
-                    if stretches > 2 and odds.jump_is_due():
-                        done = 0
-                        break
+                if remaining == goal:
+                    break
+                if odds and done:
+                    odds.tiled(remaining, done, (now := _clock()) - start)
+                    start = now
+                    if remaining < warm and odds.jump_is_due:
+                        goal = (remaining - 1) >> FIRST_JUMP_LOG2 << FIRST_JUMP_LOG2
+                fuel += fuel // 4 if fuel < 1 << 20 else 0
                 run.report(run.remaining - remaining)
         except TilesFull:
             self._tiles = None
             run.root, run.remaining = tiles.publish(), remaining
             raise
+        if odds and remaining:
+            odds.tiled(remaining, done, _clock() - start)
         run.root, run.remaining = tiles.publish(), remaining
-        if odds:
-            if done:
-                odds.tiled(remaining, done, perf_counter() - start)
-            if odds.jump_is_due():
-                odds.try_jumping(run.root, remaining or run.count)
+        if odds and not remaining:
+            odds.tiled(0, done, _clock() - start)
+        if odds and odds.jump_is_due:
+            odds.try_jumping(run.root, remaining or run.count)
 
     def _advance_on_grid(self, run: Run) -> None:
         """Tiles only, with Brent's search for a cycle."""

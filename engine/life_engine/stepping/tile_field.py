@@ -1,14 +1,15 @@
 """The tile stepper's driver: from a root to tiles, on in time, and back to a root."""
 
 from collections.abc import Callable
+from typing import cast
 
 import numpy as np
 
 from life_engine.geometry import FIELD_SIDE, LEAF_SIDE, to_tree
 from life_engine.kernels import tile_tree, tiles
 from life_engine.kernels.heap import Heap
-from life_engine.kernels.jit import Ids
-from life_engine.kernels.tile_tree import TILES, Field
+from life_engine.kernels.jit import Bytes, Ids, Rows, unchecked
+from life_engine.kernels.tile_tree import TILES, Field, Tiles
 from life_engine.progress import report
 from life_engine.rules import Rule
 from life_engine.stepping.program import program_for
@@ -37,7 +38,8 @@ class TileField:
     def __init__(self, rule: Rule, leaves: int) -> None:
         self.rule = rule
         self._roots = [EMPTY, EMPTY]
-        self._scratch = np.empty((tiles.PUBLISH_BATCH, LEAF_SIDE), np.uint32)
+        self._latest: Root | None = EMPTY  # the current generation, if it has been published
+        self._stride = 1
         state = new_record(tile_tree.FIELD_STATE)
         state["stride"], state["grid"] = 1, (0, 0, FIELD_SIDE, FIELD_SIDE)
         joins = []
@@ -49,23 +51,23 @@ class TileField:
                 for join in rule.grid.joins
             ]
         # A copy, because a program holds scratch space and tiles run outside the lock.
-        program = reserve(program_for(rule.phases).shape, np.uint64)
+        program = reserve(program_for(rule.phases).shape, np.int64)
         program[:] = program_for(rule.phases)
         joins_array = np.array(joins, np.int64).reshape(-1, 8)
         self.field = Field(*self._reserve(leaves + tiles.SPARE_TILES), joins_array, program, state)
 
-    def _reserve(self, needed: int) -> list[np.ndarray]:
+    def _reserve(self, needed: int) -> tuple[Tiles, Rows, Bytes, Rows, Rows]:
         sizes = (size for size in (3 * needed, 2 * needed, needed * 5 // 4))
         capacity = next((size for size in sizes if store.lend(self, size * TILE_BYTES)), 0)
         if not capacity:
             raise TilesFull
-        return [
+        return (
             reserve((capacity,), tile_tree.TILE),
             reserve((2 * capacity, LEAF_SIDE), np.uint32),
             np.zeros(capacity, np.uint8),
             reserve((capacity + tiles.SPARE_BRANCHES, 5), np.uint32),
             reserve((4, capacity), np.uint32),
-        ]
+        )
 
     def _make_room(self) -> None:
         """Grow the arrays, if that is what stopped a kernel."""
@@ -73,7 +75,7 @@ class TileField:
         if max(live_tiles + tiles.SPARE_TILES, live_branches) < len(field.tiles):
             return
         arrays = self._reserve(len(field.tiles))
-        for new, old in zip(arrays, field, strict=False):
+        for new, old in zip(arrays, cast(tuple[Bytes, ...], field), strict=False):
             new[tuple(map(slice, old.shape))] = old
         self.field = Field(*arrays, field.joins, field.program, field.state)
 
@@ -88,7 +90,7 @@ class TileField:
 
     def load(self, root: Root, generation: int, stride: int) -> bool:
         """Make the tiles hold this root, changing only those that differ, unless too many do."""
-        state, published = self.field.state, self.publish()
+        state, published = self.field.state, self._latest or self.publish()
         self.set_stride(stride)
         if len(self.rule.phases) > 1 and state["parity"] != generation % 2:
             state["parity"] = generation % 2
@@ -103,44 +105,41 @@ class TileField:
                 0,
                 len(ids),
             )
-            self._roots[state["source"]] = root
+            self._latest = self._roots[state["source"]] = root
         return True
 
     def set_stride(self, stride: int) -> None:
-        if stride != self.field.state["stride"]:
-            self.field.state["stride"] = stride
+        if stride != self._stride:
+            self._stride = self.field.state["stride"] = stride
             self._wake_all()
 
     def _wake_all(self) -> None:
         end = int(self.field.state["issued"][TILES]) + 1
         self._in_slices(lambda start, stop: tiles.wake_tiles(self.field, start, stop), 1, end)
 
-    def run(self, passes: int, fuel: int = _TILES_A_SLICE) -> int:
+    def run(self, passes: int, fuel: int) -> int:
         """A slice of up to this many passes; returns how many it finished, which may be none."""
-        done = tiles.run_passes(self.field, min(passes, _MAX_PASSES), fuel)
+        self._latest = None
+        done = unchecked(tiles.run_passes)(
+            self.field, min(passes, _MAX_PASSES), min(fuel, _TILES_A_SLICE)
+        )
         if done < passes:
             self._make_room()
         return done
 
     def publish(self) -> Root:
         """The current generation: the changed tiles, grafted into their buffer's last root."""
-        field = self.field
-        source = int(field.state["source"])
-        count = int(field.state["lengths"][tiles.CHANGED_LISTS + source])
-        if count:
-            changed, places = (
-                field.lists[tiles.CHANGED_LISTS + source, :count],
-                np.empty(count, np.int64),
-            )
-            tiles.find_places(field, changed, places)
-            order = places.argsort()
-            changed, ids = changed.take(order), np.zeros(count, np.uint32)
+        self._latest = store.write(self)
+        return self._latest
 
-            def find(heap: Heap, part: slice, found: Ids) -> int:
-                return tiles.find_leaves(field, heap, changed[part], found, self._scratch)
+    def resume(self, heap: Heap) -> int:
+        source, entries = self.field.state["source"], heap.state["entries"]
+        root, outcome = unchecked(tiles.publish)(
+            self.field, heap, self._roots[source].id, transfer.SCION, transfer.ROWS_A_SLICE
+        )
+        self._roots[source] = Root(root)
+        store.short_lived_entries += heap.state["entries"] - entries
+        return outcome or root
 
-            root = store.write(transfer.Grafter(self._roots[source], places.take(order), ids, find))
-            self._roots[source] = root
-            tiles.mark_published(field, changed, ids)
-            store.note_short_lived(count)
-        return self._roots[source]
+    def roots(self) -> Ids:
+        return np.zeros(0, np.uint32)

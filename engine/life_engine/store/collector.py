@@ -32,12 +32,14 @@ def _journaling(heap: Heap) -> Iterator[None]:
 
 
 def _new_table(heap: Heap, slots: int, marks: Ints) -> Generator[None, None, tuple[Ints, int]]:
-    table, entries = reserve((slots,), np.int64), 0
+    table, entries, scratch = reserve((slots,), np.int64), 0, np.empty(1024, np.int64)
     for start in range(0, len(heap.table), _SLOTS_A_SLICE):
         yield
-        entries += collect.copy_entries(heap.table[start : start + _SLOTS_A_SLICE], table, marks)
+        entries += collect.copy_entries(
+            heap.table[start : start + _SLOTS_A_SLICE], table, marks, scratch
+        )
     journal = heap.state["journal"][: heap.state["journal_length"]]
-    return table, entries + collect.copy_entries(journal, table, _KEEP_ALL)
+    return table, entries + collect.copy_entries(journal, table, _KEEP_ALL, scratch)
 
 
 def grow_table(heap: Heap, slots: int) -> Generator[None, None, Heap]:

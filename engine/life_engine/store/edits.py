@@ -5,7 +5,7 @@ import numpy as np
 from life_engine.geometry import FIELD_LEVEL, FIELD_SIDE, LEAF_SIDE
 from life_engine.kernels import rewrite
 from life_engine.kernels.heap import Heap
-from life_engine.kernels.jit import Ids
+from life_engine.kernels.jit import Ids, unchecked
 from life_engine.kernels.rewrite import Edit
 from life_engine.store.memory import new_record
 from life_engine.store.store import Root, store
@@ -39,7 +39,7 @@ class _Rewriter:
                 job = self._job = job._replace(memo=np.zeros((rows, _MEMO_ROW_WORDS), np.uint32))
                 job.state["memo_writes"] = 0
         fuel = min(_STEPS_A_SLICE, 16 * len(job.memo))
-        return rewrite.resume_rewrite(heap, job, self._edit, fuel)
+        return unchecked(rewrite.resume_rewrite)(heap, job, self._edit, fuel)
 
     def roots(self) -> Ids:
         """Every result so far, those in the memo too, lies inside one of these."""

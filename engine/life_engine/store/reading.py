@@ -4,7 +4,7 @@ import numpy as np
 
 from life_engine.geometry import FIELD_LEVEL, FIELD_SIDE
 from life_engine.kernels import measure
-from life_engine.kernels.jit import Pixels
+from life_engine.kernels.jit import Pixels, unchecked
 from life_engine.kernels.shade import BLOCK, Canvas, draw
 from life_engine.progress import report
 from life_engine.store.store import Root, store
@@ -14,9 +14,10 @@ _NODES_A_SLICE = 100_000
 
 def population(root: Root) -> int:
     heap, path = store.heap, np.empty(FIELD_LEVEL + 1, np.uint32)
-    while not measure.count_cells(heap, root.id, path, _NODES_A_SLICE):
+    while not unchecked(measure.count_cells)(heap, root.id, path, _NODES_A_SLICE):
         report()
-    return sum(heap.nodes["population"][heap.units[root.id, :4]].tolist())
+    counts = heap.nodes["population"]
+    return sum(map(counts.item, heap.units[root.id, :4].tolist()))
 
 
 def _distance_to_life(root: Root, rows: bool, backward: bool, start: int) -> int:
@@ -25,7 +26,7 @@ def _distance_to_life(root: Root, rows: bool, backward: bool, start: int) -> int
     origin = start = (~start if backward else start) % FIELD_SIDE
     while True:
         lists = np.empty((3, size), np.uint32)
-        line = measure.first_line(heap, root.id, rows, backward, start, lists)
+        line = unchecked(measure.first_line)(heap, root.id, rows, backward, start, lists)
         if line == measure.FRONTIER_FULL:
             size *= 16
         elif line == measure.NO_LINE:

@@ -4,7 +4,7 @@ import operator
 import os
 import threading
 import weakref
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from typing import Protocol
 
 import numpy as np
@@ -28,8 +28,9 @@ GROWING_LOAD, FULL_LOAD = 0.5, 0.7
 SPARE_CHUNKS = 32
 # If a collection leaves the heap fuller than the first, memoised results go; then the second fails.
 CROWDED, FULL = 0.6, 0.9
-# Snapshots of tiles are garbage within a frame or two. Collecting them early keeps memory small.
-SHORT_LIVED_ENTRIES = 200_000
+# Snapshots of tiles are garbage within a frame or two. Where they fill the table, it is
+# collected instead of grown, which keeps the memory small and in the cache.
+SHORT_LIVED_ENTRIES = 50_000
 
 _pinned: dict[int, int] = {}
 
@@ -72,7 +73,6 @@ class Store:
         self._turnstile = threading.Lock()
         self._writers: set[Writer] = set()
         self._upkeep: Iterator[None] | None = None
-        self._failures = 0
         self._releasers: list[weakref.WeakMethod[Callable[[], bool]]] = []
         self._loans: weakref.WeakKeyDictionary[object, int] = weakref.WeakKeyDictionary()
         self.megabytes = DEFAULT_MEGABYTES
@@ -175,7 +175,8 @@ class Store:
         finish the collection first. It also gets HeapFull, to try a smaller step, before anything
         that the user may want is released.
         """
-        failures = self._failures
+        # Only a collection that this writer began can fail it: an older one saw older roots.
+        failures: list[bool] = []
         self._writers.add(writer)
         try:
             while True:
@@ -187,15 +188,15 @@ class Store:
                         outcome = writer.resume(self.heap)
                         if outcome >= 0:
                             return Root(outcome)
-                        if outcome == NO_ROOM and not self._upkeep and failures == self._failures:
-                            self._begin(self._make_room())
+                        if outcome == NO_ROOM and not (self._upkeep or failures):
+                            self._begin(self._make_room(failures))
                 finally:
                     self._lock.release()
-                if failures != self._failures:
+                if failures:
                     if memoises:
                         raise HeapFull
+                    failures.clear()
                     self.release_something()
-                    failures = self._failures
                 between()
         finally:
             self._writers.discard(writer)
@@ -206,15 +207,6 @@ class Store:
             raise MemoryBudgetError(
                 f"the pattern does not fit in the memory budget of {self.megabytes:,} MB"
             )
-
-    def note_short_lived(self, entries: int) -> None:
-        """Count entries that will soon be garbage, and collect once they are most of the table."""
-        self.short_lived_entries += entries
-        enough = max(SHORT_LIVED_ENTRIES, len(self.heap.table) // 4)
-        if self.short_lived_entries > enough:
-            with self._lock:
-                if not self._upkeep:
-                    self._begin(self._collect(keep_results=True))
 
     def _begin(self, upkeep: Iterator[None]) -> None:
         self._upkeep = upkeep
@@ -228,28 +220,31 @@ class Store:
         self._upkeep = None
         self._set_limits()
 
-    def _make_room(self) -> Iterator[None]:
+    def _make_room(self, failures: list[bool]) -> Iterator[None]:
         state, slots = self.heap.state, len(self.heap.table)
         table_is_full = state["entry_limit"] - state["entries"] < layout.SUPPLY_SIZE
         if table_is_full and self._can_grow():
-            # Growing by less at first would spend more time than the memory that it saves is worth.
-            slots = min(slots * (4 if slots < 1 << 22 else 2), self.shares.table // 8)
-            self.heap = yield from collector.grow_table(self.heap, slots)
+            if self.short_lived_entries > max(state["entries"] // 2, SHORT_LIVED_ENTRIES):
+                yield from self._collect(keep_results=True)
+            if self.heap.state["entries"] > slots * GROWING_LOAD / 4:
+                # Small tables grow faster: there, time is worth more than memory.
+                slots = min(slots * (4 if slots < 1 << 22 else 2), self.shares.table // 8)
+                self.heap = yield from collector.grow_table(self.heap, slots)
             return
         for keep_results, tolerable in ((True, CROWDED), (False, FULL)):
-            yield from self._collect(keep_results)
-            if self._fullness <= tolerable:
+            if (yield from self._collect(keep_results)) <= tolerable:
                 return
-        self._failures += 1
+        failures.append(True)
 
-    def _collect(self, keep_results: bool) -> Iterator[None]:
+    def _collect(self, keep_results: bool) -> Generator[None, None, float]:
+        """Returns how full the heap or the table then is."""
         held = [writer.roots() for writer in self._writers.copy()]
         roots = np.concatenate([np.array([*_pinned.copy().values()], np.uint32), *held])
         self.heap = yield from collector.collect_garbage(self.heap, roots, keep_results)
         self.short_lived_entries = 0
         self.live_bytes, fullness = collector.occupancy(self.heap, self._chunk_limit())
         most_entries = max(self.shares.table // 8, len(self.heap.table)) * FULL_LOAD
-        self._fullness = max(fullness, self.heap.state["entries"] / most_entries)
+        return max(fullness, int(self.heap.state["entries"]) / most_entries)
 
 
 store = Store()

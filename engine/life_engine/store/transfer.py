@@ -1,7 +1,5 @@
 """Arrays into the heap and out of it: flat trees, and lists of leaves by place."""
 
-from collections.abc import Callable
-
 import numpy as np
 
 from life_engine.errors import PatternError
@@ -19,6 +17,7 @@ from life_engine.kernels.heap import (
     find_rows,
 )
 from life_engine.kernels.jit import Ids, Ints, Rows
+from life_engine.kernels.leaves import GRAFT_BATCH
 from life_engine.progress import report
 from life_engine.store.memory import reserve
 from life_engine.store.store import Root, store
@@ -86,42 +85,36 @@ def export_tree(root: Root) -> FlatTree:
     return FlatTree(leaf_rows(ids), layers[::-1])
 
 
-LeafFinder = Callable[[Heap, slice, Ids], int]
+# Scratch space, used under the lock.
+SCION = by_place.Scion(
+    leaves=reserve((GRAFT_BATCH, LEAF_SIDE), np.uint32),
+    places=np.empty(GRAFT_BATCH, np.int64),
+    ids=np.empty(GRAFT_BATCH, np.uint32),
+    open_nodes=np.empty(((by_place.DEPTH + 1) * GRAFT_BATCH, by_place.OPEN_NODE_WORDS), np.uint32),
+    opened=np.empty(by_place.DEPTH + 1, np.int64),
+    found=np.empty(GRAFT_BATCH, np.uint32),
+)
 
 
-class Grafter:
-    """Puts leaves into a tree at places that are distinct and in order.
-
-    `find(heap, part, found)` fills `found` with the ids for a part of the places, while there is
-    room, and returns how many. They collect in `ids`, which starts as zeros.
-    """
-
-    def __init__(self, root: Root, places: Ints, ids: Ids, find: LeafFinder) -> None:
-        self._root, self._places, self._ids, self._find = root.id, places, ids, find
-        self._path = np.empty((by_place.DEPTH + 1, 4), np.uint32)
-        self._found = self._grafted = 0
+class _Grafter:
+    def __init__(self, root: Root, places: Ints, rows: Rows) -> None:
+        self._root, self._places, self._rows = root.id, places, rows
 
     def resume(self, heap: Heap) -> int:
-        end = min(self._grafted + ROWS_A_SLICE, len(self._ids))
-        self._found += self._find(heap, slice(self._found, end), self._ids[self._found : end])
-        todo = slice(self._grafted, self._found)
-        self._root, done = by_place.graft(
-            heap, self._root, self._places[todo], self._ids[todo], self._path
-        )
-        self._grafted += done
-        if self._grafted < end:
+        places, rows = self._places[:ROWS_A_SLICE], self._rows[:ROWS_A_SLICE]
+        self._root, done = by_place.graft_rows(heap, self._root, SCION, places, rows)
+        self._places, self._rows = self._places[done:], self._rows[done:]
+        if done < len(places):
             return NO_ROOM
-        return self._root if end == len(self._ids) else PAUSED
+        return PAUSED if len(self._places) else self._root
 
     def roots(self) -> Ids:
-        return np.append(self._ids[self._grafted :], np.uint32(self._root))
+        return np.array([self._root], np.uint32)
 
 
 def graft(root: Root, places: Ints, rows: Rows) -> Root:
-    def find(heap: Heap, part: slice, found: Ids) -> int:
-        return find_rows(heap, LEAVES, rows[part], found)
-
-    return store.write(Grafter(root, places, np.zeros(len(places), np.uint32), find))
+    """The tree with these leaves in these places. It is quickest with the places in order."""
+    return store.write(_Grafter(root, places, rows))
 
 
 def list_leaves(root: Root, base: Root, limit: int) -> tuple[Ints, Ids] | None:

@@ -1,0 +1,132 @@
+"""A whole jump: framing the torus as a node that HashLife can step, and unframing the result."""
+
+from life_engine.geometry import FIELD_LEVEL
+from life_engine.kernels.hashlife import (
+    BASE_LEVEL,
+    Jump,
+    Stride,
+    key_middle,
+    recall,
+    set_key,
+    step_tag,
+    work,
+)
+from life_engine.kernels.heap import (
+    LOOKUP_BATCH,
+    NO_ROOM,
+    PAUSED,
+    Heap,
+    find_node,
+    has_room,
+)
+from life_engine.kernels.jit import (
+    kernel,
+    routine,
+    signed,
+)
+from life_engine.kernels.vectors import (
+    lowest_bit,
+)
+
+
+@routine
+def _node(heap: Heap, jump: Jump, nw: int, ne: int, sw: int, se: int) -> int:
+    set_key(jump.keys, 0, nw, ne, sw, se)
+    return find_node(heap, jump.keys, 0)
+
+
+@routine
+def _pad(heap: Heap, jump: Jump, node: int, times: int) -> int:
+    """The node in the middle of empty space, `times` levels up."""
+    children = heap.units[node]
+    nw, ne, sw, se = (
+        signed(children[0]),
+        signed(children[1]),
+        signed(children[2]),
+        signed(children[3]),
+    )
+    for _ in range(times):
+        nw, ne = _node(heap, jump, 0, 0, 0, nw), _node(heap, jump, 0, 0, ne, 0)
+        sw, se = _node(heap, jump, 0, sw, 0, 0), _node(heap, jump, se, 0, 0, 0)
+    return _node(heap, jump, nw, ne, sw, se)
+
+
+@routine
+def _enclose(heap: Heap, jump: Jump, middle: int, level: int, log2: int) -> tuple[int, int]:
+    """A node, and its level, whose result holds the next state of the torus with this middle."""
+    key = jump.keys[0]
+    for quarter in range(4):
+        key[quarter] = heap.units[middle, quarter]
+    while level > BASE_LEVEL:
+        rim = 0
+        for quarter in range(4):
+            for inner in range(4):
+                rim |= heap.units[key[quarter], inner] if inner != 3 - quarter else 0
+        if rim:
+            break
+        key_middle(heap, jump.keys, 0)
+        level -= 1
+    top = max(level + 2, log2 + 3)
+    middle = find_node(heap, jump.keys, 0)
+    if top <= FIELD_LEVEL + 1:
+        return _pad(heap, jump, middle, top - level), top
+
+    # Life may reach the seam, so tile the plane with the torus. A result starts a quarter of the
+    # way in: a whole number of fields, except one level above the root, where it is half of one.
+    root, top = _pad(heap, jump, middle, FIELD_LEVEL - level), max(FIELD_LEVEL + 1, log2 + 2)
+    if top == FIELD_LEVEL + 1:
+        quarters = heap.units[root]
+        root = _node(heap, jump, quarters[3], quarters[2], quarters[1], quarters[0])
+    for _ in range(top - FIELD_LEVEL):
+        root = _node(heap, jump, root, root, root, root)
+    return root, top
+
+
+@routine
+def _progress(jump: Jump, log2: int) -> float:
+    """The fraction of the work behind the stack, if all waiting parts cost the same."""
+    fraction = 0.0
+    for level in range(jump.state.level, jump.state.top + 1):
+        frame = jump.frames[level]
+        if frame.waiting_count:
+            fraction = (frame.done + (frame.taken - frame.done) * fraction) / frame.waiting_count
+        if log2 >= level - 2:
+            fraction = (frame.stage + fraction) / 2
+    return fraction
+
+
+@kernel
+def resume_jump(heap: Heap, jump: Jump, unit: Stride, multiple: int, root: int, fuel: int) -> int:
+    """Work on `multiple` times the unit stride, a bit at a time from the lowest.
+
+    `root` is 0 when resuming. Returns the new root, NO_ROOM, or PAUSED after about `fuel` nodes.
+    """
+    state = jump.state
+    if root:
+        # Each step is the only part of a frame above its top. Begin as if one had led to the root.
+        state.finished, state.top, state.level = -1, FIELD_LEVEL + 1, FIELD_LEVEL + 2
+        jump.frames[state.level].parts[0], jump.frames[state.level].waiting_count = root, 0
+    while True:
+        todo = multiple & ~max(state.finished, 0)
+        bit = todo & -todo
+        stride = Stride(unit.program, unit.parity, unit.log2 + lowest_bit(todo), unit.rule_tag)
+        above = jump.frames[state.top + 1]
+        while above.done < above.waiting_count and fuel > 0 and has_room(heap, LOOKUP_BATCH):
+            fuel -= work(heap, jump, stride) + 1
+        if above.done < above.waiting_count or not has_room(heap, stride.log2 + 10 * FIELD_LEVEL):
+            fraction = _progress(jump, stride.log2)
+            state.progress = (multiple - todo + bit * fraction) / multiple
+            return PAUSED if fuel <= 0 else NO_ROOM
+
+        middle, level = signed(above.parts[0]), min(state.top - 1, FIELD_LEVEL)
+        for _ in range(state.top - 1 - level):
+            middle = heap.units[middle, 0]
+        state.finished = 0 if state.finished < 0 else state.finished | bit
+        if state.finished == multiple or middle == 0:
+            return _pad(heap, jump, middle, FIELD_LEVEL - level)
+        log2 = unit.log2 + lowest_bit(multiple & ~state.finished)
+        stride = Stride(unit.program, unit.parity, log2, unit.rule_tag)
+        whole, state.top = _enclose(heap, jump, middle, level, log2)
+        state.level = state.top + 1
+        jump.frames[state.level].parts[0] = whole
+        recall(heap, jump, state.level, 1, step_tag(stride, state.top))

@@ -1,0 +1,180 @@
+"""The budget and collection. Each scenario runs in its own process, with its own small heap."""
+
+import gc
+import multiprocessing
+import pickle
+import threading
+from concurrent.futures import ProcessPoolExecutor
+
+import numpy as np
+import pytest
+
+import life_engine as life
+from life_engine.stepping import jumps, odds
+from life_engine.store.store import store
+from reference import BLOCK, cells_of, drawn, step, step_table
+
+GLIDER = drawn(".O. ..O OOO")
+
+
+def in_16_megabytes(scenario):
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        pool.submit(
+            exec,
+            f"""if 1:
+            import runpy, life_engine
+            life_engine.set_memory_budget(16)
+            runpy.run_path({__file__!r})[{scenario.__name__!r}]()
+        """,
+            {},
+        ).result(120)
+
+
+def count_collections():
+    collections, collect = [], store._collect
+    store._collect = lambda keep_results: collections.append(keep_results) or collect(keep_results)
+    return collections
+
+
+def only_hashlife():
+    odds.Odds.is_behind = lambda *_: False
+    odds.Odds.jumping = property(lambda _: True, lambda *_: None)
+
+
+def step_array(cells, generations):
+    cells = np.pad(cells, generations // 2 + 2).astype(np.uint8)
+    for _ in range(generations):
+        block = sum(np.roll(cells, offset, (0, 1)) for offset in BLOCK)
+        cells = ((block == 3) | (cells == 1) & (block == 4)).astype(np.uint8)
+    return life.from_array(cells, -(generations // 2) - 2, -(generations // 2) - 2)
+
+
+def hashlife_through_collections():
+    only_hashlife()
+    collections = count_collections()
+    soup = life.random_fill((0, 0, 1800, 1800), 0.4, seed=1)
+    assert soup.advance(390) == step_array(soup.to_array(), 390)
+    assert len(collections) >= 2
+
+
+def threads_draw_and_edit_through_collections():
+    collections, stop, faults = count_collections(), threading.Event(), []
+    held = life.random_fill((0, 0, 300, 300), 0.4, seed=2)
+    picture, cells = held.shade(0, 0, 200, 200, 1), held.to_array()
+
+    def draw(_):
+        return np.array_equal(held.shade(0, 0, 200, 200, 1), picture)
+
+    def edit(n):
+        part = held.crop((0, 0, 99, 99)).shift(n, 3).rotate(90)
+        return np.array_equal(part.to_array((-101, n, 99, 99)), np.rot90(cells[:99, :99], -1))
+
+    def play(n):
+        small = life.random_fill((n, 0, 12, 12), 0.5, seed=n)
+        return cells_of(small.advance(20)) == step(cells_of(small), 20)
+
+    def repeat(check):
+        for n in range(10**9):
+            try:
+                assert check(n), check.__name__
+            except Exception as error:
+                faults.append(error)
+            if stop.is_set():
+                return
+
+    threads = [threading.Thread(target=repeat, args=[check]) for check in (draw, edit, play)]
+    soup = life.random_fill((0, 0, 900, 900), 0.4, seed=3)
+    expected = soup.advance(3000)
+    only_hashlife()
+    for thread in threads:
+        thread.start()
+    result = soup.advance(3000)
+    stop.set()
+    for thread in threads:
+        thread.join()
+    assert (result, faults) == (expected, [])
+    assert len(collections) >= 3
+
+
+def an_edit_does_not_wait_for_an_abandoned_collection():
+    only_hashlife()
+
+    def cancel_in_a_collection(_):
+        if store._upkeep and collections:
+            raise life.Cancelled
+
+    collections, soup = count_collections(), life.random_fill((0, 0, 900, 900), 0.4, seed=4)
+    dropped = cells_of(soup.crop((0, 0, 70, 70)).shift(5, 5))
+    with pytest.raises(life.Cancelled), life.watching(cancel_in_a_collection):
+        soup.advance(10**6)
+    revived = life.from_cells(dropped)
+    assert store._upkeep
+    soup.advance(300)
+    assert cells_of(revived) == dropped
+    assert revived == life.from_cells(dropped)
+    assert cells_of(revived.advance(9)) == step(dropped, 9)
+
+
+def holders_are_asked_before_work_fails():
+    class Hoard:
+        def __init__(self):
+            self.patterns, self.releases = [], 0
+
+        def release(self):
+            self.releases += 1
+            return bool(self.patterns and self.patterns.pop(0))
+
+    hoard, glider = Hoard(), life.from_cells(GLIDER)
+    life.on_memory_pressure(hoard.release)
+    for seed in range(8):
+        hoard.patterns.append(life.random_fill((0, 0, 4000, 4000), 0.5, seed))
+    assert hoard.releases >= 4
+    kept, hoard.patterns = hoard.patterns, []
+    populations = [pattern.to_array().sum() for pattern in kept]
+    with pytest.raises(life.MemoryBudgetError, match="16 MB"):
+        kept.extend(life.random_fill((0, 0, 4000, 4000), 0.5, seed) for seed in range(8, 16))
+    assert [pattern.to_array().sum() for pattern in kept[: len(populations)]] == populations
+    kept.clear()
+    gc.collect()
+    assert glider.advance(400) == glider.shift(100, 100)
+
+
+def growth_past_the_budget_stops_and_a_larger_one_lets_it_on():
+    seeds = life.random_fill((0, 0, 6000, 6000), 0.3, seed=5, rule="B2/S")
+    with pytest.raises(life.MemoryBudgetError):
+        seeds.advance(10**6)
+    corner = cells_of(seeds.crop((0, 0, 30, 30)))
+    life.set_memory_budget(256)
+    window = life.Rect(-5, -5, 30, 30)
+    expected = {cell for cell in step_table(corner, seeds.rule.table, 5) if window.contains(*cell)}
+    assert cells_of(seeds.advance(5).crop(window)) == expected
+
+
+def labels_of_rules_are_reused_safely():
+    only_hashlife()
+    jumps._RULE_TAGS = 2
+    for rule in ["B3/S23", "B2/S", "B34/S34", "B1/S1", "B3/S23"]:
+        pattern = life.from_cells(GLIDER, rule)
+        assert cells_of(pattern.advance(16)) == step_table(GLIDER, pattern.rule.table, 16)
+    assert pickle.loads(pickle.dumps(pattern)) == pattern
+
+
+@pytest.mark.parametrize(
+    "scenario",
+    [
+        hashlife_through_collections,
+        threads_draw_and_edit_through_collections,
+        an_edit_does_not_wait_for_an_abandoned_collection,
+        holders_are_asked_before_work_fails,
+        growth_past_the_budget_stops_and_a_larger_one_lets_it_on,
+        labels_of_rules_are_reused_safely,
+    ],
+)
+def test_in_a_small_budget(scenario):
+    in_16_megabytes(scenario)
+
+
+@pytest.mark.parametrize("megabytes", [0, 15, 10**6])
+def test_a_budget_out_of_range_is_refused(megabytes):
+    with pytest.raises(life.PatternError, match="memory budget"):
+        life.set_memory_budget(megabytes)
