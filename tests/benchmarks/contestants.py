@@ -1,0 +1,99 @@
+"""One timed run of one program, each in a fresh process.
+
+A run is timed from a loaded pattern to the result's population. Run as a script, this file is the
+child process for the contestants that are written in Python.
+"""
+
+import json
+import subprocess
+import sys
+import time
+from pathlib import Path
+from typing import NamedTuple
+
+PEER_MEGABYTES = 4000
+
+
+class Job(NamedTuple):
+    name: str
+    file: Path
+    generations: int
+    population: int | None = None  # the right answer, where it is known
+    one_by_one: bool = False  # a snapshot and a population for every generation
+    megabytes: int | None = None
+
+
+class Result(NamedTuple):
+    seconds: float
+    population: int
+    megabytes: float  # at the peak, above the idle process
+
+
+def _run(command, timeout):
+    """Seconds, output and peak megabytes; None if it takes too long or fails."""
+    # GNU time measures the peak: a child of this process would inherit its high-water mark.
+    command = ["time", "-f", "%M", "timeout", timeout, *command]
+    start = time.perf_counter()
+    child = subprocess.run([*map(str, command)], capture_output=True, text=True)
+    seconds = time.perf_counter() - start
+    return (
+        None if child.returncode else (seconds, child.stdout, int(child.stderr.split()[-1]) / 1024)
+    )
+
+
+def golly(algorithm, job, timeout):
+    """bgolly, less a run that only loads. The job's file starts at generation 0."""
+    command = ["bgolly", "-a", algorithm, "-M", PEER_MEGABYTES, *["-i", 1] * job.one_by_one]
+    loading = _run([*command, "-m", 0, job.file], 60)
+    whole = loading and _run([*command, "-m", job.generations, job.file], timeout + loading[0])
+    if not whole:
+        return None
+    population = whole[1].split()[-1].replace(",", "")
+    return Result(whole[0] - loading[0], int(population), whole[2])
+
+
+def in_python(contestant, job, timeout, python=sys.executable):
+    task = json.dumps([contestant, *job._replace(file=str(job.file))])
+    finished = _run([python, __file__, task], timeout + 3)
+    return finished and Result(*json.loads(finished[1].splitlines()[-1]))
+
+
+def _memory(field):
+    lines = Path("/proc/self/status").read_text().splitlines()
+    return next(int(line.split()[1]) / 1024 for line in lines if line.startswith(field))
+
+
+def _time(load, advance, job):
+    idle, pattern = _memory("VmRSS"), load(job.file)
+    start = time.perf_counter()
+    for generations in [1] * job.generations if job.one_by_one else [job.generations]:
+        pattern = advance(pattern, generations)
+        population = pattern.population
+    return Result(time.perf_counter() - start, population, _memory("VmHWM") - idle)
+
+
+def _lifelib(job):
+    import lifelib
+
+    tree = lifelib.load_rules("b3s23").lifetree(memory=PEER_MEGABYTES, n_layers=1)
+    return _time(tree.load, lambda pattern, generations: pattern[generations], job)
+
+
+def _ours(stepper, job):
+    import life_engine as life
+    from life_engine.stepping import odds
+
+    life.warm_up()
+    if job.megabytes:
+        life.set_memory_budget(job.megabytes)
+    if stepper != "ours":
+        odds.Odds.jumping = property(lambda _: stepper == "hashlife", lambda *_: None)
+        odds.Odds.jump_log2 = 4096
+        odds.Odds.is_behind, odds.Odds.jump_is_due = lambda *_: False, False
+    return _time(life.load, life.Pattern.advance, job)
+
+
+if __name__ == "__main__":
+    contestant, *fields = json.loads(sys.argv[1])
+    job = Job(*fields)
+    print(json.dumps(_lifelib(job) if contestant == "lifelib" else _ours(contestant, job)))

@@ -1,0 +1,188 @@
+"""Stepping speed and memory beside Golly and lifelib, as ratios from one run (Linux only).
+
+python tests/benchmarks/stepping.py PATTERNS [SECTION ...]
+
+PATTERNS holds workloads.tsv and the files that it names. The peers are `bgolly` and the
+`python-lifelib` package, which may live in another environment (--lifelib-python).
+"""
+
+import argparse
+import csv
+import statistics
+import sys
+import tempfile
+from functools import partial
+from pathlib import Path
+
+from contestants import Job, Result, golly, in_python
+
+import life_engine as life
+
+GOLLY_PATTERNS = Path("/usr/share/golly/Patterns")
+# Never used for tuning.
+UNSEEN = {
+    "HashLife/hexadecimal.mc.gz": 2**22,
+    "HashLife/mosquito5.mc": 2**24,
+    "HashLife/jagged.mc": 2**24,
+    "HashLife/totalperiodic.mc": 2**20,
+    "HashLife/gotts-dots.mc": 2**28,
+    "HashLife/metapixel-p216-gun.mc.gz": 2**20,
+    "HashLife/wedge-grow.mc": 2**28,
+    "Life/Breeders/switch-engine-breeder.rle": 2**20,
+    "Life/Methuselahs/iwona.rle": 30_000,
+    "Life/Puffers/puffer-train.rle": 10**6,
+}
+RULES = ["B36/S23", "B3678/S34678", "B3/S2-i34q", "B2-a3i/S23-a4z", "B2/S34H", "B013468/S0245"]
+# A contestant is stopped once it has taken this many times as long as the best of its side.
+PATIENCE = 3
+FIRST_TIMEOUT = 300
+
+
+class Bench:
+    def __init__(self, options, scratch):
+        self.options, self.scratch = options, scratch
+        self.hashlife = {"Golly HashLife": partial(golly, "HashLife")}
+        self.quicklife = {"Golly QuickLife": self._quicklife}
+        self.lifelib = {"lifelib": partial(in_python, "lifelib", python=options.lifelib_python)}
+        self.peers = self.lifelib | self.hashlife | self.quicklife
+
+    def job(self, name, pattern, generations, **details):
+        """Every contestant reads the same file, written at generation 0."""
+        file = self.scratch / f"{len([*self.scratch.iterdir()])}.mc"
+        pattern = pattern.with_generation(0).with_notes("", "", ())
+        life.save(pattern, file)
+        life.save(pattern, file.with_suffix(".rle"))
+        return Job(name, file, generations, **details)
+
+    def _quicklife(self, job, timeout):
+        return golly("QuickLife", job._replace(file=job.file.with_suffix(".rle")), timeout)
+
+    def soup(self, side, generations, density=0.4, seed=1, rule="B3/S23", **details):
+        pattern = life.random_fill((-side // 2, -side // 2, side, side), density, seed, rule)
+        name = (
+            f"soup {side}"
+            + f", density {density}" * (density != 0.4)
+            + f", {rule}" * (rule != "B3/S23")
+        )
+        return self.job(name, pattern, generations, **details)
+
+    def workload(self, name, generations=None, **details):
+        with (self.options.patterns / "workloads.tsv").open() as table:
+            for row in csv.DictReader(table, delimiter="\t"):
+                title = Path(row["file"]).name.split(".")[0]
+                if name in (None, title):
+                    population = None if generations else int(row["population_after"])
+                    pattern = life.load(self.options.patterns / row["file"])
+                    steps = generations or int(row["generations"])
+                    yield self.job(title, pattern, steps, population=population, **details)
+
+    def suite_jobs(self):
+        yield from self.workload(None)
+        yield from (self.soup(*size) for size in ((256, 16_384), (1024, 4096), (4096, 1024)))
+
+    def race(self, job, rivals):
+        """Median results, from alternating runs. Rivals that fall far behind are left out."""
+        runs = {name: [] for name in ("ours", *rivals)}
+        contestants, best = {"ours": partial(in_python, "ours"), **rivals}, FIRST_TIMEOUT
+        for _ in range(self.options.rounds):
+            for name in [*runs]:
+                result = contestants[name](
+                    job, FIRST_TIMEOUT if name == "ours" else PATIENCE * best + 1
+                )
+                if name == "ours" and not result:
+                    sys.exit(f"{job.name}: our run failed")
+                if not result:
+                    del runs[name]
+                    continue
+                runs[name].append(result)
+                best = best if name == "ours" else min(best, result.seconds)
+        populations = {result.population for results in runs.values() for result in results}
+        if len(populations | {job.population} - {None}) != 1:
+            sys.exit(f"{job.name}: the populations differ: {runs}")
+        return {
+            name: Result(*map(statistics.median_low, zip(*results, strict=True)))
+            for name, results in runs.items()
+        }
+
+    def table(self, jobs, rivals):
+        times = "Ours, s | Fastest rival | Its s | Times faster"
+        print(f"| Workload | Generations | {times} | Our MB | Golly's MB |")
+        print("|---|--:|--:|---|--:|--:|--:|--:|")
+        ratios = []
+        for job in jobs:
+            if self.options.only not in job.name:
+                continue
+            results = self.race(job, rivals)
+            ours = results.pop("ours")
+            name, rival = min(results.items(), key=lambda item: item[1].seconds)
+            gollys = [result for name, result in results.items() if name.startswith("Golly")]
+            memory = f"{min(gollys).megabytes:.0f}" if gollys else ""
+            ratios.append(rival.seconds / ours.seconds)
+            print(
+                f"| {job.name} | {job.generations:,} | {ours.seconds:.3g} | {name} "
+                f"| {rival.seconds:.3g} | {ratios[-1]:.2f} | {ours.megabytes:.0f} | {memory} |",
+                flush=True,
+            )
+        if ratios:
+            print(
+                f"\nGeometric mean {statistics.geometric_mean(ratios):.2f}, least {min(ratios):.2f}"
+            )
+
+
+def suite(bench):
+    """The 13 workloads."""
+    bench.table(bench.suite_jobs(), bench.peers)
+
+
+def unseen(bench):
+    """Patterns from Golly's collection, and other soups, that tuning never used."""
+    jobs = [
+        bench.job(Path(f).name.split(".")[0], life.load(GOLLY_PATTERNS / f), n)
+        for f, n in UNSEEN.items()
+    ]
+    soups = [(300, 12_000, 0.5, 7), (1500, 3000, 0.25, 8), (3000, 1500, 0.6, 9)]
+    bench.table([*jobs, *(bench.soup(*soup) for soup in soups)], bench.peers)
+
+
+def choice(bench):
+    """The automatic choice beside each of our own steppers alone."""
+    hydra = life.load(bench.options.patterns / "workloads/hydra.mc.gz")
+    jobs = [*bench.suite_jobs(), bench.job("hydra", hydra, 2**12), bench.soup(1024, 10**6)]
+    bench.table(jobs, {name: partial(in_python, name) for name in ("hashlife", "tiles")})
+
+
+def playing(bench):
+    """One generation at a time, with a snapshot and a population for each."""
+    jobs = [bench.soup(1024, 4096, one_by_one=True), bench.soup(4096, 1024, one_by_one=True)]
+    jobs += bench.workload("caterpillar", 64, one_by_one=True)
+    bench.table(jobs, bench.quicklife | bench.hashlife)
+
+
+def rules(bench):
+    """Other rules, and a bounded grid."""
+    jobs = [bench.soup(1024, 1024, rule=rule) for rule in RULES]
+    jobs.append(bench.soup(1000, 4096, rule="B3/S23:T1000,1000"))
+    bench.table(jobs, bench.quicklife)
+
+
+def budget(bench):
+    """A pattern that wants more memory than it is given."""
+    bench.table(bench.workload("unlimited-novelty", megabytes=128), bench.lifelib)
+
+
+SECTIONS = {
+    section.__name__: section for section in (suite, unseen, choice, playing, rules, budget)
+}
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("patterns", type=Path)
+    parser.add_argument("sections", nargs="*", default=[*SECTIONS], help=", ".join(SECTIONS))
+    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--only", default="", help="run the workloads whose names hold this")
+    parser.add_argument("--lifelib-python", default=sys.executable)
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        for section in options.sections:
+            print(f"\n## {SECTIONS[section].__doc__}\n")
+            SECTIONS[section](Bench(options, Path(scratch)))
