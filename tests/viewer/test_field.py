@@ -136,6 +136,11 @@ def test_export_gives_what_the_window_draws(tmp_path, name, frames):
         assert np.array_equal(picture, np.array(PALETTES["light"])[drawing])
 
 
+def test_a_failed_export_names_the_file(tmp_path):
+    with pytest.raises(life.PatternError, match=r"missing.a\.png: No such file"):
+        export_image(life.empty(), View(40, 40), tmp_path / "missing" / "a.png")
+
+
 def test_a_cancelled_export_leaves_the_old_file(tmp_path):
     def cancel(fraction):
         if fraction and fraction > 0.5:

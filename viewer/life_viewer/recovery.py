@@ -104,7 +104,6 @@ class Recovery:
     def adopt(self, work: Abandoned) -> None:
         """Discard work that is now open here, as soon as this window has its own copy."""
         self._adopted.append(work)
-        self._copied = None
 
     def update(self, snapshot: Snapshot, path: Path | None, view: View) -> list[Notice]:
         """Call once a frame. Returns a notice when copies begin to fail."""
@@ -114,10 +113,10 @@ class Recovery:
         wanted = (snapshot.revision, generation) if worth_keeping else None
         if errors:
             self._last_ended = time.monotonic()
-        elif (wanted != self._copied or self._adopted) and self._is_time_for(wanted):
+        elif (wanted != self._copied or (wanted and self._adopted)) and self._is_time_for(wanted):
             record = {"path": path and str(path.absolute()), "view": asdict(view)}
             work = partial(self._write, snapshot.pattern, record) if wanted else self._erase
-            done = partial(self._note_copy, wanted, self._adopted[:])
+            done = partial(self._note_copy, wanted, self._adopted[:] if wanted else [])
             self._last_began = time.monotonic()
             self._jobs.start("Keeping a copy", work, done, lane="recovery")
         if self._has_failed or not errors:

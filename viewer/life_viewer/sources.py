@@ -38,7 +38,7 @@ def open_source(source: str) -> Opened:
         if not os.path.lexists(source):
             raise life.PatternError(_not_found(source))
     loaded = life.read(source)
-    return Opened(loaded.pattern, path, loaded.notices, loaded.lossy)
+    return Opened(loaded.pattern, path if path.is_file() else None, loaded.notices, loaded.lossy)
 
 
 def _not_found(name: str) -> str:

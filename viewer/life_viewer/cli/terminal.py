@@ -17,7 +17,7 @@ def _printable(line: str) -> str:
 def say(text: str) -> None:
     """Write a result to standard output."""
     lines = "\n".join(map(_printable, text.split("\n")))
-    encoding = sys.stdout.encoding
+    encoding = sys.stdout.encoding or "utf-8"
     print(lines.encode(encoding, "backslashreplace").decode(encoding), flush=True)
 
 

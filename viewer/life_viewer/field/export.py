@@ -50,8 +50,11 @@ def export_image(
         draw_field(frame, view, grid=grid, marks=True, activity=trails)
         for frame in _frames(pattern, frames, step)
     )
-    with replacing(path) as file:
-        _WRITERS[path.suffix.lower()](file, pictures, bytes(chain(*PALETTES[theme])))
+    try:
+        with replacing(path) as file:
+            _WRITERS[path.suffix.lower()](file, pictures, bytes(chain(*PALETTES[theme])))
+    except OSError as error:
+        raise PatternError(f"{path}: {error.strerror or error}") from error
 
 
 def animation_bounds(pattern: Pattern, frames: int, step: int) -> Rect:
