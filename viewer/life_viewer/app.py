@@ -1,0 +1,159 @@
+"""The window and its loop."""
+
+import os
+import sys
+import time
+from contextlib import closing
+
+os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
+
+import pygame
+
+import life_engine as life
+from life_viewer.editor import wording
+from life_viewer.editor.editor import Editor
+from life_viewer.settings import SettingsFile
+from life_viewer.ui.controls import Controls
+from life_viewer.ui.display import TITLE, Display
+from life_viewer.ui.screen import Screen
+from life_viewer.ui.splash import draw_splash
+
+FRAMES_PER_SECOND = 60
+# Python code on other threads gives way this often; the default would stretch frames fourfold.
+SWITCH_SECONDS = 0.0005
+# How long a frame waits in all for the runner's answers, so that quick ones show in the same frame.
+PATIENCE_SECONDS = 0.005
+# Drawing goes on this long after an event, for tooltips to appear and scrolling to come to rest.
+LINGER_SECONDS = 0.6
+CARET_SECONDS = 0.1
+SECONDS_BEFORE_SPLASH = 0.6
+
+_COMMANDS = (pygame.KEYDOWN, pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP)
+
+
+class App:
+    """An editor in a window. `frame` does one frame's work, and draws only if there is news."""
+
+    def __init__(self, display: Display, settings: SettingsFile) -> None:
+        self.display = display
+        self.editor = Editor(settings, pygame.scrap)
+        self.screen = Screen(self.editor, display.look(settings.values), display.surface.size)
+        self._controls = Controls(self.editor)
+        self._shown: object = None
+        self._framed_at = self._drawn_at = self._event_at = time.monotonic()
+
+    def frame(self) -> bool:
+        """Returns whether it drew."""
+        now, session = time.monotonic(), self.editor.session
+        self._arrange()
+        events = pygame.event.get()
+        for event in events:
+            self._controls.handle(self.display.in_pixels(event), self.screen)
+            if event.type in _COMMANDS:
+                self._catch_up(now)
+        if events:
+            self._event_at = now
+            self._catch_up(now)
+        self.editor.update(min(now - self._framed_at, 0.1))
+        self._framed_at = now
+
+        shown = self._news()
+        blinks = self.screen.gui.entry and now > self._drawn_at + CARET_SECONDS
+        lingers = now < self._event_at + LINGER_SECONDS
+        if shown == self._shown and not (lingers or blinks or session.slow_job):
+            return False
+        self._shown = shown
+        self._draw(min(now - self._drawn_at, 0.1) if not events else 1 / FRAMES_PER_SECOND)
+        self._drawn_at = now
+        return True
+
+    def _catch_up(self, frame_start: float) -> None:
+        """Let the next event meet what this one has brought about."""
+        self.editor.session.runner.wait(max(frame_start + PATIENCE_SECONDS - time.monotonic(), 0))
+        self.editor.session.poll()
+        self._arrange()
+
+    def _arrange(self) -> None:
+        editor, wishes = self.editor, self.editor.wishes[:]
+        editor.wishes.clear()
+        if "full_screen" in wishes:
+            self.display.toggle_full_screen()
+        if "search" in wishes:
+            editor.session.settings.change(library_open=True)
+        look, size = self.display.look(editor.settings), self.display.surface.size
+        if look is not self.screen.look:
+            self.screen.restyle(look, size)
+        self.screen.arrange(size)
+        if "rule" in wishes:
+            self.screen.toolbar.rule.take_keys()
+        if "search" in wishes and self.screen.library:
+            self.screen.library.search.take_keys()
+
+    def _news(self) -> tuple[object, ...]:
+        """All that can change on the screen with no event."""
+        editor, session = self.editor, self.editor.session
+        return (
+            session.runner.snapshot,
+            session.runner.running,
+            session.runner.busy,
+            session.jobs.active(),
+            session.notices,
+            session.slow_job,
+            editor.camera.view,
+            editor.thumbnails.version,
+            editor.preview.pattern,
+            editor.selection.frame,
+            editor.findings,
+            session.questions.top,
+        )
+
+    def _draw(self, seconds: float) -> None:
+        editor = self.editor
+        self._arrange()
+        self.screen.gui.set_active_cursor(pygame.Cursor(self._controls.cursor()))
+        self.screen.draw(self.display.surface, seconds)
+        mark = "*" * editor.session.runner.snapshot.unsaved
+        self.display.show(f"{mark}{wording.printable(editor.files.name[:100])} - {TITLE}")
+
+    def close(self) -> None:
+        if size := self.display.windowed_size:
+            self.editor.session.settings.change(window_size=size)
+        self.editor.close()
+
+
+def _warm_up(display: Display, settings: SettingsFile) -> bool:
+    """Keep the window alive until the engine is ready. False if the user closed it meanwhile."""
+    jobs, look, problems = life.Jobs(), display.look(settings.values), list[str]()
+    job = jobs.start("compile", life.warm_up, failed=problems.append)
+    while not jobs.wait(0):
+        if pygame.event.get(pygame.QUIT):
+            job.cancel()
+            return False
+        display.surface.fill(look.colours["field"])
+        if job.seconds > SECONDS_BEFORE_SPLASH:
+            draw_splash(display.surface, look, job.fraction)
+        display.show(TITLE)
+        jobs.wait(1 / 30)
+    jobs.poll()
+    jobs.close()
+    if problems:
+        raise life.LifeError(f"the engine cannot start: {problems[0]}")
+    # Keys and clicks were aimed at nothing, but a dropped file is still wanted.
+    pygame.event.clear([*_COMMANDS, pygame.TEXTINPUT])
+    return True
+
+
+def open_window(source: str | None) -> int:
+    """Show `source`, or a welcome, until the user quits. With no display, raises LifeError."""
+    sys.setswitchinterval(SWITCH_SECONDS)
+    settings = SettingsFile()
+    with closing(Display(settings.values)) as display:
+        if not _warm_up(display, settings):
+            return 0
+        with closing(App(display, settings)) as app:
+            app.editor.start(source)
+            clock = pygame.Clock()
+            while not app.editor.files.has_quit:
+                app.frame()
+                clock.tick(FRAMES_PER_SECOND)
+    return 0

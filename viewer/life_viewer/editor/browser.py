@@ -1,0 +1,185 @@
+"""Choosing a file to open or to write."""
+
+import os
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import life_engine as life
+from life_viewer.editor import wording
+from life_viewer.editor.questions import CANCEL, Choice, Confirm, Question, Questions
+
+RECENT_SHOWN = 5
+_LANE = "folders"
+
+
+@dataclass(eq=False)
+class Listed:
+    """A row of the list. Sizes are read only for rows that are shown."""
+
+    name: str
+    folder: Path
+    is_folder: bool
+    is_recent: bool = False
+
+    @property
+    def path(self) -> Path:
+        return self.folder / self.name
+
+    @cached_property
+    def detail(self) -> str:
+        if self.is_recent:
+            return str(self.folder)
+        try:
+            return "" if self.is_folder else wording.file_size(self.path.stat().st_size)
+        except OSError:
+            return ""
+
+
+def _list_folder(folder: Path) -> list[Listed]:
+    def is_folder(entry: os.DirEntry[str]) -> bool:
+        try:
+            return entry.is_dir()
+        except OSError:
+            return False
+
+    with os.scandir(folder) as entries:
+        rows = [Listed(entry.name, folder, is_folder(entry)) for entry in entries]
+    return sorted(rows, key=lambda row: (not row.is_folder, row.name.casefold()))
+
+
+class Browser(Question):
+    """Typing filters the list, or gives a name or a path.
+
+    With `formats`, which maps labels to suffixes, it chooses a file to write, and asks before
+    replacing one. `caution` may add a sentence to that question, and `check` may refuse a name by
+    raising a LifeError.
+    """
+
+    def __init__(
+        self,
+        questions: Questions,
+        jobs: life.Jobs,
+        title: str,
+        verb: str,
+        folder: Path,
+        accept: Callable[[Path], object],
+        *,
+        name: str = "",
+        recent: Sequence[Path] = (),
+        formats: Mapping[str, str] | None = None,
+        check: Callable[[Path], object] = lambda path: None,
+        caution: Callable[[Path], str] = lambda path: "",
+    ) -> None:
+        self.title, self.verb = title, verb
+        self.folder = folder
+        self.text = name
+        self.formats = formats or {}
+        self.problem = ""
+        self.rows: list[Listed] = []
+        self._questions, self._jobs = questions, jobs
+        self._accept, self._check, self._caution = accept, check, caution
+        self._listing: list[Listed] = []
+        self._filter = ""
+        self._named: Listed | None = None
+        recent_rows = [Listed(path.name, path.parent, False, True) for path in recent]
+        self.enter(folder, recent_rows[:RECENT_SHOWN])
+
+    def enter(self, folder: Path, recent: Sequence[Listed] = ()) -> None:
+        def listed(rows: list[Listed]) -> None:
+            self.folder, self._listing, self.problem = folder, rows, ""
+            self._show()
+
+        def failed(problem: str) -> None:
+            self.problem = problem
+
+        def read() -> list[Listed]:
+            return [row for row in recent if os.path.isfile(row.path)] + _list_folder(folder)  # noqa: PTH113
+
+        if self._filter and not self.formats:
+            self.text = ""
+        self._filter = ""
+        self._jobs.start("list folder", read, listed, failed=failed, lane=_LANE, latest=True)
+
+    def go_up(self) -> None:
+        self.enter(self.folder.parent)
+
+    def type(self, text: str) -> None:
+        self.text = self._filter = text
+        self.problem, self._named = "", None
+        self._show()
+
+    def highlight(self, row: Listed) -> None:
+        """When writing, a file that is highlighted lends its name."""
+        if self.formats and not row.is_folder:
+            self.text, self._named = row.name, row
+
+    def use_format(self, suffix: str) -> None:
+        """Put this suffix in place of the name's own."""
+        self.text = self.text[: len(self.text) - len(self.suffix)] + suffix
+        self._named = None
+
+    @property
+    def suffix(self) -> str:
+        """The format's suffix that ends the name, if any does."""
+        endings = (end for end in self.formats.values() if self.text.lower().endswith(end))
+        return max(endings, key=len, default="")
+
+    def submit(self, row: Listed | None = None) -> None:
+        """Take the highlighted row, or else what was typed."""
+        try:
+            path = self._chosen(row or self._named)
+            if path is None:
+                self.problem = "Type a name." if self.formats else "Choose a file."
+            elif path.is_dir():
+                if row is None:
+                    self.text = ""
+                self.enter(path)
+            elif self.formats:
+                self._write(path)
+            elif path.exists():
+                self._finish(path)
+            else:
+                self.problem = f"There is no file named {path.name} here."
+        except OSError as error:
+            self.problem = f"{error.strerror}."
+        except life.LifeError as error:
+            self.problem = str(error)
+
+    def _chosen(self, row: Listed | None) -> Path | None:
+        if row:
+            return row.path
+        text = self.text.strip().strip('"')
+        if not text:
+            return None
+        path = Path(os.path.normpath(self.folder / os.path.expanduser(text)))  # noqa: PTH111
+        first_match = not self.formats and self.rows and not path.exists()
+        return self.rows[0].path if first_match else path
+
+    def _write(self, path: Path) -> None:
+        if not path.suffix and not path.exists():
+            path = path.with_name(path.name + next(iter(self.formats.values())))
+        self._check(path)
+        if not path.parent.is_dir():
+            self.problem = f"There is no folder {path.parent}."
+        elif path.exists():
+            message = f"{path.name} already exists. {self._caution(path)}".strip()
+            replace = Choice("Replace", lambda: self._finish(path))
+            self._questions.ask(Confirm("Replace the file?", message, [CANCEL, replace]))
+        else:
+            self._finish(path)
+
+    def _finish(self, path: Path) -> None:
+        self._questions.close(self)
+        self._accept(path)
+
+    def _show(self) -> None:
+        wanted = self._filter.casefold()
+        self.rows = [
+            row
+            for row in self._listing
+            if wanted in row.name.casefold()
+            and (wanted.startswith(".") or not row.name.startswith("."))
+            and not (wanted and row.is_recent and row.folder == self.folder)
+        ]

@@ -1,0 +1,219 @@
+"""Opening, saving and quitting, in ways that lose no work."""
+
+import re
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import life_engine as life
+from life_viewer import recovery
+from life_viewer.editor.browser import Browser
+from life_viewer.editor.questions import CANCEL, Choice, Confirm
+from life_viewer.editor.session import EXPORT, FILES, Session
+from life_viewer.field import View
+from life_viewer.sources import Opened, open_source
+
+Then = Callable[[], object]
+
+FORMATS = {each.title: each.suffixes[0] for each in life.SAVE_FORMATS.values()}
+FORMATS |= {"gzipped RLE": ".rle.gz", "gzipped macrocell": ".mc.gz"}
+LONGEST_SUGGESTED_NAME = 60
+_SAVING = "save"
+_LOSS = "It holds more than was read from it, such as marker cells, and that would be lost."
+
+
+def _keeps_everything(path: Path) -> bool:
+    try:
+        return life.SAVE_FORMATS[life.format_for(path)].whole
+    except life.PatternError:
+        return False
+
+
+class Files:
+    """`opened` is called with the view to restore, if any, once a new pattern is in the runner."""
+
+    def __init__(self, session: Session, opened: Callable[[View | None], object]) -> None:
+        self.path: Path | None = None
+        self.has_quit = False
+        self._session = session
+        self._opened = opened
+        self._recovery = recovery.Recovery()
+        self._saves_in_place = False
+        self._lossy_paths: set[Path] = set()
+        self._loading: life.Job | None = None
+        self._openings = 0  # tells whether a slow save is still about the open pattern
+
+    @property
+    def name(self) -> str:
+        return self.path.name if self.path else self._session.pattern.name or "Untitled"
+
+    @property
+    def stem(self) -> str:
+        """A name to suggest for a new file."""
+        if self.path:
+            return Path(self.path.name.removesuffix(".gz")).stem
+        words = re.findall(r"\w+", self.name[:LONGEST_SUGGESTED_NAME].lower())
+        return "-".join(words) or "untitled"
+
+    def browse(self, title: str, verb: str, accept: Callable[[Path], object], **more: Any) -> None:
+        session = self._session
+        folder = Path(session.settings.values.folder).absolute()
+        if self.path and "formats" in more:
+            folder = self.path.parent
+        browser = Browser(session.questions, session.jobs, title, verb, folder, accept, **more)
+        session.questions.ask(browser)
+
+    def new(self) -> None:
+        rule = self._session.pattern.rule
+        self._replace(Opened(life.empty(rule)))
+
+    def choose_file(self) -> None:
+        recent = [Path(path) for path in self._session.settings.values.recent]
+        self.browse("Open a pattern", "Open", self.open_path, recent=recent)
+
+    def open_path(self, path: Path) -> None:
+        self.open_source(str(path.absolute()))
+
+    def open_source(self, source: str) -> None:
+        self.load(f"open {Path(source).name}", partial(open_source, source))
+
+    def load(self, label: str, read: Callable[[], Opened], then: Then = lambda: None) -> None:
+        """Read first and ask afterwards, so that a bad file or an edit meanwhile loses nothing."""
+        if self._loading:
+            self._loading.cancel()
+        self._loading = self._session.jobs.start(
+            label, read, lambda opened: self._replace(opened, then), lane=FILES
+        )
+
+    def _replace(
+        self, opened: Opened, then: Then = lambda: None, work: recovery.Abandoned | None = None
+    ) -> None:
+        def applied() -> None:
+            self._openings += 1
+            self.path = path = opened.path and opened.path.absolute()
+            self._saves_in_place = bool(path and not work and _keeps_everything(path))
+            if work:
+                self._recovery.adopt(work)
+            elif path:
+                self._session.settings.remember(path)
+                if opened.lossy:
+                    self._lossy_paths.add(path.resolve())
+            self._opened(work.view if work else None)
+            for notice in opened.notices:
+                self._session.say(notice)
+            then()
+
+        replace = self._session.runner.replace
+        self._guard(lambda: replace(opened.pattern, unsaved=bool(work), applied=applied))
+
+    def _guard(self, proceed: Then) -> None:
+        """Go on at once, unless there are unsaved edits."""
+
+        def check() -> None:
+            if not self._session.runner.snapshot.unsaved:
+                proceed()
+                return
+            save = Choice("Save", lambda: self.save(lambda: self._guard(proceed)))
+            message = f"{self.name} has edits that are not saved."
+            choices = [Choice("Don’t save", proceed), CANCEL, save]
+            self._session.questions.ask(Confirm("Save your edits?", message, choices))
+
+        self._session.after_edits(check)
+
+    def save(self, then: Then = lambda: None) -> None:
+        path = self.path
+        if not (path and self._saves_in_place):
+            self.save_as(then)
+        elif caution := self._caution(path):
+            overwrite = Choice("Overwrite", partial(self._write, path, then))
+            choices = [overwrite, CANCEL, Choice("Save as…", partial(self.save_as, then))]
+            self._session.questions.ask(Confirm(f"Overwrite {path.name}?", caution, choices))
+        else:
+            self._write(path, then)
+
+    def save_as(self, then: Then = lambda: None) -> None:
+        path, rule = self.path, self._session.pattern.rule
+        self.browse(
+            "Save the pattern",
+            "Save",
+            lambda chosen: self._write(chosen, then),
+            name=path.name if path and _keeps_everything(path) else f"{self.stem}.rle",
+            formats=FORMATS,
+            check=lambda chosen: life.format_for(chosen.name, rule),
+            caution=self._caution,
+        )
+
+    def _caution(self, path: Path) -> str:
+        return _LOSS if path.resolve() in self._lossy_paths else ""
+
+    def _write(self, path: Path, then: Then) -> None:
+        session = self._session
+
+        def start() -> None:
+            snapshot, openings = session.runner.snapshot, self._openings
+
+            def done(_: None) -> None:
+                self._lossy_paths.discard(path.resolve())
+                session.settings.remember(path)
+                caveat = "; this format does not keep the generation or the exact place"
+                session.say(f"Saved {path.name}" + caveat * (not _keeps_everything(path)))
+                if self._openings == openings:
+                    self.path, self._saves_in_place = path, True
+                    session.runner.mark_saved(snapshot)
+                    then()
+
+            write = partial(life.save, snapshot.pattern, path)
+            session.jobs.start(f"{_SAVING} {path.name}", write, done, lane=FILES)
+
+        session.after_edits(start)
+
+    def quit(self) -> None:
+        session = self._session
+
+        def leave() -> None:
+            self.has_quit = True
+
+        saves = [job for job in session.jobs.active(FILES) if job.label.startswith(_SAVING)]
+        if saves or session.jobs.active(EXPORT):
+            choices = [Choice("Quit anyway", lambda: self._guard(leave)), Choice("Wait")]
+            session.questions.ask(Confirm("Quit now?", "A file is still being written.", choices))
+        else:
+            self._guard(leave)
+
+    def offer_recovery(self) -> None:
+        self._session.jobs.start("look for lost work", recovery.abandoned, self._offer, lane=FILES)
+
+    def _offer(self, found: list[recovery.Abandoned]) -> None:
+        if not found:
+            return
+        work, *others = found
+
+        def discard() -> None:
+            work.discard()
+            self._offer(others)
+
+        def restore() -> None:
+            def done(pattern: life.Pattern) -> None:
+                self._replace(Opened(pattern, work.path), work=work)
+
+            self._session.jobs.start("restore", work.load, done, lane=FILES)
+            if others:
+                self._session.say("There is more lost work: the next window will offer it")
+
+        subject = work.path.name if work.path else "an unsaved pattern"
+        message = (
+            f"Infinite Life did not close properly. It kept {subject} "
+            f"as it was on {work.saved_at:%d %B at %H:%M}."
+        )
+        choices = [Choice("Discard", discard), Choice("Later"), Choice("Restore", restore)]
+        self._session.questions.ask(Confirm("Restore your work?", message, choices))
+
+    def update(self, view: View) -> None:
+        for notice in self._recovery.update(self._session.runner.snapshot, self.path, view):
+            self._session.say(*notice)
+
+    def close(self) -> None:
+        """The recovery copy goes only if the user chose to quit."""
+        if self.has_quit:
+            self._recovery.close()

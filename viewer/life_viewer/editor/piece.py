@@ -1,0 +1,86 @@
+"""Cells that are being carried: a selection's contents, or a ghost. Every method is a writer."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import Enum
+from typing import Literal
+
+import life_engine as life
+
+PHASE_SEARCH_GENERATIONS = 4096
+
+
+class PasteMode(Enum):
+    OR = "Or"
+    XOR = "Xor"
+    COPY = "Copy"
+
+
+@dataclass(frozen=True)
+class Piece:
+    """Cells and the frame around them. The rule is unbounded, so nothing is lost in transit."""
+
+    cells: life.Pattern
+    rect: life.Rect
+
+    @classmethod
+    def of(cls, cells: life.Pattern, rect: life.Rect | None = None) -> "Piece":
+        """With no `rect`, the frame is tight."""
+        rect = rect or cells.bounds or life.Rect(0, 0, 0, 0)
+        return cls(cells.with_rule(cells.rule.unbounded()), rect)
+
+    def shifted(self, dx: int, dy: int) -> "Piece":
+        return Piece(self.cells.shift(dx, dy), self.rect.shift(dx, dy))
+
+    def turned(self, degrees: Literal[90, -90]) -> "Piece":
+        """Turned about its middle. Rounding toward zero makes opposite turns cancel exactly."""
+        x, y, width, height = self.rect
+        inset = int((width - height) / 2)
+        rect = life.Rect(x, y, height, width).shift(inset, -inset)
+        left, top = (-(y + height - 1), x) if degrees == 90 else (y, -(x + width - 1))
+        return Piece(self.cells.rotate(degrees).shift(rect.x - left, rect.y - top), rect)
+
+    def flipped(self, axis: Literal["x", "y"]) -> "Piece":
+        x, y, width, height = self.rect
+        dx, dy = (2 * x + width - 1, 0) if axis == "x" else (0, 2 * y + height - 1)
+        return Piece(self.cells.flip(axis).shift(dx, dy), self.rect)
+
+    def stepped(self, direction: Literal[1, -1], rule: life.Rule) -> "Piece":
+        """Its next or previous phase, alone on the field. The frame moves rather than clip it."""
+        # Under a flashing rule only every other generation matches the field's background.
+        generations = len(rule.phases)
+        cells = self.cells.with_rule(rule)
+        if direction == 1:
+            cells = cells.advance(generations)
+        else:
+            found = life.identify(cells, PHASE_SEARCH_GENERATIONS)
+            if found.period is None:
+                raise life.PatternError("only something that repeats can be moved back in phase")
+            laps, rest = divmod(-generations, found.period)
+            cells = cells.advance(rest).shift(laps * (found.dx or 0), laps * (found.dy or 0))
+        return Piece.of(cells, None if cells.clear(self.rect) else self.rect)
+
+    def landed_on(self, pattern: life.Pattern, mode: PasteMode) -> tuple[life.Pattern, int]:
+        """The pattern with this piece in it, and how many cells fell outside a bounded grid."""
+        cells = self.cells.with_rule(pattern.rule)
+        dropped = self.cells.population - cells.population
+        if mode is PasteMode.COPY:
+            pattern = pattern.clear(self.rect)
+        return pattern ^ cells if mode is PasteMode.XOR else pattern | cells, dropped
+
+
+Change = Callable[[Piece, life.Rule], Piece]
+
+
+@dataclass(frozen=True)
+class Placement:
+    """A piece held over a pattern, `offset` cells from where its own coordinates put it."""
+
+    beneath: life.Pattern
+    piece: Piece
+    offset: tuple[int, int]
+    mode: PasteMode = PasteMode.OR
+
+    @property
+    def rect(self) -> life.Rect:
+        return self.piece.rect.shift(*self.offset)

@@ -1,0 +1,146 @@
+"""The commands that ask for something first: a number, a place, notes, or a file to export to."""
+
+import re
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import life_engine as life
+from life_viewer.counts import parse_count
+from life_viewer.editor import wording
+from life_viewer.editor.questions import Notes, Prompt
+from life_viewer.editor.session import EXPORT
+from life_viewer.field import export_image
+from life_viewer.field.export import check_export
+
+if TYPE_CHECKING:
+    from life_viewer.editor.editor import Editor
+
+# The text area lays out all that it holds on each key, so long comments come in pages.
+PAGE_LINES, PAGE_CHARACTERS = 60, 4000
+
+
+def _signed(text: str) -> int:
+    text = text.strip().replace("−", "-")
+    try:
+        return -parse_count(text[1:]) if text.startswith("-") else parse_count(text)
+    except ValueError as error:
+        raise life.PatternError(str(error)) from None
+
+
+def _ask(editor: "Editor", prompt: Prompt) -> None:
+    editor.session.questions.ask(prompt)
+
+
+def go_to_generation(editor: "Editor") -> None:
+    runner = editor.session.runner
+
+    def accept(text: str) -> None:
+        snapshot = runner.snapshot
+        relative = text.strip().startswith(("+", "-", "−"))
+        target = _signed(text) + snapshot.pattern.generation * relative
+        if target < snapshot.start:
+            start = wording.count(snapshot.start)
+            raise life.PatternError(f"The timeline starts at generation {start}.")
+        runner.go_to(target)
+
+    hint = "Forward or back: 1103, 1e9 or 2^40. With a sign, as in +100 or -30, it counts from now."
+    _ask(editor, Prompt("Go to generation", hint, "", "Go", accept))
+
+
+def jump_to_coordinates(editor: "Editor") -> None:
+    def accept(text: str) -> None:
+        inner = text.strip().strip("()[]")
+        # A comma before a space, or the only comma, parts the two; the others group digits.
+        parts = re.split(r"[,;]?\s+|;", inner) if re.search(r"[\s;]", inner) else inner.split(",")
+        if len(parts) != 2:
+            raise life.PatternError("Give two numbers, x and y, such as 120, -45.")
+        editor.camera.centre_on(_signed(parts[0]), _signed(parts[1]))
+
+    hint = "x, y, such as 120, -45 or 2^31, 0. The field wraps round after 2^32 cells."
+    here = "{}, {}".format(*editor.camera.view.centre)
+    _ask(editor, Prompt("Jump to coordinates", hint, here, "Jump", accept))
+
+
+def random_fill(editor: "Editor") -> None:
+    settings = editor.session.settings
+
+    def accept(text: str) -> None:
+        number = text.strip().removesuffix("%").strip().replace(",", ".")
+        if not re.fullmatch(r"\d+\.?\d*|\.\d+", number) or float(number) > 100:
+            raise life.PatternError("Give a percentage from 0 to 100.")
+        settings.change(fill_density=float(number) / 100)
+        editor.selection.fill(settings.values.fill_density)
+
+    hint = "The percentage of cells to make alive. Ctrl+5 fills again at the same density."
+    percentage = f"{settings.values.fill_density * 100:g}%"
+    _ask(editor, Prompt("Random fill", hint, percentage, "Fill", accept))
+
+
+def _pages(lines: tuple[str, ...]) -> list[str]:
+    pages: list[list[str]] = [[]]
+    characters = 0
+    for line in lines:
+        if pages[-1] and (len(pages[-1]) == PAGE_LINES or characters + len(line) > PAGE_CHARACTERS):
+            pages.append([])
+            characters = 0
+        pages[-1].append(line)
+        characters += len(line)
+    return ["\n".join(page) for page in pages]
+
+
+def edit_notes(editor: "Editor") -> None:
+    pattern = editor.session.pattern
+
+    def accept(notes: Notes) -> None:
+        def change(pattern: life.Pattern) -> life.Pattern:
+            return pattern.with_notes(notes.name, notes.author, "\n".join(notes.pages))
+
+        editor.session.edit("comments", change)
+
+    notes = Notes(pattern.name, pattern.author, _pages(pattern.comments), accept)
+    editor.session.questions.ask(notes)
+
+
+def export_picture(editor: "Editor") -> None:
+    _choose_export(editor, "Export a picture", ".png", frames=1)
+
+
+def export_animation(editor: "Editor") -> None:
+    def accept(text: str) -> None:
+        frames = _signed(text)
+        check_export(Path("animation.gif"), editor.camera.view, frames)
+        _choose_export(editor, "Export an animation", ".gif", frames)
+
+    step = wording.counted(editor.session.runner.speed.step, "generation")
+    hint = f"The GIF shows the view from now on, {step} to a frame, as the speed is set."
+    _ask(editor, Prompt("How many frames?", hint, "60", "Next", accept))
+
+
+def _choose_export(editor: "Editor", title: str, suffix: str, frames: int) -> None:
+    session, settings = editor.session, editor.session.settings.values
+    pattern, view = session.pattern, editor.camera.view
+
+    def accept(path: Path) -> None:
+        work = partial(
+            export_image,
+            pattern,
+            view,
+            path,
+            frames=frames,
+            step=session.runner.speed.step,
+            theme=settings.theme,
+            grid=settings.grid,
+            activity=settings.activity,
+        )
+        label = f"export {path.name}"
+        session.jobs.start(label, work, lambda _: session.say(f"Exported {path}"), lane=EXPORT)
+
+    editor.files.browse(
+        title,
+        "Export",
+        accept,
+        name=editor.files.stem + suffix,
+        formats={suffix: suffix},
+        check=lambda path: check_export(Path(path.name), view, frames),
+    )

@@ -1,0 +1,1 @@
+"""What the window shows, and how its events reach the editor."""

@@ -1,0 +1,38 @@
+"""Buttons that stand for rows of the action table."""
+
+from functools import partial
+
+import pygame
+
+from life_viewer.editor.actions import ACTIONS
+from life_viewer.editor.editor import Editor
+from life_viewer.ui.widgets import Button, Gui, Panel
+
+
+class ActionPanel(Panel):
+    """A panel whose buttons take their icons, tooltips and states from their actions."""
+
+    def __init__(self, gui: Gui, editor: Editor, rect: pygame.Rect, layer: int) -> None:
+        super().__init__(gui, rect, layer)
+        self.editor = editor
+        self.buttons: dict[str, Button] = {}
+
+    def add_action(
+        self, name: str, rect: pygame.Rect, label: str = "", style: str = "@flat"
+    ) -> None:
+        action = ACTIONS[name]
+        self.buttons[name] = Button(
+            self,
+            rect,
+            partial(action.perform, self.editor),
+            label=label,
+            icon=None if label else action.icon,
+            style=style,
+            tip=action.label.removesuffix("…"),
+            key=action.key,
+        )
+
+    def refresh(self) -> None:
+        for name, button in self.buttons.items():
+            action = ACTIONS[name]
+            button.show_state(not action.obstacle(self.editor), action.is_on(self.editor))

@@ -1,0 +1,93 @@
+"""The bar that floats over the field, and offers what can be done to a ghost or a selection."""
+
+import pygame
+
+from life_viewer.editor import wording
+from life_viewer.editor.editor import Editor
+from life_viewer.editor.tools import Selecting
+from life_viewer.ui.action_buttons import ActionPanel
+from life_viewer.ui.look import SMALL, put
+from life_viewer.ui.widgets import FLOATING, Canvas, Gui
+
+_TURNS = "turn_left turn_right flip_x flip_y|phase_back phase_on"
+_GROUPS = {
+    "ghost": f"{_TURNS}|paste_mode preview_further|stop",
+    "object": f"copy clear|{_TURNS}|lock preview_further|select_none",
+    "selection": f"cut copy clear clear_outside|{_TURNS}|fill_with identify|select_none",
+}
+_WIDTHS = {"paste_mode": 84, "preview_further": 96}
+_BUTTON, _GAP, _HEIGHT, _CAPTION, _PADDING = 30, 7, 46, 210, 8
+
+
+def subject(editor: Editor) -> str | None:
+    """Which of the bars is wanted."""
+    if editor.ghost.active:
+        return "ghost"
+    frame = editor.selection.frame
+    if not (frame and frame.width):
+        return None
+    return "object" if editor.selection.picked else "selection"
+
+
+def caption(editor: Editor) -> tuple[str, str]:
+    if editor.ghost.active:
+        placement = editor.pointer.placement
+        size = f"{wording.dimensions(*placement.rect[2:])} · " if placement else ""
+        return editor.ghost.label, f"{size}click to put it down"
+    if picked := editor.selection.picked:
+        found = picked.identity
+        if found.period is None:
+            return "Unknown object", "It does not repeat"
+        name = f"unknown {found.kind}" if found.name == "unknown" else found.name
+        facts = f"Period {found.period} · {found.speed or found.kind}"
+        return name[0].upper() + name[1:], "Still life" if found.kind == "still life" else facts
+    x, y, width, height = editor.selection.frame or (0, 0, 0, 0)
+    is_growing = isinstance(editor.pointer.drag, Selecting)
+    return wording.dimensions(width, height), f"From {x}, {y}" if is_growing else "Drag to move"
+
+
+class ContextBar(ActionPanel):
+    def __init__(self, gui: Gui, editor: Editor, field: pygame.Rect, kind: str) -> None:
+        look = gui.look
+        groups = [group.split() for group in _GROUPS[kind].split("|")]
+        buttons = sum(_GAP + sum(_WIDTHS.get(name, _BUTTON) for name in g) for g in groups)
+        caption_width = min(_CAPTION, field.width / look.scale - buttons - 2 * _PADDING)
+        rect = look.rect(0, 0, caption_width + buttons + _PADDING, _HEIGHT)
+        rect.midtop = field.centerx, field.top + look.px(10)
+        super().__init__(gui, editor, rect, FLOATING)
+        card = self.add_card().surface
+        self._caption = Canvas(self, look.rect(12, 3, max(caption_width - 12, 1), 40), "card", 2)
+        x = caption_width
+        for group in groups:
+            card.fill(
+                look.colours["line"], (look.px(x + 3), look.px(13), look.hairline, look.px(20))
+            )
+            x += _GAP
+            for name in group:
+                width = _WIDTHS.get(name, _BUTTON)
+                label, style = (" ", "@chip") if name in _WIDTHS else ("", "@flat")
+                self.add_action(name, look.rect(x, 8, width, _BUTTON), label, style)
+                x += width
+
+    def refresh(self) -> None:
+        super().refresh()
+        ahead = self.editor.preview.generations
+        labels = {
+            "paste_mode": f"Mode: {self.editor.ghost.mode.value}",
+            "preview_further": f"Preview +{ahead}" if ahead else "No preview",
+        }
+        for name in labels.keys() & self.buttons.keys():
+            self.buttons[name].set_text(labels[name])
+        title, detail = caption(self.editor)
+        if self._caption.changed((title, detail)):
+            look, surface = self.look, self._caption.blank()
+            put(
+                surface,
+                look.text(title, size=13, bold=True, width=surface.width),
+                topleft=(0, look.px(2)),
+            )
+            put(
+                surface,
+                look.text(detail, "muted", SMALL, width=surface.width),
+                topleft=(0, look.px(20)),
+            )

@@ -1,0 +1,161 @@
+"""Sends each of pygame's events to the dialog, the panel or the part of the editor it is for."""
+
+import re
+from pathlib import Path
+
+import pygame
+
+from life_viewer.editor import tools
+from life_viewer.editor.actions import BY_KEY
+from life_viewer.editor.camera import Pixel
+from life_viewer.editor.editor import Editor
+from life_viewer.ui import keyboard
+from life_viewer.ui.screen import Screen
+
+_GLIDES = {
+    pygame.K_LEFT: (-1, 0),
+    pygame.K_RIGHT: (1, 0),
+    pygame.K_UP: (0, -1),
+    pygame.K_DOWN: (0, 1),
+}
+_BUTTONS = (pygame.BUTTON_LEFT, pygame.BUTTON_MIDDLE, pygame.BUTTON_RIGHT)  # not the wheel's
+_CURSORS: dict[type[tools.Drag] | None, int] = {
+    None: pygame.SYSTEM_CURSOR_ARROW,
+    tools.Stroke: pygame.SYSTEM_CURSOR_CROSSHAIR,
+    tools.Selecting: pygame.SYSTEM_CURSOR_CROSSHAIR,
+    tools.Moving: pygame.SYSTEM_CURSOR_SIZEALL,
+    tools.Panning: pygame.SYSTEM_CURSOR_HAND,
+}
+
+
+class Controls:
+    """Events arrive with their positions already in pixels."""
+
+    def __init__(self, editor: Editor) -> None:
+        self._editor = editor
+        self._held_keys: dict[int, tuple[int, int]] = {}  # with the glide that each asks for
+        self._shift = False
+        self._drag_button: int | None = None
+        self._wheel = 0.0
+        self._key_was_command = False
+
+    def handle(self, event: pygame.Event, screen: Screen) -> None:
+        editor = self._editor
+        match event.type:
+            case pygame.KEYDOWN:
+                self._press_key(event, screen)
+            case pygame.KEYUP:
+                self._held_keys.pop(event.key, None)
+                self._shift = bool(event.mod & pygame.KMOD_SHIFT)
+                screen.gui.process_events(event)
+            # The key that opens a text field must not also be typed into it.
+            case pygame.TEXTINPUT if not self._key_was_command:
+                screen.gui.process_events(event)
+            case pygame.MOUSEMOTION:
+                self._move(event.pos, screen)
+                screen.gui.process_events(event)
+            case pygame.MOUSEBUTTONDOWN if event.button in _BUTTONS:
+                self._press_button(event, screen)
+            case pygame.MOUSEBUTTONUP if event.button in _BUTTONS:
+                self._move(event.pos, screen)
+                if event.button == self._drag_button:
+                    editor.pointer.release()
+                screen.gui.process_events(event)
+            case pygame.MOUSEWHEEL:
+                self._turn_wheel(event, screen)
+            case pygame.WINDOWLEAVE if not editor.pointer.drag:
+                self._move((-1, -1), screen)
+            case pygame.WINDOWFOCUSLOST:
+                self._held_keys.clear()
+                self._shift = False
+                editor.pointer.release()
+            case pygame.DROPFILE if screen.dialog is None:
+                editor.files.open_path(Path(event.file))
+            case pygame.QUIT:
+                editor.ask_to_quit()
+        glides = list(self._held_keys.values())
+        editor.glide = sum(x for x, _ in glides), sum(y for _, y in glides)
+
+    def cursor(self) -> int:
+        pointer = self._editor.pointer
+        if pointer.drag:
+            return _CURSORS[type(pointer.drag)]
+        return _CURSORS[pointer.drag_for(self._shift) if pointer.on_field else None]
+
+    def _press_key(self, event: pygame.Event, screen: Screen) -> None:
+        is_repeat = event.key in self._held_keys
+        self._held_keys.setdefault(event.key, (0, 0))
+        self._shift = bool(event.mod & pygame.KMOD_SHIFT)
+        chord, entry = keyboard.chord(event) or "", screen.gui.entry
+        if is_repeat and chord in ("Enter", "Esc"):
+            return
+        # A command's key that is still held goes on being one, and so types nothing.
+        self._key_was_command &= is_repeat
+        if screen.dialog:
+            taken = screen.dialog.press(chord)
+        elif entry is screen.toolbar.rule:
+            taken = screen.toolbar.press(chord)
+        elif entry and screen.library:
+            taken = screen.library.press(chord)
+        else:
+            taken = self._command(chord, event.key, is_repeat)
+        if not taken and screen.dialog is None and entry and _works_while_typing(chord):
+            screen.gui.set_focus_set(None)
+            self._command(chord, event.key, is_repeat)
+        elif not taken:
+            latin = event.dict | {"key": keyboard.latin_key(event)}
+            screen.gui.process_events(pygame.Event(pygame.KEYDOWN, latin))
+
+    def _command(self, chord: str, key: int, is_repeat: bool) -> bool:
+        self._key_was_command = True
+        self._held_keys[key] = _GLIDES.get(key, (0, 0))
+        action = BY_KEY.get(chord)
+        # Repeats wait for the runner, or they would pile up and go on after the key is let go.
+        if action and (not is_repeat or (action.repeats and not self._editor.session.runner.busy)):
+            action.perform(self._editor)
+        return True
+
+    def _on_field(self, position: Pixel, screen: Screen) -> Pixel:
+        return position[0] - screen.field.rect.x, position[1] - screen.field.rect.y
+
+    def _move(self, position: Pixel, screen: Screen) -> None:
+        pointer = self._editor.pointer
+        screen.gui.mouse_position = (-1, -1) if pointer.drag else position
+        if pointer.drag or screen.is_field(position):
+            pointer.move(self._on_field(position, screen))
+        else:
+            pointer.on_field = False
+
+    def _press_button(self, event: pygame.Event, screen: Screen) -> None:
+        self._move(event.pos, screen)
+        if self._editor.pointer.drag:
+            return
+        if screen.is_field(event.pos):
+            screen.gui.set_focus_set(None)
+            self._drag_button = event.button
+            self._editor.pointer.press(
+                self._on_field(event.pos, screen),
+                pans=event.button != pygame.BUTTON_LEFT,
+                shift=self._shift,
+            )
+        else:
+            screen.gui.process_events(event)
+
+    def _turn_wheel(self, event: pygame.Event, screen: Screen) -> None:
+        pointer = self._editor.pointer
+        if screen.dialog or not pointer.on_field:
+            screen.gui.process_events(event)
+            return
+        # A touchpad sends fractions of a notch.
+        self._wheel += event.precise_y
+        notches = int(self._wheel)
+        self._wheel -= notches
+        if notches:
+            self._editor.camera.zoom(notches, pointer.pixel)
+            pointer.move(pointer.pixel)
+
+
+def _works_while_typing(chord: str) -> bool:
+    """Function keys and most Ctrl chords; the others edit the text."""
+    for_text = chord.removeprefix("Ctrl+") in ("A", "C", "V", "X", "Z", "Space")
+    return chord in BY_KEY and not for_text and bool(re.match(r"Ctrl\+|F\d", chord))

@@ -1,0 +1,93 @@
+"""The operating system's window: its size, its density, and the look that suits them."""
+
+import os
+import sys
+from functools import lru_cache
+
+import pygame
+
+import life_engine as life
+from life_viewer.settings import Settings
+from life_viewer.ui.look import Look, Point
+from life_viewer.ui.widgets import KEY_REPEAT
+
+TITLE = "Infinite Life"
+SMALLEST = (800, 600)
+# X11 does not say how dense a screen is; with this many rows it is taken to be of double density.
+DENSE_DESKTOP_ROWS = 2000
+_SMALLEST_SCALE = 0.5
+
+_look = lru_cache(maxsize=4)(Look)
+
+
+class Display:
+    """Events and sizes come in the system's points, each `pixel_ratio` pixels wide."""
+
+    def __init__(self, settings: Settings) -> None:
+        os.environ.setdefault("SDL_WINDOWS_DPI_SCALING", "1")
+        os.environ.setdefault("SDL_VIDEO_ALLOW_SCREENSAVER", "1")
+        # Where X11 has no graphics card, emulating one makes each frame many times slower.
+        if sys.platform == "linux" and "WAYLAND_DISPLAY" not in os.environ:
+            os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
+        try:
+            pygame.display.init()
+            if pygame.display.get_driver() in ("offscreen", "dummy") and not os.getenv(
+                "SDL_VIDEODRIVER"
+            ):
+                raise pygame.error("there is no display")
+            self._desktop = pygame.display.get_desktop_sizes()[0]
+            wanted = (round(side * self._screen_scale(1)) for side in settings.window_size)
+            size = [
+                max(min(*sides), least)
+                for *sides, least in zip(wanted, self._desktop, SMALLEST, strict=True)
+            ]
+            self.window = pygame.Window(TITLE, size, resizable=True, allow_high_dpi=True)
+        except pygame.error as error:
+            advice = "'infinite-life run' and 'render' need none"
+            raise life.LifeError(f"cannot open a window: {error}; {advice}") from None
+        self.window.minimum_size = SMALLEST
+        pygame.font.init()
+        pygame.key.set_repeat(*KEY_REPEAT)
+        self.window.set_icon(_look("dark", 1).icon("glider", "accent", 64))
+        self._is_full_screen = False
+
+    @property
+    def surface(self) -> pygame.Surface:
+        return self.window.get_surface()
+
+    @property
+    def pixel_ratio(self) -> float:
+        return self.surface.width / self.window.size[0]
+
+    @property
+    def windowed_size(self) -> Point | None:
+        """The size to open at next time."""
+        width, height = (round(side / self._screen_scale(1)) for side in self.window.size)
+        return None if self._is_full_screen else (width, height)
+
+    def _screen_scale(self, pixel_ratio: float) -> float:
+        return 2 if pixel_ratio == 1 and self._desktop[1] >= DENSE_DESKTOP_ROWS else 1
+
+    def look(self, settings: Settings) -> Look:
+        """At the scale asked for, or the largest below it at which everything still fits."""
+        ratio, (width, height) = self.pixel_ratio, self.surface.size
+        wanted = ratio * (settings.interface_scale or self._screen_scale(ratio))
+        fitting = min(width * 4 // SMALLEST[0], height * 4 // SMALLEST[1]) / 4
+        return _look(settings.theme, max(min(round(wanted * 4) / 4, fitting), _SMALLEST_SCALE))
+
+    def in_pixels(self, event: pygame.Event) -> pygame.Event:
+        if hasattr(event, "pos"):
+            event.pos = tuple(int(along * self.pixel_ratio) for along in event.pos)
+        return event
+
+    def toggle_full_screen(self) -> None:
+        self._is_full_screen = not self._is_full_screen
+        self.window.set_fullscreen(True) if self._is_full_screen else self.window.set_windowed()
+
+    def show(self, title: str) -> None:
+        if title != self.window.title:
+            self.window.title = title
+        self.window.flip()
+
+    def close(self) -> None:
+        self.window.destroy()

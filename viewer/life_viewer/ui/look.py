@@ -1,0 +1,130 @@
+"""One theme at one scale: colours, fonts, icons and rounded boxes, at the screen's density."""
+
+import io
+import tomllib
+from functools import cache, lru_cache
+from importlib.resources import files
+from typing import Any
+
+import pygame
+
+from life_viewer.editor.wording import printable
+
+Point = tuple[int, int]
+
+BODY, SMALL, TITLE = 14, 12, 16
+RADIUS = 6
+_SUPERSAMPLING = 4
+_LONGEST_LINE = 400  # characters; far more than fit across any panel
+
+
+@cache
+def _asset(name: str) -> dict[str, Any]:
+    return tomllib.loads((files("life_assets") / name).read_text(encoding="utf-8"))
+
+
+@lru_cache(maxsize=512)
+def _render(font: pygame.Font, text: str, colour: str, width: int | None) -> pygame.Surface:
+    text = printable(text[:_LONGEST_LINE])
+    if width is not None and font.size(text)[0] > width:
+        text = text[: len(text) * width // font.size(text)[0] + 2]
+        while text and font.size(text + "…")[0] > width:
+            text = text[:-1]
+        text += "…"
+    if not font.size(text)[0]:  # rendering raises on text of no width, such as a lone joiner
+        text = ""
+    return font.render(text, True, colour)
+
+
+@cache
+def _icon(name: str, colour: str, side: int) -> pygame.Surface:
+    shapes = _asset("icons.toml")[name].replace("INK", colour)
+    svg = (
+        f'<svg width="24" height="24" viewBox="0 0 24 24"><g fill="none" stroke="{colour}" '
+        f'stroke-width="2" stroke-linecap="round" stroke-linejoin="round">{shapes}</g></svg>'
+    )
+    return pygame.image.load_sized_svg(io.BytesIO(svg.encode()), (side, side))
+
+
+@cache
+def _disc(fill: str, border: str, radius: int, thickness: int) -> pygame.Surface:
+    """A smooth disc, whose quarters are the corners of a rounded box."""
+    large = radius * _SUPERSAMPLING
+    image = pygame.Surface((2 * large, 2 * large), pygame.SRCALPHA)
+    image.fill((*pygame.Color(border)[:3], 0))
+    pygame.draw.circle(image, border, (large, large), large)
+    pygame.draw.circle(image, fill, (large, large), large - thickness * _SUPERSAMPLING)
+    return pygame.transform.smoothscale(image, (2 * radius, 2 * radius))
+
+
+class Look:
+    """Lengths given to `px`, font sizes and radii are in points; all others are in pixels."""
+
+    def __init__(self, theme: str, scale: float) -> None:
+        self.theme = theme
+        self.scale = scale
+        self.colours: dict[str, str] = _asset("themes.toml")[theme]
+        self.hairline = max(1, int(scale))
+        self._fonts: dict[tuple[int, bool], pygame.Font] = {}
+
+    def px(self, points: float) -> int:
+        return round(points * self.scale)
+
+    def rect(self, x: float, y: float, width: float, height: float) -> pygame.Rect:
+        return pygame.Rect(self.px(x), self.px(y), self.px(width), self.px(height))
+
+    def font(self, size: int = BODY, bold: bool = False) -> pygame.Font:
+        if (size, bold) not in self._fonts:
+            path = files("pygame_gui.data") / f"NotoSans-{'Bold' if bold else 'Regular'}.ttf"
+            self._fonts[size, bold] = pygame.Font(str(path), self.px(size))
+        return self._fonts[size, bold]
+
+    def text(
+        self,
+        text: str,
+        colour: str = "text",
+        size: int = BODY,
+        bold: bool = False,
+        width: int | None = None,
+    ) -> pygame.Surface:
+        """One line of any text, cut short with an ellipsis if it is wider than `width`."""
+        return _render(self.font(size, bold), text, self.colours[colour], width)
+
+    def paragraph(
+        self, text: str, width: int, colour: str = "text", size: int = BODY
+    ) -> pygame.Surface:
+        lines = "\n".join(printable(line) for line in text.splitlines())
+        return self.font(size).render(lines, True, self.colours[colour], wraplength=width)
+
+    def icon(self, name: str, colour: str = "text", size: int = 20) -> pygame.Surface:
+        return _icon(name, self.colours[colour], self.px(size))
+
+    def box(
+        self,
+        surface: pygame.Surface,
+        rect: pygame.Rect,
+        fill: str | None,
+        border: str | None = None,
+        radius: float = RADIUS,
+    ) -> None:
+        """A rounded box. With no fill it is an outline, which needs a transparent surface."""
+        edge = self.colours[border or fill or "line"]
+        inside = self.colours[fill] if fill else edge + "00"
+        r = min(self.px(radius), rect.width // 2, rect.height // 2)
+        for arm in (rect.inflate(-2 * r, 0), rect.inflate(0, -2 * r)):
+            surface.fill(edge, arm.clip(surface.get_rect()))
+        inner = rect.inflate(-2 * self.hairline, -2 * self.hairline)
+        for arm in (rect.inflate(-2 * r, 0), rect.inflate(0, -2 * r)):
+            surface.fill(inside, arm.clip(inner).clip(surface.get_rect()))
+        if r > 0:
+            disc = _disc(inside, edge, r, self.hairline)
+            for x, disc_x in ((rect.left, 0), (rect.right - r, r)):
+                for y, disc_y in ((rect.top, 0), (rect.bottom - r, r)):
+                    surface.blit(disc, (x, y), (disc_x, disc_y, r, r))
+
+
+def put(surface: pygame.Surface, image: pygame.Surface, **anchor: Point) -> pygame.Rect:
+    """Draw an image with one of its named points, such as `midleft`, at a place."""
+    rect = image.get_rect(**anchor)
+    surface.blit(image, rect)
+    return rect

@@ -1,0 +1,116 @@
+"""What floats at the foot of the field: notices, progress, and the first hint."""
+
+import time
+
+import pygame
+
+import life_engine as life
+from life_viewer.editor import wording
+from life_viewer.editor.actions import ACTIONS
+from life_viewer.editor.editor import Editor
+from life_viewer.ui.action_buttons import ActionPanel
+from life_viewer.ui.look import SMALL, Look, put
+from life_viewer.ui.widgets import FLOATING, Canvas, Gui
+
+_LONGEST_NOTICE = 400
+_SWEEP_SECONDS = 1.4
+FIRST_KEYS = (
+    (ACTIONS["run"].key, "run or pause"),
+    ("Drag", "draw"),
+    ("Right drag", "pan"),
+    ("Wheel", "zoom"),
+    (ACTIONS["help"].key, "help"),
+)
+
+
+def draw_progress(
+    surface: pygame.Surface, rect: pygame.Rect, look: Look, fraction: float | None
+) -> None:
+    """A bar that fills, or, while there is no telling how far the work is, one that sweeps."""
+    look.box(surface, rect, "line", radius=2)
+    if fraction:
+        filled = rect.move_to(width=round(rect.width * min(fraction, 1)))
+    else:
+        filled = rect.move_to(width=rect.width // 4)
+        along = time.monotonic() / _SWEEP_SECONDS % 1
+        filled.x += round(along * (rect.width + filled.width)) - filled.width
+    look.box(surface, filled.clip(rect), "accent", radius=2)
+
+
+def key_cap(look: Look, key: str) -> pygame.Surface:
+    label = look.text(key, size=SMALL)
+    cap = pygame.Surface(
+        (max(label.width + look.px(12), look.px(20)), look.px(19)), pygame.SRCALPHA
+    )
+    look.box(cap, cap.get_rect(), "raised", radius=4)
+    put(cap, label, center=cap.get_rect().center)
+    return cap
+
+
+def _card(look: Look, width: int, height: int, border: str = "line") -> pygame.Surface:
+    card = pygame.Surface((width, height), pygame.SRCALPHA)
+    look.box(card, card.get_rect(), "card", border, radius=8)
+    return card
+
+
+def _notice_card(look: Look, notice: life.Notice, room: int) -> pygame.Surface:
+    text = notice.text
+    if len(text) > _LONGEST_NOTICE:  # the cause comes last, after what may be a very long path
+        text = f"{text[: _LONGEST_NOTICE // 4]}…{text[-_LONGEST_NOTICE // 2 :]}"
+    image = look.paragraph(wording.sentence(text), min(room, look.px(620)) - look.px(48))
+    width = image.get_bounding_rect().right + look.px(28)
+    card = _card(look, width, image.height + look.px(16), "danger" if notice.is_error else "line")
+    card.blit(image, (look.px(14), look.px(8)))
+    return card
+
+
+def _hint_card(look: Look) -> pygame.Surface:
+    images = [
+        (image, look.px(gap))
+        for key, meaning in FIRST_KEYS
+        for image, gap in ((key_cap(look, key), 6), (look.text(meaning, "muted", 13), 16))
+    ]
+    x = look.px(14)
+    card = _card(look, x + sum(image.width + gap for image, gap in images), look.px(40))
+    for image, gap in images:
+        x = put(card, image, midleft=(x, card.height // 2)).right + gap
+    return card
+
+
+class Notices:
+    """They are drawn over everything, dialogs included, and take no clicks."""
+
+    def __init__(self, look: Look, editor: Editor) -> None:
+        self._look, self._editor = look, editor
+        self._shown: object = None
+        self._cards: list[pygame.Surface] = []
+
+    def draw(self, window: pygame.Surface, field: pygame.Rect, bottom: int) -> None:
+        look, editor = self._look, self._editor
+        has_hint = editor.is_welcoming and not editor.session.questions.top
+        shown = (editor.session.notices, has_hint, field.width)
+        if shown != self._shown:
+            self._shown = shown
+            self._cards = [_notice_card(look, notice, field.width) for notice in shown[0]]
+            self._cards += [_hint_card(look)] if has_hint else []
+        for card in reversed(self._cards):
+            bottom = put(window, card, midbottom=(field.centerx, bottom - look.px(10))).top
+
+
+class ProgressCard(ActionPanel):
+    def __init__(self, gui: Gui, editor: Editor, field: pygame.Rect) -> None:
+        look = gui.look
+        rect = look.rect(0, 0, 400, 52).move_to(
+            midbottom=(field.centerx, field.bottom - look.px(10))
+        )
+        super().__init__(gui, editor, rect, FLOATING)
+        self.add_card(radius=8)
+        self._canvas = Canvas(self, look.rect(14, 6, 290, 40), "card", 2)
+        self.add_action("stop", look.rect(316, 11, 72, 30), "Cancel", style="@plain")
+
+    def refresh(self) -> None:
+        if job := self.editor.session.slow_job:
+            look, surface = self.look, self._canvas.blank()
+            label = wording.sentence(f"{job.label}…")
+            surface.blit(look.text(label, size=13, width=surface.width), (0, look.px(3)))
+            draw_progress(surface, look.rect(0, 28, 290, 4), look, job.fraction)

@@ -1,0 +1,145 @@
+"""All that the window shows: where the panels lie, and which of them exist just now."""
+
+from collections.abc import Callable, Hashable
+from typing import TypeVar, cast
+
+import pygame
+
+from life_viewer.editor.browser import Browser
+from life_viewer.editor.editor import Editor
+from life_viewer.editor.questions import Confirm, Help, Menu, Notes, Prompt, Question
+from life_viewer.ui import context_bar, library_panel, status_bar, timeline, toolbar
+from life_viewer.ui.dialog import Modal
+from life_viewer.ui.dialogs import ConfirmDialog, MenuPopup, NotesDialog, PromptDialog
+from life_viewer.ui.field_layer import FieldLayer
+from life_viewer.ui.file_dialog import FileDialog
+from life_viewer.ui.findings_panel import FindingsPanel
+from life_viewer.ui.help_dialog import HelpDialog
+from life_viewer.ui.look import Look, Point
+from life_viewer.ui.messages import Notices, ProgressCard
+from life_viewer.ui.widgets import Gui, Panel
+
+SomePanel = TypeVar("SomePanel", bound=Panel)
+
+_NARROW_WINDOW = 1000
+
+
+class Screen:
+    """Each panel is built for some facts, such as its rectangle, and again when they change."""
+
+    def __init__(self, editor: Editor, look: Look, size: Point) -> None:
+        self.editor = editor
+        self._panels: dict[str, tuple[Hashable, Panel]] = {}
+        self._library_place = library_panel.Place()
+        self.restyle(look, size)
+
+    def restyle(self, look: Look, size: Point) -> None:
+        while self._panels:
+            self._panels.popitem()[1][1].kill()
+        self.look = look
+        self.gui = Gui(size, look)
+        self.field = FieldLayer(look, self.editor)
+        self._notices = Notices(look, self.editor)
+        self.arrange(size)
+
+    def arrange(self, size: Point) -> None:
+        gui, editor, look = self.gui, self.editor, self.look
+        if size != gui.window_resolution:
+            gui.set_window_resolution(size)
+        width, height = size
+        top = pygame.Rect(0, 0, width, look.px(toolbar.HEIGHT))
+        bottom = top.move_to(height=look.px(status_bar.HEIGHT)).move_to(bottom=height)
+        is_narrow = width < look.px(_NARROW_WINDOW)
+        side_width = library_panel.NARROW_WIDTH if is_narrow else library_panel.WIDTH
+        side_width = look.px(side_width) * editor.settings.library_open
+        side = pygame.Rect(0, top.bottom, side_width, bottom.top - top.bottom)
+        strip_height = look.px(timeline.HEIGHT) * editor.settings.timeline_open
+        strip = pygame.Rect(side.right, bottom.top - strip_height, width - side.right, strip_height)
+        self.field.rect = pygame.Rect(side.right, top.bottom, strip.width, strip.top - top.bottom)
+        if self.field.rect.size != (editor.camera.view.width, editor.camera.view.height):
+            editor.camera.resize(*self.field.rect.size)
+
+        bar = self._keep("toolbar", tuple(top), lambda: toolbar.Toolbar(gui, editor, top))
+        assert bar
+        self.toolbar = bar
+        self._keep("status", tuple(bottom), lambda: status_bar.StatusBar(gui, editor, bottom))
+        self.library = self._keep(
+            "library",
+            tuple(side) if side else None,
+            lambda: library_panel.LibraryPanel(gui, editor, side, self._library_place),
+        )
+        self.timeline = self._keep(
+            "timeline",
+            tuple(strip) if strip else None,
+            lambda: timeline.Timeline(gui, editor, strip),
+        )
+        self._arrange_floating()
+
+    def _arrange_floating(self) -> None:
+        gui, editor, field = self.gui, self.editor, self.field.rect
+        kind, findings = context_bar.subject(editor), editor.findings
+        question = editor.session.questions.top
+        self.context_bar = self._keep(
+            "context",
+            kind and (kind, *field),
+            lambda: context_bar.ContextBar(gui, editor, field, kind or ""),
+        )
+        self._keep(
+            "findings",
+            findings and (findings, *field),
+            lambda: FindingsPanel(gui, editor, field, findings) if findings else None,
+        )
+        self._progress = self._keep(
+            "progress",
+            editor.session.slow_job and tuple(field),
+            lambda: ProgressCard(gui, editor, field),
+        )
+        self.dialog = self._keep(
+            "dialog",
+            question and (question, gui.window_resolution),
+            lambda: self._dialog_for(question) if question else None,
+        )
+
+    def _keep(
+        self, role: str, facts: Hashable | None, build: Callable[[], SomePanel | None]
+    ) -> SomePanel | None:
+        """The panel in this role, as built for these facts. With no facts there is none."""
+        if role in self._panels and self._panels[role][0] != facts:
+            self._panels.pop(role)[1].kill()
+        if facts is not None and role not in self._panels and (panel := build()) is not None:
+            self._panels[role] = (facts, panel)
+        return cast(SomePanel, self._panels[role][1]) if role in self._panels else None
+
+    def _dialog_for(self, question: Question) -> Modal:
+        gui, questions = self.gui, self.editor.session.questions
+        match question:
+            case Menu():
+                button = self.toolbar.buttons[question.action].rect
+                corner = int(button.left), int(button.bottom) + self.look.px(4)
+                return MenuPopup(gui, questions, question, corner)
+            case Confirm():
+                return ConfirmDialog(gui, questions, question)
+            case Prompt():
+                return PromptDialog(gui, questions, question)
+            case Notes():
+                return NotesDialog(gui, questions, question)
+            case Browser():
+                return FileDialog(gui, questions, question)
+        assert isinstance(question, Help)
+        return HelpDialog(gui, questions, question)
+
+    def is_field(self, position: Point) -> bool:
+        """Whether the field is what lies under this pixel."""
+        covered = (panel.rect.collidepoint(position) for _, panel in self._panels.values())
+        return self.dialog is None and self.field.rect.collidepoint(position) and not any(covered)
+
+    def draw(self, window: pygame.Surface, seconds: float) -> None:
+        for _, panel in self._panels.values():
+            panel.refresh()
+        self.gui.update(seconds)
+        self.field.draw(window)
+        self.gui.draw_ui(window)
+        field = self.field.rect
+        self._notices.draw(
+            window, field, int(self._progress.rect.top) if self._progress else field.bottom
+        )

@@ -1,0 +1,105 @@
+"""The bar along the top: buttons, the speed slider and the rule field."""
+
+import math
+
+import pygame
+
+import life_engine as life
+from life_viewer.editor.editor import Editor
+from life_viewer.ui.action_buttons import ActionPanel
+from life_viewer.ui.look import put
+from life_viewer.ui.widgets import DOCKED, Canvas, Entry, Gui, Slider
+
+HEIGHT = 48
+_BUTTON, _PITCH, _GAP = 32, 34, 13
+_SPEED_TEXT, _LABEL = 104, 48
+
+# The groups of buttons at the left and at the right, for windows of at least this width.
+_LAYOUTS = {
+    1180: ("menu library_open|new open save|undo redo", "fit identify comments help"),
+    960: ("menu library_open|undo redo", "fit identify help"),
+    0: ("menu library_open|undo", "fit help"),
+}
+_ALWAYS = "reset back run next|draw pick select pan"
+
+# The slider gives the slow speeds, which are the most used, more of its length.
+_NOTCHES = 1000
+_CURVE = 1.8
+
+
+def _level_at(notch: int) -> int:
+    return round(life.Speed.TOP_LEVEL * math.pow(notch / _NOTCHES, _CURVE))
+
+
+def _notch_of(level: int) -> int:
+    return round(_NOTCHES * math.pow(level / life.Speed.TOP_LEVEL, 1 / _CURVE))
+
+
+class Toolbar(ActionPanel):
+    def __init__(self, gui: Gui, editor: Editor, rect: pygame.Rect) -> None:
+        super().__init__(gui, editor, rect, DOCKED)
+        look = self.look
+        self._back = back = Canvas(self, self.area, "panel").blank()
+        back.fill(look.colours["line"], (0, rect.height - look.hairline, rect.width, look.hairline))
+        width = rect.width / look.scale
+        left, right = next(groups for least, groups in _LAYOUTS.items() if width >= least)
+        x = 8.0
+        for group in f"{left}|{_ALWAYS}".split("|"):
+            x = self._add_group(group, x)
+            back.fill(
+                look.colours["line"], (look.px(x + 5), look.px(13), look.hairline, look.px(22))
+            )
+            x += _GAP
+        end = width - 6 - _PITCH * len(right.split())
+        self._add_group(right, end)
+        self._add_speed_and_rule(x + 4, end - 6)
+
+    def _add_group(self, names: str, x: float) -> float:
+        for name in names.split():
+            style = "@primary" if name == "run" else "@flat"
+            self.add_action(name, self.look.rect(x, 8, _BUTTON, _BUTTON), style=style)
+            x += _PITCH
+        return x
+
+    def _add_speed_and_rule(self, x: float, end: float) -> None:
+        look, runner = self.look, self.editor.session.runner
+        has_labels = end - x >= 440
+        room = end - x - _SPEED_TEXT - 26 - has_labels * (2 * _LABEL - 10)
+        slider_width, rule_width = min(room * 0.45, 180), min(room * 0.55, 240)
+
+        def label(text: str, width: float) -> float:
+            if has_labels:
+                put(self._back, look.text(text, "muted"), midleft=(look.px(x), look.px(24)))
+            return width * has_labels
+
+        x += label("Speed", _LABEL)
+        self._slider = Slider(
+            self,
+            look.rect(x, 17, slider_width, 14),
+            _NOTCHES,
+            lambda notch: runner.set_speed(life.Speed(_level_at(notch))),
+        )
+        x += slider_width
+        self._speed = Canvas(self, look.rect(x, 8, _SPEED_TEXT, 32), "panel", height=2)
+        x += _SPEED_TEXT
+        x += label("Rule", _LABEL - 10)
+        self.rule = Entry(self, look.rect(x, 9, rule_width, 30), hint="B3/S23")
+        self.add_action("rule_presets", look.rect(x + rule_width + 2, 9, 24, 30))
+
+    def press(self, chord: str) -> bool:
+        """A key while the rule field has the focus."""
+        if chord == "Esc" or (chord == "Enter" and self.editor.set_rule(self.rule.text)):
+            self.gui.set_focus_set(None)
+        return chord in ("Esc", "Enter")
+
+    def refresh(self) -> None:
+        super().refresh()
+        runner = self.editor.session.runner
+        self.buttons["run"].show_state(icon="pause" if runner.running else "play")
+        self._slider.show_value(_notch_of(runner.speed.level))
+        if self._speed.changed(runner.speed):
+            surface = self._speed.blank()
+            text = self.look.text(str(runner.speed), size=13)
+            put(surface, text, midleft=(self.look.px(8), surface.height // 2))
+        if not self.rule.is_focused:
+            self.rule.show_text(str(runner.snapshot.pattern.rule))
