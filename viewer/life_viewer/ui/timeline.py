@@ -95,7 +95,8 @@ class Timeline(ActionPanel):
             columns = np.arange(plot.width)
             tops = np.interp(columns, *np.transpose(points))
             beneath = np.arange(plot.height) > tops[:, None]
-            pygame.surfarray.pixels2d(plot)[beneath] = plot.map_rgb(look.colours["accent_wash"])
+            wash = pygame.Color(look.colours["accent_wash"])
+            pygame.surfarray.pixels2d(plot)[beneath] = plot.map_rgb(wash)
             for row in range(look.hairline):
                 line = [(x, y + row) for x, y in points] if row else points
                 pygame.draw.aalines(plot, look.colours["accent"], False, line)
