@@ -18,6 +18,7 @@ from life_engine.kernels.evolve import BAND_ROWS, evolve
 from life_engine.kernels.heap import (
     LEAVES,
     LOOKUP_BATCH,
+    LOW_HALF,
     NODES,
     Heap,
     find_batch,
@@ -31,6 +32,7 @@ from life_engine.kernels.jit import (
     Rows,
     inline,
     routine,
+    signed,
     unsigned,
 )
 from life_engine.kernels.vectors import (
@@ -131,6 +133,12 @@ def _key_parts(units: Memory, node: Value, keys: Memory, index: Value) -> None:
         keys.store(index + n, key)
 
 
+@vector_code(Rows, int, returns=int)
+def _result_and_tag(units: Memory, node: Value) -> Value:
+    """In one load, which leaves the compiler no reason to branch on the tag."""
+    return units.load(node, 64, skip=2)
+
+
 @inline
 def set_key(keys: Rows, index: int, nw: int, ne: int, sw: int, se: int) -> None:
     key = keys[unsigned(index)]
@@ -168,9 +176,9 @@ def recall(heap: Heap, jump: Jump, level: int, count: int, tag: int) -> None:
     waiting = 0
     for place in range(count):
         part = frame.parts[place]
-        node = heap.nodes[part]
-        known = node.tag == tag
-        frame.parts[place] = node.result if known else part
+        memo = _result_and_tag(heap.units, part)
+        known = memo >> 32 & LOW_HALF == tag
+        frame.parts[place] = memo if known else signed(part)
         frame.waiting[unsigned(waiting)] = place
         waiting += (part != 0) & (not known)
     frame.waiting_count, frame.done, frame.taken = waiting, 0, 0

@@ -124,6 +124,15 @@ def _prefetch_slot(table: Memory, slot: Value) -> None:
     table.prefetch(slot)
 
 
+@vector_code(Ints, int, int, returns=int)
+def _likely_id(table: Memory, slot: Value, hashed: Value) -> Value:
+    """The id of an entry with this hash in these four slots, or 0."""
+    entries = table.load(slot, 64, 4)
+    return (((entries >> 32) ^ hashed.spread(4)).equals(0).choose(entries, 0)).reduce(
+        "umax"
+    ) & LOW_HALF
+
+
 _SALT = [pow(0x9E3779B1, row + 1, 2**32 - 5) for row in range(LEAF_SIDE)]
 
 
@@ -152,7 +161,11 @@ def key_bits(keys: Memory, index: Value) -> Value:
 
 @vector_code(Rows, int, Rows, int, returns=int)
 def keys_differ(first: Memory, index: Value, second: Memory, second_index: Value) -> Value:
-    return (first.load(index, 64, 2) ^ second.load(second_index, 64, 2)).reduce("or")
+    north, south = (
+        first.load(index, 64, skip=half) ^ second.load(second_index, 64, skip=half)
+        for half in range(2)
+    )
+    return north | south
 
 
 @vector_code(Rows, int, Rows, int)
@@ -248,7 +261,10 @@ def find_node(heap: Heap, keys: Rows, index: int) -> int:
 
 @inline
 def _find_batch(heap: Heap, kind: int, contents: Rows, ids: Ids, count: int) -> None:
-    """Look up in three rounds, so that the cache misses of each round overlap."""
+    """Look up in rounds, so that cache misses overlap, and most rows take no branch of their own.
+
+    The rounds hash the rows, read their slots, check what those name, and search for the rest.
+    """
     state, table = heap.state, heap.table
     wanted = 0
     for index in range(count):
@@ -262,15 +278,23 @@ def _find_batch(heap: Heap, kind: int, contents: Rows, ids: Ids, count: int) -> 
         wanted += occupied != 0
     for n in range(wanted):
         hashed = state.hashes[n]
-        slot = home_slot(hashed, len(table))
-        first, second = table[unsigned(slot)], table[unsigned(next_slot(slot, len(table)))]
-        likely = second & LOW_HALF if (second >> 32) & LOW_HALF == hashed else 0
-        likely = first & LOW_HALF if (first >> 32) & LOW_HALF == hashed else likely
+        likely = ids[state.wanted[n]] = _likely_id(
+            table, min(home_slot(hashed, len(table)), len(table) - 4), hashed
+        )
         if kind == LEAVES:
             prefetch_leaf(heap.units, likely)
         else:
             prefetch_node(heap.units, likely)
+    unsure, journaling = 0, state.journaling
     for n in range(wanted):
+        index = state.wanted[n]
+        if kind == LEAVES:
+            differences = _leaves_differ(contents, index, heap.units, ids[index])
+        else:
+            differences = keys_differ(contents, index, heap.units, ids[index])
+        state.hashes[unsigned(unsure)], state.wanted[unsigned(unsure)] = state.hashes[n], index
+        unsure += differences | journaling != 0
+    for n in range(unsure):
         ids[state.wanted[n]] = _find(heap, kind, contents, state.wanted[n], state.hashes[n])
 
 

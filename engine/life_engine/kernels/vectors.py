@@ -113,7 +113,7 @@ class Value:
         return self._emit("call", function, operands)
 
     def reduce(self, operation: str) -> "Value":
-        """All lanes combined by "or" or "add"."""
+        """All lanes combined by "or", "add" or "umax"."""
         name = f"llvm.vector.reduce.{operation}.v{self.lanes}i{self.bits}"
         return self.call(name, self.llvm.type.element)
 
@@ -150,6 +150,11 @@ class Memory:
 
     def store(self, index: Value, value: Value, byte: Value | int = 0) -> None:
         self._builder.store(value.llvm, self._address(index, byte, value.llvm.type), align=1)
+
+    def write_unchanged(self, index: Value) -> None:
+        """Atomically replace a 0 byte by 0: a write, unlike those that LLVM turns into reads."""
+        zero = ir.IntType(8)(0)
+        self._builder.cmpxchg(self._address(index, 0, zero.type), zero, zero, "monotonic")
 
     def prefetch(self, index: Value, byte: int = 0) -> None:
         address = self._address(index, byte, ir.IntType(8), checked=False)

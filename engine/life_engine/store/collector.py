@@ -31,20 +31,20 @@ def _journaling(heap: Heap) -> Iterator[None]:
         heap.state["journaling"] = heap.state["journal_length"] = 0
 
 
-def _new_table(heap: Heap, slots: int, marks: Ints) -> Generator[None, None, tuple[Ints, int]]:
-    table, entries, scratch = reserve((slots,), np.int64), 0, np.empty(1024, np.int64)
+def _fill_table(heap: Heap, table: Ints, marks: Ints) -> Generator[None, None, int]:
+    entries, scratch = 0, np.empty(1024, np.int64)
     for start in range(0, len(heap.table), _SLOTS_A_SLICE):
         yield
         entries += collect.copy_entries(
             heap.table[start : start + _SLOTS_A_SLICE], table, marks, scratch
         )
     journal = heap.state["journal"][: heap.state["journal_length"]]
-    return table, entries + collect.copy_entries(journal, table, _KEEP_ALL, scratch)
+    return entries + collect.copy_entries(journal, table, _KEEP_ALL, scratch)
 
 
-def grow_table(heap: Heap, slots: int) -> Generator[None, None, Heap]:
+def grow_table(heap: Heap, table: Ints) -> Generator[None, None, Heap]:
     with _journaling(heap):
-        table, _ = yield from _new_table(heap, slots, _KEEP_ALL)
+        yield from _fill_table(heap, table, _KEEP_ALL)
     return heap._replace(table=table)
 
 
@@ -59,7 +59,8 @@ def collect_garbage(heap: Heap, roots: Ids, keep_results: bool) -> Generator[Non
             yield
             height, left = collect.mark(heap, marking, roots, height, keep_results, _NODES_A_SLICE)
             roots = roots[:left]
-        table, entries = yield from _new_table(heap, len(heap.table), marks)
+        table = reserve(heap.table.shape, np.int64)
+        entries = yield from _fill_table(heap, table, marks)
         collect.mark_journal(heap, marks)
 
     touched = heap.state["chunks_touched"]

@@ -1,12 +1,15 @@
 """Reserving memory, and sharing out the budget."""
 
 import mmap
+import threading
 from contextlib import suppress
 from math import prod
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+
+from life_engine.kernels.pages import touch_pages
 
 HUGE_PAGE = 2 << 20
 
@@ -23,6 +26,12 @@ def reserve(shape: tuple[int, ...], dtype: Any) -> NDArray[Any]:
         with suppress(OSError):  # the kernel may have been built without huge pages
             block.madvise(mmap.MADV_HUGEPAGE)
     return np.ndarray(shape, dtype, block, start)
+
+
+def touch_soon(array: NDArray[Any]) -> None:
+    """Have another core fault in reserved memory, which can cost as much as filling it."""
+    memory = array.reshape(-1).view(np.uint8)
+    threading.Thread(target=touch_pages, args=[memory], name="pages", daemon=True).start()
 
 
 def new_record(dtype: np.dtype[Any]) -> Any:

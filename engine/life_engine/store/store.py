@@ -15,7 +15,7 @@ from life_engine.kernels.heap import CHUNK_UNITS, CHUNK_WORDS, NO_ROOM, UNIT_BYT
 from life_engine.kernels.jit import Ids, Ints
 from life_engine.progress import report
 from life_engine.store import collector
-from life_engine.store.memory import Shares, new_record, reserve
+from life_engine.store.memory import Shares, new_record, reserve, touch_soon
 
 DEFAULT_MEGABYTES = 2048
 MIN_MEGABYTES, MAX_MEGABYTES = 16, 100_000
@@ -26,6 +26,7 @@ FIRST_TABLE_SLOTS = 1 << 16
 GROWING_LOAD, FULL_LOAD = 0.5, 0.7
 # Chunks held back so that edits can go on during a collection.
 SPARE_CHUNKS = 32
+MOST_CHUNKS_AHEAD = 512
 # If a collection leaves the heap fuller than the first, memoised results go; then the second fails.
 CROWDED, FULL = 0.6, 0.9
 # Snapshots of tiles are garbage within a frame or two. Where they fill the table, it is
@@ -77,7 +78,8 @@ class Store:
         self._loans: weakref.WeakKeyDictionary[object, int] = weakref.WeakKeyDictionary()
         self.megabytes = DEFAULT_MEGABYTES
         self.shares = Shares.of(DEFAULT_MEGABYTES << 20)
-        self.live_bytes = 0
+        self.live_bytes = self._chunks_ready = 0
+        self._next_table: Ints | None = None
         self.short_lived_entries = 0
         self.heap = self._reserve_heap(reserve((FIRST_TABLE_SLOTS,), np.int64))
         self.heap.chunk_kinds[0] = layout.RESERVED
@@ -117,7 +119,7 @@ class Store:
                 f"the memory budget must be from {MIN_MEGABYTES} to {MAX_MEGABYTES:,} megabytes"
             )
         with self._lock:
-            self._upkeep = None
+            self._upkeep = self._next_table = None
             before, self.shares = self.shares, Shares.of(megabytes << 20)
             if self.shares.heap // CHUNK_BYTES > len(self.heap.chunk_kinds):
                 try:
@@ -188,6 +190,7 @@ class Store:
                         outcome = writer.resume(self.heap)
                         if outcome >= 0:
                             return Root(outcome)
+                        self._look_ahead()
                         if outcome == NO_ROOM and not (self._upkeep or failures):
                             self._begin(self._make_room(failures))
                 finally:
@@ -220,6 +223,26 @@ class Store:
         self._upkeep = None
         self._set_limits()
 
+    def _larger_table(self) -> Ints:
+        if self._next_table is None:
+            # Small tables grow faster: there, time is worth more than memory.
+            slots = len(self.heap.table) * (4 if len(self.heap.table) < 1 << 22 else 2)
+            self._next_table = reserve((min(slots, self.shares.table // 8),), np.int64)
+            touch_soon(self._next_table)
+        return self._next_table
+
+    def _look_ahead(self) -> None:
+        """During long work, get the memory that it is about to need ready."""
+        state = self.heap.state
+        touched = int(state["chunks_touched"])
+        wanted = min(touched + min(touched + 128, MOST_CHUNKS_AHEAD), state["chunk_limit"])
+        if 2 * (self._chunks_ready - touched) < wanted - touched and wanted > self._chunks_ready:
+            start, self._chunks_ready = max(self._chunks_ready, touched), wanted
+            touch_soon(self.heap.units[start * CHUNK_UNITS : wanted * CHUNK_UNITS])
+        nearly_full = state["entries"] > 0.75 * state["entry_limit"] > 2 * self.short_lived_entries
+        if nearly_full and self._can_grow() and not self._upkeep:
+            self._larger_table()
+
     def _make_room(self, failures: list[bool]) -> Iterator[None]:
         state, slots = self.heap.state, len(self.heap.table)
         table_is_full = state["entry_limit"] - state["entries"] < layout.SUPPLY_SIZE
@@ -227,9 +250,8 @@ class Store:
             if self.short_lived_entries > max(state["entries"] // 2, SHORT_LIVED_ENTRIES):
                 yield from self._collect(keep_results=True)
             if self.heap.state["entries"] > slots * GROWING_LOAD / 4:
-                # Small tables grow faster: there, time is worth more than memory.
-                slots = min(slots * (4 if slots < 1 << 22 else 2), self.shares.table // 8)
-                self.heap = yield from collector.grow_table(self.heap, slots)
+                table, self._next_table = self._larger_table(), None
+                self.heap = yield from collector.grow_table(self.heap, table)
             return
         for keep_results, tolerable in ((True, CROWDED), (False, FULL)):
             if (yield from self._collect(keep_results)) <= tolerable:
@@ -238,6 +260,7 @@ class Store:
 
     def _collect(self, keep_results: bool) -> Generator[None, None, float]:
         """Returns how full the heap or the table then is."""
+        self._next_table = None  # the budget has room for two tables, not three
         held = [writer.roots() for writer in self._writers.copy()]
         roots = np.concatenate([np.array([*_pinned.copy().values()], np.uint32), *held])
         self.heap = yield from collector.collect_garbage(self.heap, roots, keep_results)
