@@ -33,7 +33,7 @@ PATIENCE_SECONDS = 10
 PLAYING_SECONDS = 5
 STEPS_BACK = 40
 FRAME = View(1920, 1080)
-WINDOW_BENCHMARK = Path(__file__).with_name("window.py")
+WINDOW_BENCHMARK = Path(__file__).with_name("frames.py")
 
 
 def fresh(function, *arguments):

@@ -1,6 +1,7 @@
 """Settings and crash recovery."""
 
 import json
+import shutil
 import subprocess
 import sys
 import time
@@ -11,7 +12,7 @@ import life_engine as life
 from life_viewer.field import View
 from life_viewer.recovery import Recovery, abandoned
 from life_viewer.settings import Settings, SettingsFile
-from reference import cells_of, drawn
+from reference import cells_of, drawn, step
 
 GLIDER = drawn(".O. ..O OOO", 2**31 - 2, 7)
 VIEW = View(640, 480, -3).centre_on(12345, -9)
@@ -57,6 +58,10 @@ def until(condition):
 
 def copies(home):
     return [path for path in home.glob("recovery/*/state.json") if "view" in path.read_text()]
+
+
+def copied_generation(home):
+    return [life.load(path).generation for path in home.glob("recovery/*/later.mc")]
 
 
 def test_two_windows_keep_each_others_settings(tmp_path):
@@ -136,6 +141,29 @@ def test_only_a_killed_windows_work_is_offered_back(home, tmp_path, edited):
     until(lambda: living.update(edited.snapshot, None, VIEW) or len(copies(home)) == 1)
     living.close()
     assert list((home / "recovery").iterdir()) == []
+
+
+def test_a_drawing_that_was_run_can_be_rewound_after_recovery(home, edited):
+    recovery = Recovery()
+    for generation in (8, 40):
+        edited.go_to(generation)
+        edited.wait()
+        until(
+            lambda: (
+                recovery.update(edited.snapshot, None, VIEW)
+                or (copied_generation(home) == [edited.snapshot.pattern.generation]
+                and copies(home))
+            )
+        )
+    shutil.copytree(next(home.glob("recovery/*/later.mc")).parent, home / "recovery/killed")
+    [work] = abandoned()
+    edited.replace(work.load(), origin=work.load_origin(), unsaved=True)
+    edited.wait()
+    assert cells_of(edited.snapshot.pattern) == step(GLIDER, 40)
+    edited.reset()
+    edited.wait()
+    assert (cells_of(edited.snapshot.pattern), edited.snapshot.unsaved) == (GLIDER, True)
+    recovery.close()
 
 
 def test_saving_removes_the_copy(home, edited):

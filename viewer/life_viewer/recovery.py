@@ -20,7 +20,8 @@ from life_engine import Jobs, Notice, Pattern, Snapshot, load, save
 from life_viewer.field import MAX_ZOOM, MIN_ZOOM, View
 from life_viewer.storage import is_path, read_record, recovery_folder, write_record
 
-PATTERN_FILE = "pattern.mc"
+ORIGIN_FILE = "pattern.mc"
+LATER_FILE = "later.mc"
 STATE_FILE = "state.json"
 
 SECONDS_BETWEEN_WRITES = 0.5
@@ -55,13 +56,18 @@ class Abandoned:
 
     def __init__(self, folder: Path, lock: FileLock, record: dict[str, Any]) -> None:
         self._folder, self._lock = folder, lock
-        self.saved_at = datetime.fromtimestamp((folder / PATTERN_FILE).stat().st_mtime)
+        self._latest = folder / (LATER_FILE if (folder / LATER_FILE).is_file() else ORIGIN_FILE)
+        self.saved_at = datetime.fromtimestamp(self._latest.stat().st_mtime)
         self.path = Path(record["path"]) if is_path(record.get("path")) else None
         self.view = _view_from(record.get("view"))
 
     def load(self) -> Pattern:
-        """Raises `PatternError` if the copy is damaged."""
-        return load(self._folder / PATTERN_FILE)
+        """The pattern as it last was. Raises `PatternError` if the copy is damaged."""
+        return load(self._latest)
+
+    def load_origin(self) -> Pattern:
+        """The pattern as it was last opened or edited, before it was run."""
+        return load(self._folder / ORIGIN_FILE)
 
     def discard(self) -> None:
         _remove(self._folder, self._lock)
@@ -78,7 +84,7 @@ def abandoned() -> list[Abandoned]:
                 record = read_record(folder / STATE_FILE)
                 if record is None:
                     lock.release()
-                elif (folder / PATTERN_FILE).is_file():
+                elif (folder / ORIGIN_FILE).is_file():
                     found.append(Abandoned(folder, lock, record))
                 else:
                     _remove(folder, lock)
@@ -97,6 +103,9 @@ class Recovery:
         self._jobs = Jobs()
         # The revision and generation of the copy, or None when there is no copy.
         self._copied: tuple[int, int] | None = None
+        self._origin_revision: int | None = None  # known only to the writing thread
+        self._wanted: tuple[int, int] | None = None
+        self._wanted_since = 0.0
         self._adopted: list[Abandoned] = []
         self._has_failed = False
         self._last_began = self._last_ended = 0.0
@@ -111,11 +120,13 @@ class Recovery:
         generation = snapshot.pattern.generation
         worth_keeping = snapshot.unsaved or (path is not None and generation != snapshot.start)
         wanted = (snapshot.revision, generation) if worth_keeping else None
+        if wanted != self._wanted:
+            self._wanted, self._wanted_since = wanted, time.monotonic()
         if errors:
             self._last_ended = time.monotonic()
         elif (wanted != self._copied or (wanted and self._adopted)) and self._is_time_for(wanted):
             record = {"path": path and str(path.absolute()), "view": asdict(view)}
-            work = partial(self._write, snapshot.pattern, record) if wanted else self._erase
+            work = partial(self._write, snapshot, record) if wanted else self._erase
             done = partial(self._note_copy, wanted, self._adopted[:] if wanted else [])
             self._last_began = time.monotonic()
             self._jobs.start("Keeping a copy", work, done, lane="recovery")
@@ -133,7 +144,8 @@ class Recovery:
 
     def _is_time_for(self, wanted: tuple[int, int] | None) -> bool:
         only_ran = wanted and self._copied and wanted[0] == self._copied[0]
-        slow = only_ran or self._has_failed
+        moving = time.monotonic() < self._wanted_since + SECONDS_BETWEEN_WRITES
+        slow = (only_ran and moving) or self._has_failed
         rest = SECONDS_BETWEEN_WRITES_OF_A_RUN if slow else SECONDS_BETWEEN_WRITES
         rest = max(rest, REST_PER_SECOND_OF_WRITING * (self._last_ended - self._last_began))
         return not self._jobs.active() and time.monotonic() >= self._last_ended + rest
@@ -144,17 +156,26 @@ class Recovery:
             self._adopted.remove(work)
             work.discard()
 
-    def _write(self, pattern: Pattern, record: dict[str, Any]) -> None:
+    def _write(self, snapshot: Snapshot, record: dict[str, Any]) -> None:
         if not self._lock.is_locked:
             self._folder.parent.mkdir(parents=True, exist_ok=True)
             self._lock.acquire()
         self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        # With no path while the two files may disagree, a recovered pattern cannot be saved
+        # With no path while the files may disagree, a recovered pattern cannot be saved
         # over another pattern's file.
         state = self._folder / STATE_FILE
         if (read_record(state) or {}).get("path", "") != record["path"]:
             write_record(state, {})
-        save(pattern, self._folder / PATTERN_FILE)
+        origin, later = self._folder / ORIGIN_FILE, self._folder / LATER_FILE
+        has_run = snapshot.pattern.generation != snapshot.origin.generation
+        is_new = snapshot.revision != self._origin_revision or not origin.exists()
+        if is_new or not has_run:
+            later.unlink(missing_ok=True)
+        if is_new:
+            save(snapshot.origin, origin)
+            self._origin_revision = snapshot.revision
+        if has_run:
+            save(snapshot.pattern, later)
         write_record(state, record)
 
     def _erase(self) -> None:

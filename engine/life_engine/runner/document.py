@@ -20,7 +20,8 @@ class Snapshot(NamedTuple):
     """All that a window shows of the document. The pattern's population and bounds are computed."""
 
     pattern: Pattern
-    revision: int  # names the edit that `pattern` follows from: stepping alone does not change it
+    origin: Pattern  # as last opened or edited: stepping alone leads from it to `pattern`
+    revision: int  # names the origin
     unsaved: bool
     undo_label: str | None
     redo_label: str | None
@@ -51,16 +52,17 @@ class Document:
     def __init__(self, pattern: Pattern, mailbox: Mailbox) -> None:
         self._mailbox = mailbox
         self._lock = threading.RLock()
-        self.replace(pattern, unsaved=False)
+        self.replace(pattern, pattern, unsaved=False)
         on_memory_pressure(self._release)
 
-    def replace(self, pattern: Pattern, unsaved: bool) -> None:
+    def replace(self, pattern: Pattern, origin: Pattern, unsaved: bool) -> None:
         _measured(pattern)
+        _measured(origin)
         with self._lock:
-            self._timeline = Timeline(pattern)
+            self._timeline = Timeline(origin)
             self._history = UndoHistory()
             self._saved = None if unsaved else self._timeline.story[0].revision
-            self._show(pattern)
+            self._enter(self._timeline.story, pattern, pattern.generation)
 
     def mark_saved(self, revision: int) -> None:
         with self._lock:
@@ -180,10 +182,12 @@ class Document:
 
     def _show(self, pattern: Pattern) -> None:
         timeline, past, future = self._timeline, self._history.past, self._history.future
+        edit = edit_in_force(timeline.story, pattern.generation)
         self.pattern = pattern
         self.snapshot = Snapshot(
             pattern=pattern,
-            revision=edit_in_force(timeline.story, pattern.generation).revision,
+            origin=edit.pattern,
+            revision=edit.revision,
             unsaved=timeline.story[-1].revision != self._saved,
             undo_label=past[-1].label if past else None,
             redo_label=future[-1].label if future else None,

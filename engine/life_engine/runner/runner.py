@@ -182,12 +182,20 @@ class Runner:
         self._pause_for(Command(Kind.EDIT, Job("redo"), self._document.redo), Kind.TRAVEL)
 
     def replace(
-        self, pattern: Pattern, *, unsaved: bool = False, applied: Callback | None = None
+        self,
+        pattern: Pattern,
+        *,
+        origin: Pattern | None = None,
+        unsaved: bool = False,
+        applied: Callback | None = None,
     ) -> None:
-        """Pause, and start afresh on `pattern`, with no past. Then `poll` calls `applied`."""
+        """Pause, and start afresh on `pattern`, with nothing to undo. Then `poll` calls `applied`.
+
+        The timeline starts at `origin`, if that is given: stepping must lead from it to `pattern`.
+        """
 
         def work() -> None:
-            self._document.replace(pattern, unsaved)
+            self._document.replace(pattern, pattern if origin is None else origin, unsaved)
             self._mailbox.post(applied)
 
         self._pause_for(Command(Kind.OPEN, Job("open"), work), Kind.TRAVEL | Kind.EDIT)
