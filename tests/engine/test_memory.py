@@ -88,12 +88,14 @@ def threads_draw_and_edit_through_collections():
     only_hashlife()
     for thread in threads:
         thread.start()
-    result = soup.advance(3000)
+    results = []
+    while len(collections) < 6:
+        shift = len(results)
+        results.append(soup.shift(shift, 0).advance(3000).shift(-shift, 0))
     stop.set()
     for thread in threads:
         thread.join()
-    assert (result, faults) == (expected, [])
-    assert len(collections) >= 3
+    assert ({*results}, faults) == ({expected}, [])
 
 
 def an_edit_does_not_wait_for_an_abandoned_collection():

@@ -11,7 +11,7 @@ from strategies import clusters
 
 GLIDER = drawn(".O. ..O OOO")
 RULES = ["B36/S23", "B2/S", "B3678/S34678", "B3/S2-i34q", "B2-a/S12", "B2/S34H", "B13/S012V"]
-RULES += ["B0123478/S01234678", "B03/S23", "B01e2a/S1c3", "B/S012345678", "B/S"]
+RULES += ["B0123478/S01234678", "B03/S23", "B01e2a/S1c3", "B/S012345678", "B/S", "B01/S2H"]
 
 
 @given(clusters(), st.integers(0, 150))

@@ -7,24 +7,31 @@ A program is an array of words: its kind, a section for even and one for odd gen
 scratch space.
 - LIFE needs no section.
 - COUNTS: word 2n + c is all ones if a cell in state c lives when its 3x3 block holds n live cells.
-- TABLE: a word for each four entries of the 512, which differ only in the block's last two cells.
-  It is the place in the scratch space of the function of those two cells that the four spell.
+- SOME_COUNTS: the same, for the hexagonal and von Neumann neighbourhoods. Word 20 is all ones if
+  the north-west and south-east corners count; the other two never do.
+- TABLE: the 512 entries in 32 runs of 16, each a function of the block's last four cells. Words
+  0..31 are the places in the scratch space of those functions, and word 32 is how many differ.
+  Then four words for each of those: the places of its quarters, which are among the 16 functions of
+  the last two cells.
 """
 
 from collections.abc import Iterable, Iterator
+from functools import cache
 
 from life_engine.geometry import LEAF_SIDE
 from life_engine.kernels.vectors import Memory, Value, Variables, gate, join, repeat, when
 
-LIFE, COUNTS, TABLE = range(3)
+LIFE, COUNTS, SOME_COUNTS, TABLE = range(4)
 
 LANES = 8
 BAND_ROWS = 16
 LEAF_WORDS = 16
-SECTIONS_START, SECTION_WORDS = 8, 128
-FUNCTIONS_START = SECTIONS_START + 2 * SECTION_WORDS
+CORNERS_WORD, RUNS = 20, 32
+SECTIONS_START, SECTION_WORDS = 8, 5 * RUNS + 8
+PAIR_FUNCTIONS_START = SECTIONS_START + 2 * SECTION_WORDS
+RUN_FUNCTIONS_START = PAIR_FUNCTIONS_START + 16 * LEAF_WORDS
 # Two boards, each a west and an east half of 64 rows of 32 bits, with room to read past the ends.
-BOARDS_START, HALF_WORDS = FUNCTIONS_START + 16 * LEAF_WORDS + LANES, 32
+BOARDS_START, HALF_WORDS = RUN_FUNCTIONS_START + RUNS * LEAF_WORDS + LANES, 32
 PROGRAM_WORDS = BOARDS_START + 4 * HALF_WORDS + LANES
 
 # Half a board, from top to bottom, as vectors of 16 rows of 32 bits.
@@ -83,23 +90,27 @@ def _add(*addends: Value) -> tuple[Value, Value]:
     )
 
 
-def _block_sums(rows: Stripes) -> Iterator[tuple[Value, ...]]:
+def _block_sums(rows: Stripes, corners: Value | None = None) -> Iterator[tuple[Value, ...]]:
     """For each stripe: the cells, and their 3x3 sums as ones + 2 * (twos + carry) + 4 * fours.
 
     A stripe at a time, so that the sums in use fit in the registers.
     """
 
-    def row_sum(stripe: Value) -> tuple[Value, ...]:
-        return _add(stripe << 1, stripe >> 1, stripe)
+    @cache
+    def row_sum(n: int, dy: int) -> tuple[Value, ...]:
+        if corners and dy:
+            corner = (rows[n] << 1 if dy < 0 else rows[n] >> 1) & corners
+            return rows[n] ^ corner, rows[n] & corner
+        return row_sum(n, 0) if dy else _add(rows[n] << 1, rows[n] >> 1, rows[n])
 
-    last, here = row_sum(rows[-1]), row_sum(rows[0])
-    above = tuple(bits.pick([LANES - 1, *range(LANES - 1)]) for bits in last)
-    past_last = tuple(bits.pick([*range(1, LANES), 0]) for bits in here)
-    for n, cells in enumerate(rows, 1):
-        below = past_last if n == len(rows) else last if n == len(rows) - 1 else row_sum(rows[n])
-        (ones, carry), (twos, fours) = map(_add, above, here, below)
+    for n, cells in enumerate(rows):
+        lines = []
+        for dy in (-1, 0, 1):
+            lanes_down, stripe = divmod(n + dy, len(rows))
+            lanes = [(lane + lanes_down) % LANES for lane in range(LANES)]
+            lines.append([bits.pick(lanes) for bits in row_sum(stripe, dy)])
+        (ones, carry), (twos, fours) = map(_add, *lines)
         yield cells, ones, twos, carry, fours
-        above, here = here, below
 
 
 def _life(cell: Value, ones: Value, twos: Value, carry: Value, fours: Value) -> Value:
@@ -132,19 +143,20 @@ def _look_up(block: list[Value], program: Memory, section: Value) -> Value:
         function = south & 0
         for bit, case in enumerate(cases):
             function = function | case if number >> bit & 1 else function
-        program.store(section.constant(FUNCTIONS_START + number * LEAF_WORDS), function)
-    halves = [
-        [cells.split(64).pick(range(n, n + LANES)) for n in (0, LANES)] for cells in selectors
-    ]
+        program.store(section.constant(PAIR_FUNCTIONS_START + number * LEAF_WORDS), function)
 
-    def entries(first: int, depth: int) -> list[Value]:
-        if depth == len(halves):
-            place = program.load(section + first, 64)
-            return [program.load(place + n, 64, LANES) for n in (0, LANES)]
-        if_dead, if_alive = entries(2 * first, depth + 1), entries(2 * first + 1, depth + 1)
-        return [*map(_select, halves[depth], if_alive, if_dead)]
+    def choose(places: Value, cells: list[Value]) -> Value:
+        """For each cell, the function at `places[n]`, where the bits of n are these cells."""
+        if not cells:
+            return program.load(program.load(places, 64), 64, LEAF_WORDS)
+        if_dead, if_alive = (choose(places + (n << len(cells) - 1), cells[1:]) for n in (0, 1))
+        operands = (cells[0].split(64), if_alive, if_dead)
+        return join([_select(*(v.pick(range(n, n + LANES)) for v in operands)) for n in (0, LANES)])
 
-    return join(entries(0, 0)).split(32)
+    with repeat(program.load(section + RUNS, 64)) as run:
+        function = choose(section + run * 4 + (RUNS + 1), selectors[5:])
+        program.store(run * LEAF_WORDS + RUN_FUNCTIONS_START, function)
+    return choose(section, selectors[:5]).split(32)
 
 
 def _by_table(
@@ -186,9 +198,13 @@ def evolve(west: Bands, east: Bands, program: Memory, parity: Value, generations
         rows = Variables(_to_stripes(west, east))
         with when(kind.equals(LIFE)), repeat(generations):
             rows.set([_life(*sums) for sums in _block_sums(rows.get())])
-        with when(kind.equals(COUNTS)), repeat(generations) as generation:
-            section = _section(parity + generation)
-            masks = [program.load(section + n, 64).spread(LANES) for n in range(20)]
-            rows.set([_by_count(masks, *sums) for sums in _block_sums(rows.get())])
+        for counting in (COUNTS, SOME_COUNTS):
+            with when(kind.equals(counting)), repeat(generations) as generation:
+                section = _section(parity + generation)
+                masks = [
+                    program.load(section + n, 64).spread(LANES) for n in range(CORNERS_WORD + 1)
+                ]
+                corners = masks[CORNERS_WORD] if counting == SOME_COUNTS else None
+                rows.set([_by_count(masks, *sums) for sums in _block_sums(rows.get(), corners)])
         middle.set([join(_middle_of(rows.get()))])
     return middle.get()[0]

@@ -128,6 +128,8 @@ class Memory:
     def __init__(self, context: Any, builder: Any, array_type: Any, array: Any) -> None:
         self._context = context
         self._builder = builder
+        self._item_bytes = context.get_abi_sizeof(context.get_data_type(array_type.dtype))
+        self._flat = array_type.ndim == 1
         self._array = context.make_array(array_type)(context, builder, array)
 
     def _address(
@@ -138,6 +140,8 @@ class Memory:
             length = builder.extract_value(self._array.shape, 0)
             cgutils.do_boundscheck(self._context, builder, index.llvm, length)
         stride = Value(builder, builder.extract_value(self._array.strides, 0))
+        if self._flat:
+            stride = stride.constant(self._item_bytes)
         start = builder.bitcast(self._array.data, cgutils.voidptr_t)
         address = builder.gep(start, [(index * stride + byte).llvm])
         return builder.bitcast(address, llvm_type.as_pointer())

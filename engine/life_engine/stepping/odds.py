@@ -110,7 +110,7 @@ class Odds:
         self._tile_time += seconds
         self._pace = seconds / generations
         # Far from the goal, even a long trial is cheap beside what tiles alone would take.
-        share = 0.02 * self._tile_cost(remaining) / (self._tile_time + _LEAST_STAKE)
+        share = 0.004 * self._tile_cost(remaining) / (self._tile_time + _LEAST_STAKE)
         self._credit += seconds * min(max(share, _LEAST_SHARE), _MOST_SHARE)
 
     def try_jumping(self, root: Root, remaining: int) -> None:

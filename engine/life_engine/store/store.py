@@ -23,10 +23,10 @@ MIN_MEGABYTES, MAX_MEGABYTES = 16, 100_000
 CHUNK_BYTES = CHUNK_UNITS * UNIT_BYTES
 FIRST_TABLE_SLOTS = 1 << 16
 # The table grows at the first load. At its largest, it is collected at the second.
-GROWING_LOAD, FULL_LOAD = 0.5, 0.7
+GROWING_LOAD, FULL_LOAD = 0.55, 0.7
 # Chunks held back so that edits can go on during a collection.
 SPARE_CHUNKS = 32
-MOST_CHUNKS_AHEAD = 512
+MOST_CHUNKS_AHEAD = 256
 # If a collection leaves the heap fuller than the first, memoised results go; then the second fails.
 CROWDED, FULL = 0.6, 0.9
 # Snapshots of tiles are garbage within a frame or two. Where they fill the table, it is
@@ -226,7 +226,8 @@ class Store:
     def _larger_table(self) -> Ints:
         if self._next_table is None:
             # Small tables grow faster: there, time is worth more than memory.
-            slots = len(self.heap.table) * (4 if len(self.heap.table) < 1 << 22 else 2)
+            slots = len(self.heap.table)
+            slots = slots * 4 if slots < 1 << 22 else slots * 3 // 2
             self._next_table = reserve((min(slots, self.shares.table // 8),), np.int64)
             touch_soon(self._next_table)
         return self._next_table
