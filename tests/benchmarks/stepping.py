@@ -32,8 +32,16 @@ UNSEEN = {
     "Life/Methuselahs/iwona.rle": 30_000,
     "Life/Puffers/puffer-train.rle": 10**6,
 }
-RULES = ["B36/S23", "B3678/S34678", "B3/S2-i34q", "B2-a3i/S23-a4z", "B2/S34H", "B013468/S0245"]
-# A contestant is stopped once it has taken this many times as long as the best of its side.
+RULES = [
+    "B36/S23",
+    "B3678/S34678",
+    "B3/S2-i34q",
+    "B2-a3i/S23-a4z",
+    "B2/S34H",
+    "B13/S012V",
+    "B013468/S0245",
+]
+# A contestant is stopped once it has taken this many times as long as its program's best.
 PATIENCE = 3
 FIRST_TIMEOUT = 300
 
@@ -83,19 +91,18 @@ class Bench:
     def race(self, job, rivals):
         """Median results, from alternating runs. Rivals that fall far behind are left out."""
         runs = {name: [] for name in ("ours", *rivals)}
-        contestants, best = {"ours": partial(in_python, "ours"), **rivals}, FIRST_TIMEOUT
+        contestants, best = {"ours": partial(in_python, "ours"), **rivals}, {}
         for _ in range(self.options.rounds):
             for name in [*runs]:
-                result = contestants[name](
-                    job, FIRST_TIMEOUT if name == "ours" else PATIENCE * best + 1
-                )
-                if name == "ours" and not result:
+                side = "ours" if name in ("hashlife", "tiles") else name.split()[0]
+                timeout = PATIENCE * best[side] + 1 if side in best else FIRST_TIMEOUT
+                if result := contestants[name](job, timeout):
+                    runs[name].append(result)
+                    best[side] = min(best.get(side, FIRST_TIMEOUT), result.seconds)
+                elif name == "ours":
                     sys.exit(f"{job.name}: our run failed")
-                if not result:
+                else:
                     del runs[name]
-                    continue
-                runs[name].append(result)
-                best = best if name == "ours" else min(best, result.seconds)
         populations = {result.population for results in runs.values() for result in results}
         if len(populations | {job.population} - {None}) != 1:
             sys.exit(f"{job.name}: the populations differ: {runs}")
