@@ -151,8 +151,9 @@ def test_a_drawing_that_was_run_can_be_rewound_after_recovery(home, edited):
         until(
             lambda: (
                 recovery.update(edited.snapshot, None, VIEW)
-                or (copied_generation(home) == [edited.snapshot.pattern.generation]
-                and copies(home))
+                or (
+                    copied_generation(home) == [edited.snapshot.pattern.generation] and copies(home)
+                )
             )
         )
     shutil.copytree(next(home.glob("recovery/*/later.mc")).parent, home / "recovery/killed")

@@ -45,7 +45,7 @@ def _identity(pattern: Pattern) -> tuple[object, ...]:
 class Document:
     """Each method either finishes, or raises and leaves a whole and true state.
 
-    One thread calls them, but memory pressure may come from any, with the engine's lock held.
+    One thread calls them, but memory pressure may come from any, in the middle of its work.
     So `_lock` guards the bookkeeping, and is never held while the engine works.
     """
 
