@@ -85,6 +85,8 @@ class Editor:
     def update(self, seconds: float) -> None:
         """Call once a frame, with the time since the last."""
         self.session.poll()
+        if self.session.runner.snapshot.unsaved or self.selection.selected or self.ghost.active:
+            self.is_welcoming = False
         camera, before = self.camera, self.camera.view
         reach = GLIDE_VIEWS_PER_SECOND * max(before.width, before.height)
         right, down = (
@@ -106,12 +108,12 @@ class Editor:
     def _previewed(self) -> Placement | None:
         if placement := self.pointer.placement:
             return placement
+        # An object that has been moved or turned is still being placed, until the field changes.
         selected = self.selection.selected
-        if selected and selected.picked and selected.lifted:
-            resting = selected.is_lifted_from(self.session.pattern)
-            lifted = selected.lifted
-            return Placement(lifted.beneath, lifted.piece, (0, 0)) if resting else None
-        return None
+        if not (selected and selected.picked and selected.lifted and selected.was_moved):
+            return None
+        resting = Placement(selected.lifted.beneath, selected.lifted.piece, (0, 0))
+        return resting if selected.is_lifted_from(self.session.pattern) else None
 
     def toggle(self, setting: str) -> None:
         self.session.settings.change(**{setting: not getattr(self.settings, setting)})
@@ -135,7 +137,7 @@ class Editor:
             session.runner.cancel()
         else:
             self.selection.select(None)
-            self.findings = None
+            self.findings, self.is_welcoming = None, False
             session.dismiss_notices()
 
     def transform(self, label: str, change: Change) -> None:
@@ -216,15 +218,15 @@ class Editor:
         self.findings = None
         self.session.consult("identify", cells, start)
 
-    def ask_to_quit(self) -> None:
-        """The window's close button. Notes that are being typed are work too, so they stay open."""
+    def put_questions_aside(self) -> bool:
+        """Make way for a request from outside. Notes being typed are work too, so they stay."""
         questions = self.session.questions
         if any(isinstance(question, Notes) for question in questions.stack):
             self.session.say("Apply or cancel the comments first")
-            return
+            return False
         questions.stack.clear()
         self.pointer.release()
-        self.files.quit()
+        return True
 
     def close(self) -> None:
         self.session.close()

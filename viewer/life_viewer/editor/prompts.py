@@ -52,7 +52,9 @@ def jump_to_coordinates(editor: "Editor") -> None:
     def accept(text: str) -> None:
         inner = text.strip().strip("()[]")
         # A comma before a space, or the only comma, parts the two; the others group digits.
-        parts = re.split(r"[,;]?\s+|;", inner) if re.search(r"[\s;]", inner) else inner.split(",")
+        parts = (
+            re.split(r"\s*[,;]?\s+|\s*;", inner) if re.search(r"[\s;]", inner) else inner.split(",")
+        )
         if len(parts) != 2:
             raise life.PatternError("Give two numbers, x and y, such as 120, -45.")
         editor.camera.centre_on(_signed(parts[0]), _signed(parts[1]))

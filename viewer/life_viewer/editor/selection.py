@@ -31,6 +31,7 @@ class Selected:
     rect: life.Rect
     picked: life.PickedObject | None = None
     lifted: Lifted | None = None
+    was_moved: bool = False
 
     def frame_at(self, generation: int) -> life.Rect:
         """The rectangle, which travels with a picked spaceship."""
@@ -180,7 +181,7 @@ class Selection:
                 piece = Piece.of(piece.cells, piece.cells.bounds or piece.rect)
                 picked = _pick_alone(piece, pattern)
             return (
-                Selected(piece.rect, picked, Lifted(piece, lifted.beneath, whole)),
+                Selected(piece.rect, picked, Lifted(piece, lifted.beneath, whole), was_moved=True),
                 whole,
                 dropped,
             )

@@ -50,6 +50,7 @@ class Controls:
                 screen.gui.process_events(event)
             # The key that opens a text field must not also be typed into it.
             case pygame.TEXTINPUT if not self._key_was_command:
+                event.text = screen.look.editable(event.text)
                 screen.gui.process_events(event)
             case pygame.MOUSEMOTION:
                 self._move(event.pos, screen)
@@ -69,10 +70,10 @@ class Controls:
                 self._held_keys.clear()
                 self._shift = False
                 editor.pointer.release()
-            case pygame.DROPFILE if screen.dialog is None:
+            case pygame.DROPFILE if editor.put_questions_aside():
                 editor.files.open_path(Path(event.file))
-            case pygame.QUIT:
-                editor.ask_to_quit()
+            case pygame.QUIT if editor.put_questions_aside():
+                editor.files.quit()
         glides = list(self._held_keys.values())
         editor.glide = sum(x for x, _ in glides), sum(y for _, y in glides)
 

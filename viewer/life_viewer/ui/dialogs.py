@@ -87,7 +87,6 @@ class NotesDialog(Dialog):
         self._pager = Canvas(self, self.take_top(20, gap=4), "card", height=2)
         self._area = TextArea(self, self.body, notes.pages[notes.page])
         self.fields += [self._area, self._name, self._author]
-        self._shown = [field.get_text() for field in self.fields]
         if len(notes.pages) > 1:
             rect = self.footer.move_to(width=self.look.px(84))
             for label, step in (("Previous", -1), ("Next", 1)):
@@ -100,20 +99,23 @@ class NotesDialog(Dialog):
         return Entry(self, strip.move_to(x=strip.x + indent, width=strip.width - indent), text)
 
     def _record(self) -> None:
-        """Keep what was typed. Text that was only shown stays exactly as the file had it."""
-        notes, texts = self._notes, [field.get_text() for field in self.fields]
-        kept = notes.pages[notes.page], notes.name, notes.author
-        notes.pages[notes.page], notes.name, notes.author = (
-            old if text == shown else text
-            for old, text, shown in zip(kept, texts, self._shown, strict=True)
+        """Keep what was typed. Lines that were only shown stay exactly as the file had them."""
+        notes = self._notes
+
+        def edited(old: str, field: Entry | TextArea) -> str:
+            originals = {self.look.editable(line): line for line in old.split("\n")}
+            return "\n".join(originals.get(line, line) for line in field.get_text().split("\n"))
+
+        notes.pages[notes.page] = edited(notes.pages[notes.page], self._area)
+        notes.name, notes.author = (
+            edited(notes.name, self._name),
+            edited(notes.author, self._author),
         )
-        self._shown = texts
 
     def _turn_page(self, step: int) -> None:
         self._record()
         self._notes.page = (self._notes.page + step) % len(self._notes.pages)
         self._area.show_text(self._notes.pages[self._notes.page])
-        self._shown[0] = self._area.get_text()
 
     def _submit(self) -> None:
         self._record()

@@ -44,7 +44,7 @@ class FileDialog(Dialog):
     def _add_formats(self) -> dict[str, Button]:
         rect, buttons = self.take_bottom(26, gap=8), {}
         for label, suffix in self._browser.formats.items():
-            rect.width = self.look.text(label, size=13).width + self.look.px(20)
+            rect.width = self.look.text(label, size=SMALL).width + self.look.px(20)
             choose = partial(self._browser.use_format, suffix)
             buttons[suffix] = Button(self, rect, choose, label=label, style="@chip", tip=suffix)
             rect = rect.move(rect.width + self.look.px(4), 0)

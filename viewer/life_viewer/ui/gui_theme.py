@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from life_viewer.ui.look import BODY, RADIUS, Look
+from life_viewer.ui.look import BODY, RADIUS, SMALL, Look
 
 _CLEAR = "#00000000"
 
@@ -54,10 +54,10 @@ def gui_theme(look: Look) -> dict[str, Any]:
     return {
         "button": button("raised", "line"),
         "@flat": button("clear", "raised"),
-        "@chip": button("clear", "raised", "muted", size=13),
+        "@chip": button("clear", "raised", "muted", size=SMALL),
         "@primary": button("accent", "accent_hover", "on_accent", bold=True),
         "text_entry_line": entry(f"{look.px(7)},{look.px(2)}"),
-        "text_entry_box": entry(f"{look.px(7)},{look.px(5)}", size=13),
+        "text_box": entry(f"{look.px(7)},{look.px(5)}", size=13),
         "horizontal_slider": block(
             shape="rectangle",
             dark_bg="clear",
@@ -67,8 +67,8 @@ def gui_theme(look: Look) -> dict[str, Any]:
         "horizontal_slider.#sliding_button": button("text", "accent", shape="ellipse"),
         "vertical_scroll_bar": track,
         "vertical_scroll_bar.#sliding_button": handle,
-        "text_entry_box.vertical_scroll_bar": track,
-        "text_entry_box.vertical_scroll_bar.#sliding_button": handle,
+        "text_box.vertical_scroll_bar": track,
+        "text_box.vertical_scroll_bar.#sliding_button": handle,
         "tool_tip.text_box": block(
             size=13,
             dark_bg="raised",

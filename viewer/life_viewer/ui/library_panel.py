@@ -1,6 +1,7 @@
 """The pattern library at the left: a search field, a list by kind, and a description."""
 
 from dataclasses import dataclass
+from functools import partial
 from itertools import groupby
 
 import pygame
@@ -11,12 +12,12 @@ from life_viewer.editor.editor import Editor
 from life_viewer.ui.look import SMALL, put
 from life_viewer.ui.row_list import RowList
 from life_viewer.ui.thumbnail import draw_thumbnail
-from life_viewer.ui.widgets import Canvas, Entry, Gui, Panel
+from life_viewer.ui.widgets import Button, Canvas, Entry, Gui, Panel
 
 Row = library.Entry | str  # a pattern, or a heading
 
 WIDTH, NARROW_WIDTH = 264, 216
-_DESCRIPTION_HEIGHT = 118
+_DESCRIPTION_HEIGHT = 104
 _STAMP_WIDTH = 56
 _ADVICE = "Click a pattern to open it, or Stamp to add it to the field."
 
@@ -26,12 +27,13 @@ class Place:
     """Where the user is in the library. It outlasts the panel, which a resize rebuilds."""
 
     query: str = ""
+    kind: str | None = None
     scrolled: float = 0.0  # in points
 
 
-def _rows(query: str) -> list[Row]:
-    found = library.search(query)
-    if query.strip():
+def _rows(place: Place) -> list[Row]:
+    found = library.search(place.query, place.kind)
+    if place.query.strip():
         return [*found] or ["Nothing found"]
     return [row for kind, group in groupby(found, lambda e: e.kind) for row in (kind, *group)]
 
@@ -47,17 +49,37 @@ class LibraryPanel(Panel):
         self.search = Entry(self, look.rect(10, 10, width - 21, 32), place.query, "Search patterns")
         top = height - _DESCRIPTION_HEIGHT
         self._description = Canvas(self, look.rect(0, top, width - 1, height - top), "panel", 2)
+        self._chips: dict[str, Button] = {}
+        list_top = self._add_chips(width - 8)
         self.list: RowList[Row] = RowList(
             self,
-            look.rect(6, 48, width - 10, top - 48),
+            look.rect(6, list_top, width - 10, top - list_top),
             "panel",
             self._paint,
             lambda row: look.px(30 if isinstance(row, str) else 48),
             self._clicked,
             lambda row: not isinstance(row, str),
         )
-        self.list.show_rows(_rows(place.query))
+        self.list.show_rows(_rows(place))
         self.list.scroll_to(look.px(place.scrolled))
+
+    def _add_chips(self, right: float) -> float:
+        """One for each kind, in as many lines as they need. Returns where they end."""
+        look, x, y = self.look, 8.0, 48.0
+        for kind in library.KINDS:
+            label = kind.capitalize()
+            width = look.text(label, size=SMALL).width / look.scale + 12
+            if x + width > right:
+                x, y = 8, y + 23
+            choose = partial(self._choose_kind, kind)
+            rect = look.rect(x, y, width, 22)
+            self._chips[kind] = Button(self, rect, choose, label=label, style="@chip")
+            x += width + 1
+        return y + 26
+
+    def _choose_kind(self, kind: str) -> None:
+        self._place.kind = None if kind == self._place.kind else kind
+        self.list.show_rows(_rows(self._place))
 
     def _is_over_stamp(self) -> bool:
         x, _ = self.list.local(self.gui.get_mouse_position())
@@ -109,11 +131,13 @@ class LibraryPanel(Panel):
 
     def _filter(self) -> None:
         if self.search.text != self._place.query:
-            self._place.query = self.search.text
-            self.list.show_rows(_rows(self.search.text))
+            self._place.query, self._place.kind = self.search.text, None
+            self.list.show_rows(_rows(self._place))
 
     def refresh(self) -> None:
         self._filter()
+        for kind, chip in self._chips.items():
+            chip.show_state(lit=kind == self._place.kind)
         self._place.scrolled = self.list.offset / self.look.scale
         hovered = self.list.hovered_row
         self.list.redraw((self._editor.thumbnails.version, hovered and self._is_over_stamp()))

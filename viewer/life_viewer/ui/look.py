@@ -2,6 +2,7 @@
 
 import io
 import tomllib
+import unicodedata
 from functools import cache, lru_cache
 from importlib.resources import files
 from typing import Any
@@ -90,10 +91,17 @@ class Look:
         """One line of any text, cut short with an ellipsis if it is wider than `width`."""
         return _render(self.font(size, bold), text, self.colours[colour], width)
 
+    def editable(self, line: str) -> str:
+        """The line as a text field can hold it: pygame_gui fails on characters of no width."""
+        line = unicodedata.normalize("NFC", printable(line))
+        if line.isascii():
+            return line
+        return "".join(c if self.font().size(c)[0] and c.isprintable() else "\ufffd" for c in line)
+
     def paragraph(
         self, text: str, width: int, colour: str = "text", size: int = BODY
     ) -> pygame.Surface:
-        lines = "\n".join(printable(line) for line in text.splitlines())
+        lines = "\n".join(map(self.editable, text.splitlines()))
         return self.font(size).render(lines, True, self.colours[colour], wraplength=width)
 
     def icon(self, name: str, colour: str = "text", size: int = 20) -> pygame.Surface:

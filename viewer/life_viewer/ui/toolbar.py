@@ -73,7 +73,7 @@ class Toolbar(ActionPanel):
             return width * has_labels
 
         x += label("Speed", _LABEL)
-        self._slider = Slider(
+        self.slider = Slider(
             self,
             look.rect(x, 17, slider_width, 14),
             _NOTCHES,
@@ -96,7 +96,7 @@ class Toolbar(ActionPanel):
         super().refresh()
         runner = self.editor.session.runner
         self.buttons["run"].show_state(icon="pause" if runner.running else "play")
-        self._slider.show_value(_notch_of(runner.speed.level))
+        self.slider.show_value(_notch_of(runner.speed.level))
         if self._speed.changed(runner.speed):
             surface = self._speed.blank()
             text = self.look.text(str(runner.speed), size=13)

@@ -8,7 +8,6 @@ from pygame_gui import UIManager
 from pygame_gui.core import ObjectID, UIContainer, UIElement
 from pygame_gui.elements import UIButton, UIHorizontalSlider, UITextEntryBox, UITextEntryLine
 
-from life_viewer.editor.wording import printable
 from life_viewer.ui.gui_theme import gui_theme
 from life_viewer.ui.look import BODY, Look, Point
 
@@ -195,6 +194,7 @@ class Entry(UITextEntryLine):
 
     def __init__(self, panel: Panel, rect: pygame.Rect, text: str = "", hint: str = "") -> None:
         super().__init__(rect, panel.gui, panel)
+        self.look = panel.look
         self.starting_height = 2
         self.change_layer(panel.get_starting_height() + 2)
         self.set_text_length_limit(self.LONGEST)
@@ -204,7 +204,7 @@ class Entry(UITextEntryLine):
         self._hint = hint
 
     def show_text(self, text: str) -> None:
-        text = printable(text[: self.LONGEST])
+        text = self.look.editable(text)[: self.LONGEST]
         if text != self.text:
             self.select_range = [0, 0]
             self.set_text(text)
@@ -230,7 +230,7 @@ class Entry(UITextEntryLine):
     def update(self, time_delta: float) -> None:
         super().update(time_delta)
         if self._trim.changed((self.is_focused, bool(self.text))):
-            look, surface = self._trim.look, self._trim.blank()
+            look, surface = self.look, self._trim.blank()
             if self.is_focused:
                 look.box(surface, surface.get_rect(), None, "accent")
             if not self.text:
@@ -245,18 +245,19 @@ class TextArea(UITextEntryBox):
 
     def __init__(self, panel: Panel, rect: pygame.Rect, text: str) -> None:
         super().__init__(rect, "", panel.gui, panel)
+        self.look = panel.look
         self.should_html_unescape_input_text = False
         self.change_layer(panel.get_starting_height() + 2)
         self.show_text(text)
 
     def show_text(self, text: str) -> None:
         self.select_range = [0, 0]
-        self.set_text("\n".join(map(printable, text.split("\n"))))
+        self.set_text("\n".join(map(self.look.editable, text.split("\n"))))
         self.edit_position = 0
 
     def _do_paste(self) -> None:
         lines = pygame.scrap.get_text()[: self.LONGEST_PASTE].splitlines()
-        pasted = "\n".join(map(printable, lines))
+        pasted = "\n".join(map(self.look.editable, lines))
         start, end = _replaced_range(self)
         self.show_text(self.html_text[:start] + pasted + self.html_text[end:])
         self.edit_position = start + len(pasted)

@@ -1,0 +1,156 @@
+"""Drives the app as a user does, through pygame's own event queue."""
+
+import string
+import time
+
+import pygame
+
+from life_viewer.app import App
+from life_viewer.settings import SettingsFile
+from life_viewer.ui.display import Display
+from reference import cells_of
+
+KEY_NAMES = {"Enter": "return", "Esc": "escape", "PageUp": "page up", "PageDown": "page down"}
+SHIFTED = {">": ".", "<": ",", "?": "/", "+": "="}
+PATIENCE_SECONDS = 60
+
+
+class Driver:
+    def __init__(self, source=None, **settings):
+        settings_file = SettingsFile()
+        settings_file.change(**settings)
+        self.display = Display(settings_file.values)
+        pygame.event.clear()
+        self.app = App(self.display, settings_file)
+        self.editor = self.app.editor
+        self.session = self.editor.session
+        self.runner = self.session.runner
+        self.editor.start(source)
+        self.settle()
+
+    def close(self):
+        self.app.close()
+        self.display.close()
+
+    @property
+    def screen(self):
+        return self.app.screen
+
+    @property
+    def cells(self):
+        return cells_of(self.session.pattern)
+
+    @property
+    def notices(self):
+        return " | ".join(notice.text for notice in self.session.notices)
+
+    @property
+    def question(self):
+        return self.session.questions.top
+
+    def until(self, condition):
+        deadline = time.monotonic() + PATIENCE_SECONDS
+        self.app.frame()
+        while not condition():
+            assert time.monotonic() < deadline, "the window never got there"
+            time.sleep(0.002)
+            self.app.frame()
+
+    def settle(self):
+        """Make frames until all that was asked for is done and shown."""
+
+        def is_quiet():
+            was_busy = self.runner.busy
+            self.session.poll()
+            lanes = ("files", "folders", "analysis", "export")
+            return not (was_busy or self.runner.busy or self.session.jobs.active(*lanes))
+
+        self.until(is_quiet)
+        self.app.frame()
+
+    def post(self, kind, **details):
+        pygame.event.post(pygame.Event(kind, details))
+
+    def post_key(self, chord):
+        """The events that a US keyboard sends for a chord such as "Ctrl+Shift+Z"."""
+        name = chord.replace("Ctrl+", "").replace("Shift+", "")
+        ctrl, shift = "Ctrl+" in chord, "Shift+" in chord or name in SHIFTED
+        key = pygame.key.key_code(KEY_NAMES.get(name) or SHIFTED.get(name, name).lower())
+        text = " " if name == "Space" else name if name in string.punctuation else ""
+        if name.isalnum() and len(name) == 1:
+            text = name if shift else name.lower()
+        text *= not ctrl
+        mod = pygame.KMOD_LCTRL * ctrl | pygame.KMOD_LSHIFT * shift
+        self.post(pygame.KEYDOWN, key=key, mod=mod, unicode=text, scancode=0)
+        if text:
+            self.post(pygame.TEXTINPUT, text=text)
+        self.post(pygame.KEYUP, key=key, mod=0, unicode=text, scancode=0)
+
+    def post_text(self, text):
+        for character in text:
+            self.post(pygame.KEYDOWN, key=0, mod=0, unicode="", scancode=0)
+            self.post(pygame.TEXTINPUT, text=character)
+            self.post(pygame.KEYUP, key=0, mod=0, unicode="", scancode=0)
+
+    def post_move(self, position, held=False):
+        self.post(pygame.MOUSEMOTION, pos=position, rel=(0, 0), buttons=(held, False, False))
+
+    def post_drag(self, *positions, button=pygame.BUTTON_LEFT, shift=False, release=True):
+        shift_key = {"key": pygame.K_LSHIFT, "unicode": "", "scancode": 0}
+        if shift:
+            self.post(pygame.KEYDOWN, mod=pygame.KMOD_LSHIFT, **shift_key)
+        self.post_move(positions[0])
+        self.post(pygame.MOUSEBUTTONDOWN, pos=positions[0], button=button)
+        for position in positions[1:]:
+            self.post_move(position, held=True)
+        if release:
+            self.post(pygame.MOUSEBUTTONUP, pos=positions[-1], button=button)
+        if shift:
+            self.post(pygame.KEYUP, mod=0, **shift_key)
+
+    def post_wheel(self, notches):
+        self.post(pygame.MOUSEWHEEL, x=0, y=int(notches), precise_x=0.0, precise_y=float(notches))
+
+    def press(self, *chords):
+        for chord in chords:
+            self.post_key(chord)
+            self.settle()
+
+    def type(self, text):
+        self.post_text(text)
+        self.settle()
+
+    def click(self, position):
+        self.post_drag(position)
+        self.settle()
+
+    def at(self, cell):
+        """The window's pixel in the middle of a cell."""
+        view, field = self.editor.camera.view, self.screen.field.rect
+        x, y = view.pixel_of(*cell)
+        return field.x + x + view.square_pixels // 2, field.y + y + view.square_pixels // 2
+
+    def drag(self, *cells, **how):
+        self.post_drag(*map(self.at, cells), **how)
+        self.settle()
+
+    def paste(self, text, cell):
+        pygame.scrap.put_text(text)
+        self.press("Ctrl+V")
+        self.drag(cell)
+
+    def answer(self, chord, text):
+        """Open a dialog or a field with a key, type into it, and press Enter."""
+        self.press(chord)
+        self.type(text)
+        self.press("Enter")
+
+    def choose(self, label):
+        """Click the button with this label."""
+        sprites = self.screen.gui.get_sprite_group().sprites()
+        [button] = [sprite for sprite in sprites if getattr(sprite, "text", None) == label]
+        self.click(button.rect.center)
+
+    def resize(self, size):
+        self.display.window.size = size
+        self.settle()

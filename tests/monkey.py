@@ -1,0 +1,274 @@
+"""A seeded monkey that abuses the window under a small memory budget.
+
+    NUMBA_BOUNDSCHECK=1 python tests/monkey.py --seconds 600 [--seed N] [--patterns FOLDER]
+
+Rounds of random input alternate with rounds of edits whose result is worked out on plain sets.
+Throughout, any two frames of one history must agree with the reference stepper. It writes only
+inside its own temporary folder. The seed fixes the input; the threads' timing still varies.
+"""
+
+import argparse
+import faulthandler
+import gc
+import os
+import random
+import re
+import sys
+import tempfile
+import time
+from collections import Counter
+from pathlib import Path
+
+import pygame
+
+import life_engine as life
+import reference
+from driver import Driver
+from life_viewer import library
+from life_viewer.app import SWITCH_SECONDS
+from life_viewer.editor.actions import BY_KEY
+from life_viewer.editor.browser import Browser
+
+BUDGET_MEGABYTES = 64
+HANG_SECONDS = 90
+LONGEST_FRAME_SECONDS = 2
+MOST_GROWTH_MEGABYTES = 48
+MOST_REPLAYED_CELL_STEPS = 20_000
+
+KEYS = [*BY_KEY, *["Enter", "Esc", "Tab", "Up", "Down", "Left", "PageDown", "Ctrl+V"] * 4]
+KEYS.remove("Ctrl+Q")
+TYPED = [
+    *("12", "1e9", "2^70", "-3", "2^31, 2^31", "0, 0", "50%", "glider", "saved", "saved.mc.gz"),
+    *("B36/S23", "B3/S23", "B0/S2", "B3/S23:T30,20", "B3/S23:K20*,20", "B2-a/S12", "/2/3"),
+    *("<b>&amp;", "%{x}", "日本語", "\u200d", "\u0301e\u0301\u00ad", "\U0001f600", "x" * 300),
+]
+PASTED = ["", "no pattern", "x = 2, y = 1, rule = B2/S\n2o!", "1000000000o!", "a\tb\x01\n\n<i>"]
+ROUND_OF_EDITS = (
+    "paint", "paint", "paste", "move", "flip", "clear", "step", "run", "undo", "back"
+)  # fmt: skip
+
+
+def resident_megabytes():
+    """Zero where the system does not say."""
+    status = Path("/proc/self/statm")
+    pages = int(status.read_text().split()[1]) if status.exists() else 0
+    return pages and pages * os.sysconf("SC_PAGE_SIZE") / 2**20
+
+
+class Monkey:
+    def __init__(self, seed, folder, files=()):
+        self.random = random.Random(seed)
+        self.folder = folder
+        self.counts = Counter()
+        self.slowest_frame = 0.0
+        self.memory = []
+        self.texts = [entry.text for entry in library.entries()]
+        self.files = [folder / "missing.rle", folder, folder / "broken.rle"]
+        self.files[-1].write_text("x = 3, y = 3\n3o$?!")
+        for number, file in enumerate(files):
+            self.files.append(folder / f"{number}-{file.name}")
+            self.files[-1].write_bytes(file.read_bytes())
+        for number, text in enumerate(self.random.sample(self.texts, 12)):
+            self.files.append(folder / f"{number}.rle")
+            self.files[-1].write_text(text, encoding="utf-8")
+        self.driver = Driver(folder=str(folder))
+        self._seen = None
+
+    def play(self, seconds):
+        deadline = time.monotonic() + seconds
+        try:
+            while True:
+                faulthandler.dump_traceback_later(HANG_SECONDS, exit=True, file=sys.__stderr__)
+                for _ in range(60):
+                    self.misbehave()
+                self.calm_down()
+                self.edit_with_care()
+                gc.collect()
+                self.memory.append(resident_megabytes())
+                if time.monotonic() > deadline:
+                    break
+        finally:
+            faulthandler.cancel_dump_traceback_later()
+            self.driver.close()
+
+    def frame(self):
+        driver = self.driver
+        # A file dialog that has wandered off is closed before it gets more input.
+        for question in driver.session.questions.stack:
+            if isinstance(question, Browser) and question.folder != self.folder:
+                driver.session.questions.close(question)
+        started = time.monotonic()
+        driver.app.frame()
+        self.slowest_frame = max(self.slowest_frame, time.monotonic() - started)
+        assert not re.search(r"unexpected \w*(Error|error|Exception)", driver.notices), (
+            driver.notices
+        )
+        self.compare_with_reference()
+
+    def compare_with_reference(self):
+        seen, now = self._seen, self.driver.runner.snapshot
+        self._seen = now
+        if seen is None or seen.revision != now.revision or now.pattern.rule.grid:
+            return
+        early, late = sorted((seen.pattern, now.pattern), key=lambda pattern: pattern.generation)
+        span = late.generation - early.generation
+        if 0 < span * max(early.population, late.population, 100) <= MOST_REPLAYED_CELL_STEPS:
+            cells, table = reference.cells_of(early), early.rule.table
+            assert reference.cells_of(late) == reference.step_table(
+                cells, table, span, early.generation
+            )
+            self.counts["frames replayed"] += 1
+
+    def somewhere(self):
+        """Any pixel, with a liking for the controls."""
+        choose = self.random
+        if choose.random() < 0.4:
+            rect = choose.choice(self.driver.screen.gui.get_sprite_group().sprites()).rect
+        else:
+            rect = self.driver.display.surface.get_rect().inflate(20, 20)
+        return tuple(int(rect[axis] + choose.random() * rect[axis + 2]) for axis in (0, 1))
+
+    def misbehave(self):
+        driver, choose = self.driver, self.random
+        kinds = {"key": 40, "click": 14, "drag": 16, "wheel": 6, "type": 9, "paste": 6}
+        [kind] = choose.choices([*kinds, "load", "resize", "wait"], [*kinds.values(), 3, 1, 5])
+        self.counts[kind] += 1
+        in_browser = isinstance(driver.question, Browser)
+        if kind == "key":
+            driver.post_key(choose.choice(KEYS).replace("/", "Ctrl+F"))
+        elif kind in ("click", "drag"):
+            driver.post_drag(
+                *(self.somewhere() for _ in range(1 if kind == "click" else 3)),
+                button=choose.choice((1, 1, 1, 1, 2, 3, 4)),
+                shift=choose.random() < 0.3,
+                release=choose.random() < 0.9,
+            )
+        elif kind == "wheel":
+            driver.post_move(self.somewhere())
+            driver.post_wheel(choose.choice((-20, -1, -0.4, 0.4, 1, 3, 20)))
+        elif kind == "type":
+            if not driver.question:
+                driver.post_key(choose.choice(("R", "Ctrl+G", "Ctrl+J", "I", "Ctrl+F")))
+            text = choose.choice(TYPED)
+            driver.post_text(text.replace("/", "") if in_browser else text)
+            driver.post_key("Enter")
+        elif kind == "paste":
+            pygame.scrap.put_text(choose.choice(choose.choice((self.texts, self.texts, PASTED))))
+            driver.post_key("Ctrl+V")
+        elif kind == "load":
+            driver.post(pygame.DROPFILE, file=str(choose.choice(self.files)))
+        elif kind == "resize":
+            driver.display.window.size = choose.randint(800, 1700), choose.randint(600, 1250)
+        else:
+            time.sleep(choose.random() * 0.2)
+        self.frame()
+        if driver.runner.running:
+            time.sleep(0.01)
+            self.frame()
+
+    def calm_down(self):
+        """Esc must always lead back to a quiet window, and New to an empty field."""
+        driver = self.driver
+        for _ in range(8):
+            driver.post_key("Esc")
+            self.frame()
+        driver.post(pygame.MOUSEBUTTONUP, pos=(0, 0), button=pygame.BUTTON_LEFT)
+        driver.settle()
+        while driver.question or driver.runner.running or driver.editor.ghost.active:
+            driver.press("Esc")
+        driver.answer("R", "Life")
+        driver.press("Ctrl+N")
+        if driver.question:
+            driver.choose("Don’t save")
+        driver.press("F2", "[")
+        while driver.editor.ghost.mode.value != "Or":
+            driver.press("Shift+M")
+        if self.random.random() < 0.5:
+            driver.answer("Ctrl+J", "2^31, 2^31")
+        assert driver.cells == set() and driver.session.pattern.rule == life.LIFE
+
+    def edit_with_care(self):
+        driver, choose = self.driver, self.random
+        centre_x, centre_y = driver.editor.camera.view.centre
+        past = [set()]
+
+        def rectangle(x, y, width, height):
+            return reference.drawn(f"{'O' * width} " * height, x, y)
+
+        def moved(cells, change):
+            return {tuple(map(reference.wrap, change(*cell))) for cell in cells}
+
+        for _ in range(10):
+            kind, cells = choose.choice(ROUND_OF_EDITS), past[-1]
+            x, y = centre_x + choose.randint(-9, 3), centre_y + choose.randint(-6, 3)
+            width, height, dx, dy = (choose.randint(2, 7) for _ in range(4))
+            inside = cells & rectangle(x, y, width, height)
+            before = driver.session.pattern.generation
+            if kind in ("move", "flip", "clear"):
+                driver.drag((x, y), (x + width - 1, y + height - 1), shift=True)
+            if kind == "paint":
+                driver.drag((x, y), (x + width - 1, y))
+                stroke = rectangle(x, y, width, 1)
+                cells = cells - stroke if rectangle(x, y, 1, 1) <= cells else cells | stroke
+            elif kind == "paste":
+                driver.paste("b2o$2o$bo!", (x, y))
+                cells = cells | reference.drawn(".OO OO. .O.", x - 1, y - 1)
+            elif kind == "move":
+                driver.drag((x, y), (x + dx, y - dy))
+                cells = cells - inside | moved(inside, lambda i, j: (i + dx, j - dy))  # noqa: B023
+            elif kind == "flip":
+                driver.press("X")
+                cells = cells - inside | moved(inside, lambda i, j: (2 * x + width - 1 - i, j))  # noqa: B023
+            elif kind == "clear":
+                driver.press("Delete")
+                cells = cells - inside
+            elif kind == "undo":
+                if len(past) > 1:
+                    driver.press("Ctrl+Z")
+                    past.pop()
+                    assert driver.cells == past[-1]
+                    driver.press("Ctrl+K")
+                continue
+            else:
+                driver.press(*{"step": ["Space"], "back": ["Space"], "run": ["Enter"] * 2}[kind])
+                if kind == "back":
+                    past.append(reference.step(cells))
+                    driver.press("B")
+                cells = reference.step(cells, driver.session.pattern.generation - before)
+            driver.press("Ctrl+K")
+            assert driver.cells == cells, kind
+            if cells != past[-1] or kind == "back" or driver.session.pattern.generation != before:
+                past.append(cells)
+            self.counts["edits checked"] += 1
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.split("\n")[0])
+    parser.add_argument("--seconds", type=float, default=60)
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--patterns", type=Path, help="a folder of further files to load")
+    arguments = parser.parse_args()
+    files = sorted(filter(Path.is_file, arguments.patterns.iterdir())) if arguments.patterns else ()
+    files = [file.absolute() for file in files]
+    os.environ.setdefault("SDL_VIDEODRIVER", "dummy")
+    sys.setswitchinterval(SWITCH_SECONDS)
+    life.set_memory_budget(BUDGET_MEGABYTES)
+    life.warm_up()
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name).resolve() / "files"
+        folder.mkdir()
+        os.environ["INFINITE_LIFE_HOME"] = os.environ["HOME"] = str(folder.parent)
+        monkey = Monkey(arguments.seed, folder, files)
+        monkey.play(arguments.seconds)
+    # Arenas and caches fill in the first half, so growth is judged in the second.
+    half = len(monkey.memory) // 2
+    early, late = max(monkey.memory[: half + 1]), min(monkey.memory[-3:])
+    print(", ".join(f"{count} {kind}" for kind, count in monkey.counts.items()))
+    print(f"slowest frame {monkey.slowest_frame * 1000:.0f} ms")
+    print(f"resident memory {early:.0f} MB by half time, {late:.0f} MB at the end")
+    assert monkey.slowest_frame < LONGEST_FRAME_SECONDS, "the window froze"
+    assert half < 20 or late - early < MOST_GROWTH_MEGABYTES, "memory keeps growing"
+
+
+if __name__ == "__main__":
+    main()

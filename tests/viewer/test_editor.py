@@ -1,0 +1,325 @@
+"""The editor's model, with no window."""
+
+import itertools
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import life_engine as life
+from life_viewer.editor import clipboard, wording
+from life_viewer.editor.actions import ACTIONS, BY_KEY, GROUPS, MOUSE
+from life_viewer.editor.editor import Editor
+from life_viewer.editor.graph import Graph
+from life_viewer.editor.piece import Piece
+from life_viewer.editor.tools import Tool, line
+from life_viewer.settings import SettingsFile
+from reference import cells_of, drawn, step, wrap
+
+GLIDER = ".O. ..O OOO"
+
+
+class TextClipboard:
+    text = ""
+
+    def get_text(self):
+        return self.text
+
+    def put_text(self, text):
+        self.text = text
+
+
+class Desk:
+    """An editor, and short ways to work it."""
+
+    def __init__(self):
+        self.clipboard = TextClipboard()
+        self.editor = Editor(SettingsFile(), self.clipboard)
+        self.session = self.editor.session
+
+    @property
+    def cells(self):
+        return cells_of(self.session.pattern)
+
+    @property
+    def notices(self):
+        return " | ".join(notice.text for notice in self.session.notices)
+
+    def settle(self):
+        for _ in range(4):  # one piece of work may start the next
+            assert self.session.runner.wait(30) and self.session.jobs.wait(30)
+            self.editor.update(0)
+
+    def open(self, pattern):
+        self.session.runner.replace(pattern)
+        self.settle()
+
+    def do(self, *names):
+        """Without waiting in between, so that the edits queue up."""
+        for name in names:
+            ACTIONS[name].perform(self.editor)
+        self.settle()
+
+    def drag(self, start, *others, **how):
+        pointer, view = self.editor.pointer, self.editor.camera.view
+        pointer.press(view.pixel_of(*start), **how)
+        for cell in others:
+            pointer.move(view.pixel_of(*cell))
+        pointer.release()
+        self.settle()
+
+    def choose(self, label):
+        questions = self.session.questions
+        [choice] = [choice for choice in questions.top.choices if choice.label == label]
+        questions.choose(questions.top, choice)
+        self.settle()
+
+
+@pytest.fixture
+def desk(tmp_path, monkeypatch):
+    monkeypatch.setenv("INFINITE_LIFE_HOME", str(tmp_path / ".home"))
+    monkeypatch.chdir(tmp_path)
+    desk = Desk()
+    yield desk
+    desk.editor.close()
+
+
+def pattern_of(cells, rule="B3/S23"):
+    return life.from_cells(sorted(cells)).with_rule(rule)
+
+
+def test_the_model_does_not_import_pygame():
+    check = "import sys, life_viewer.editor.actions; sys.exit('pygame' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", check]).returncode == 0
+
+
+def test_no_key_has_two_actions():
+    assert len(BY_KEY) == sum(len(action.keys) for action in ACTIONS.values())
+
+
+def test_the_guides_tables_are_the_action_table():
+    guide = (Path(__file__).parents[2] / "docs" / "guide.md").read_text(encoding="utf-8")
+    listed = [
+        row for row in guide.partition("## Mouse and keys")[2].splitlines() if row[:2] == "| "
+    ]
+    expected = [
+        "| Mouse | Action |",
+        *(f"| {gesture} | {what} |" for gesture, what in MOUSE.items()),
+    ]
+    for title, actions in GROUPS.items():
+        expected.append(f"| {title} | Keys |")
+        for action in actions:
+            keys = " or ".join(f"`{key}`" for key in action.keys)
+            expected.append(f"| {action.label.removesuffix('…')} | {keys} |")
+    assert listed == expected
+
+
+@given(st.integers(-50, 50), st.integers(-50, 50))
+def test_a_line_has_no_gaps(dx, dy):
+    cells = line((3, 4), dx, dy)
+    assert (cells[0], cells[-1]) == ((3, 4), (3 + dx, 4 + dy))
+    assert all(max(abs(a - c), abs(b - d)) <= 1 for (a, b), (c, d) in itertools.pairwise(cells))
+
+
+@given(
+    st.sampled_from([0, -3, 2**31 - 2]),
+    st.integers(1, 6),
+    st.integers(1, 6),
+    st.randoms(use_true_random=False),
+)
+def test_a_piece_turns_and_flips_inside_its_frame(corner, width, height, random):
+    local = {(x, y) for x in range(width) for y in range(height) if random.random() < 0.5}
+
+    def placed(cells, rect):
+        return {(wrap(rect.x + x), wrap(rect.y + y)) for x, y in cells}
+
+    rect = life.Rect(corner, corner, width, height)
+    piece = Piece.of(pattern_of(placed(local, rect)), rect)
+    turned = piece.turned(90)
+    assert cells_of(turned.cells) == placed({(height - 1 - y, x) for x, y in local}, turned.rect)
+    assert turned.turned(-90) == piece == turned.turned(90).turned(90).turned(90)
+    assert cells_of(piece.flipped("x").cells) == placed(
+        {(width - 1 - x, y) for x, y in local}, rect
+    )
+    assert cells_of(piece.flipped("y").cells) == placed(
+        {(x, height - 1 - y) for x, y in local}, rect
+    )
+
+
+def test_advancing_a_tight_selection_does_not_clip_it(desk):
+    blinker = drawn("OOO", -10, 0)
+    desk.open(pattern_of(drawn(GLIDER) | blinker))
+    desk.drag((0, 0), (2, 2), shift=True)
+    desk.do(*["phase_on"] * 9)
+    assert desk.cells == step(drawn(GLIDER), 9) | blinker
+    assert desk.session.pattern.generation == 0
+
+
+def test_a_selection_passes_over_other_cells_without_taking_them(desk):
+    block = drawn("OO OO", 10, 0)
+    desk.open(pattern_of(drawn(GLIDER) | block))
+    desk.drag((0, 0), (2, 2), shift=True)
+    desk.drag((1, 1), (11, 1))
+    desk.drag((11, 1), (21, 1))
+    assert desk.cells == drawn(GLIDER, 20, 0) | block
+
+
+def test_esc_puts_a_dragged_selection_back(desk):
+    desk.open(pattern_of(drawn(GLIDER)))
+    desk.do("select_all")
+    pointer, view = desk.editor.pointer, desk.editor.camera.view
+    pointer.press(view.pixel_of(1, 1))
+    pointer.move(view.pixel_of(9, 9))
+    desk.do("stop")
+    assert desk.cells == drawn(GLIDER) and pointer.placement is None
+
+
+def test_a_selection_can_be_wider_than_half_the_torus(desk):
+    camera = desk.editor.camera
+    camera.zoom(-40)
+    side = camera.view.field_pixels
+    desk.editor.pointer.press((10, 10), shift=True)
+    desk.editor.pointer.move((10 + side * 3 // 4, 20))
+    assert desk.editor.selection.frame.width == 3 * 2**30 + 1
+
+
+@pytest.mark.parametrize(
+    ("presses", "expected"), [(0, "OOOO .O.."), (1, ".OOO .O.."), (2, "O.OO .O..")]
+)
+def test_paste_modes(desk, presses, expected):
+    desk.open(pattern_of(drawn("OO.O")))
+    desk.clipboard.text = "obo$bo!"
+    desk.do("paste", *["paste_mode"] * presses)
+    desk.drag((1, 1))
+    assert desk.cells == drawn(expected)
+
+
+def test_cut_gives_other_programs_plain_rle_and_pastes_back(desk):
+    desk.open(pattern_of(drawn(GLIDER, 5, 5) | {(0, 0)}))
+    desk.drag((4, 4), (8, 8), shift=True)
+    desk.do("cut", "paste")
+    assert desk.clipboard.text.split() == "x = 3, y = 3, rule = B3/S23 bo$2bo$3o!".split()  # noqa: SIM905
+    assert desk.cells == {(0, 0)}
+    desk.drag((21, 21))
+    assert desk.cells == drawn(GLIDER, 20, 20) | {(0, 0)}
+
+
+def test_a_huge_copy_stays_inside_and_still_pastes(desk):
+    huge = life.filled(life.Rect(0, 0, 10**6, 10**6))
+    desk.open(huge)
+    desk.do("select_all", "cut")
+    assert len(desk.clipboard.text) < clipboard.MOST_BYTES
+    assert "too many for other programs" in desk.notices
+    desk.do("paste", "turn_left")
+    desk.drag((0, 0))
+    assert desk.session.pattern == huge.shift(-500_000, -500_000)
+
+
+def test_a_paste_brings_its_rule_only_to_an_empty_field(desk):
+    desk.clipboard.text = "x = 3, y = 1, rule = B36/S23\n3o!"
+    desk.do("paste")
+    desk.drag((0, 0))
+    assert str(desk.session.pattern.rule) == "B36/S23"
+    desk.clipboard.text = "x = 3, y = 1, rule = B2/S\n3o!"
+    desk.do("paste")
+    desk.drag((0, 5))
+    assert str(desk.session.pattern.rule) == "B36/S23"
+    assert "B2/S" in desk.notices
+
+
+def test_cells_pasted_outside_a_bounded_grid_are_counted(desk):
+    desk.open(life.empty().with_rule("B3/S23:P10,10"))
+    desk.clipboard.text = "14o!"
+    desk.do("paste")
+    desk.drag((0, 0))
+    assert desk.cells == drawn("O" * 10, -5, 0)
+    assert "Dropped 4 cells" in desk.notices
+
+
+def test_clear_outside_and_random_fill(desk):
+    desk.open(pattern_of(drawn(GLIDER) | {(-20, 0)}))
+    desk.drag((0, 0), (39, 24), shift=True)
+    desk.do("clear_outside")
+    assert desk.cells == drawn(GLIDER)
+    desk.do("fill_with")
+    desk.session.questions.top.accept("80%")
+    desk.settle()
+    assert desk.cells <= drawn(f"{'O' * 40} " * 25)
+    assert 700 < len(desk.cells) < 900
+
+
+def test_an_object_that_is_destroyed_is_let_go(desk):
+    desk.open(pattern_of(drawn(GLIDER) | drawn("OO OO", 8, 8)))
+    desk.editor.pointer.tool = Tool.PICK
+    desk.drag((1, 2))
+    desk.do("lock")
+    desk.session.runner.go_to(200)
+    desk.settle()
+    assert desk.editor.selection.selected is None and not desk.editor.camera.locked
+
+
+def test_a_file_whose_markers_were_dropped_is_not_overwritten_unasked(desk, tmp_path):
+    text = "x = 3, y = 1, rule = LifeHistory\nABD!"
+    (tmp_path / "marked.rle").write_text(text)
+    desk.editor.start("marked.rle")
+    desk.settle()
+    assert "dropped" in desk.notices
+    desk.do("save")
+    assert (tmp_path / "marked.rle").read_text() == text
+    desk.choose("Overwrite")
+    assert cells_of(life.load(tmp_path / "marked.rle")) == desk.cells
+    assert not life.read(tmp_path / "marked.rle").lossy
+
+
+def test_new_waits_for_a_save_that_works(desk, tmp_path):
+    (tmp_path / "gone").mkdir()
+    (tmp_path / "gone" / "a.rle").write_text("o!")
+    desk.editor.start("gone/a.rle")
+    desk.settle()
+    desk.drag((2, 0))
+    (tmp_path / "gone").rename(tmp_path / "away")
+    desk.do("new")
+    desk.choose("Save")
+    assert desk.cells == {(0, 0), (2, 0)} and "a.rle" in desk.notices
+    (tmp_path / "away").rename(tmp_path / "gone")
+    desk.do("new")
+    desk.choose("Save")
+    assert desk.cells == set()
+    assert cells_of(life.load(tmp_path / "gone" / "a.rle")) == {(0, 0), (2, 0)}
+
+
+@pytest.mark.parametrize(
+    ("text", "cell"),
+    [("3,-4", (3, -4)), ("(1,000, −2e3)", (1000, -2000)), ("2^32 7", (0, 7)), ("5 , 6", (5, 6))],
+)
+def test_coordinates_as_people_type_them(desk, text, cell):
+    desk.do("jump")
+    desk.session.questions.top.accept(text)
+    assert desk.editor.camera.view.centre == cell
+
+
+def test_keep_fitting_follows_a_ship(desk):
+    desk.open(pattern_of(drawn(GLIDER)))
+    desk.do("keep_fitting")
+    desk.session.runner.go_to(4000)
+    desk.settle()
+    assert desk.editor.camera.view.centre == (1001, 1001)
+
+
+def test_the_graph_is_exact_at_any_length(desk):
+    desk.open(pattern_of(drawn(GLIDER)))
+    desk.session.runner.go_to(10**400)
+    desk.settle()
+    graph = Graph(desk.session.runner.snapshot, 501, 40, logarithmic=True)
+    assert [graph.generation_at(x) for x in (-5, 250, 500)] == [0, 10**400 // 2, 10**400]
+    assert graph.sample_near(500) == (10**400, 5)
+
+
+@pytest.mark.parametrize(
+    ("number", "text"), [(1204, "1,204"), (10**30, "1e30"), (10**400 - 1, "9.999e399")]
+)
+def test_large_numbers_are_shortened(number, text):
+    assert wording.count(number) == text
