@@ -82,7 +82,7 @@ class Window:
         command = ["xclip", "-selection", "clipboard"]
         quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
         subprocess.run(command, env=self.environment, input=text, text=True, check=True, **quiet)
-        wait_for(lambda: self.clipboard == text)
+        wait_for(lambda: self.clipboard.split() == text.split())
 
     @property
     def clipboard(self):

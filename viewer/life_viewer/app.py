@@ -45,7 +45,6 @@ class App:
     def frame(self) -> bool:
         """Returns whether it drew."""
         now, session = time.monotonic(), self.editor.session
-        self._arrange()
         events = pygame.event.get()
         for event in events:
             self._controls.handle(self.display.in_pixels(event), self.screen)

@@ -69,6 +69,10 @@ class Abandoned:
         """The pattern as it was last opened or edited, before it was run."""
         return load(self._folder / ORIGIN_FILE)
 
+    def leave(self) -> None:
+        """Let another window be offered it."""
+        self._lock.release()
+
     def discard(self) -> None:
         _remove(self._folder, self._lock)
 

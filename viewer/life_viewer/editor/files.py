@@ -198,7 +198,8 @@ class Files:
                 self._replace(Opened(pattern, work.path), work=work)
 
             self._session.jobs.start("restore", work.load, done, lane=FILES)
-            if others:
+            for other in others:
+                other.leave()
                 self._session.say("There is more lost work: the next window will offer it")
 
         subject = work.path.name if work.path else "an unsaved pattern"

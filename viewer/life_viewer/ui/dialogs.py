@@ -85,7 +85,9 @@ class NotesDialog(Dialog):
         self._name = self._add_line("Name", notes.name)
         self._author = self._add_line("Author", notes.author)
         self._pager = Canvas(self, self.take_top(20, gap=4), "card", height=2)
-        self._area = TextArea(self, self.body, notes.pages[notes.page])
+        self.look.box(self.card, self.body, "well", "line")
+        inside = self.body.inflate(-self.look.px(10), -self.look.px(14))
+        self._area = TextArea(self, inside, notes.pages[notes.page])
         self.fields += [self._area, self._name, self._author]
         if len(notes.pages) > 1:
             rect = self.footer.move_to(width=self.look.px(84))

@@ -26,15 +26,15 @@ class Display:
     def __init__(self, settings: Settings) -> None:
         os.environ.setdefault("SDL_WINDOWS_DPI_SCALING", "1")
         os.environ.setdefault("SDL_VIDEO_ALLOW_SCREENSAVER", "1")
-        # Where X11 has no graphics card, emulating one makes each frame many times slower.
         if sys.platform == "linux" and "WAYLAND_DISPLAY" not in os.environ:
+            # Left to choose, SDL would go on to try Wayland, which complains on standard error.
+            os.environ.setdefault("SDL_VIDEODRIVER", "x11")
+            # Where there is no graphics card, emulating one makes each frame many times slower.
             os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
         try:
             pygame.display.init()
-            if pygame.display.get_driver() in ("offscreen", "dummy") and not os.getenv(
-                "SDL_VIDEODRIVER"
-            ):
-                raise pygame.error("there is no display")
+            if pygame.display.get_driver() == "offscreen":
+                raise pygame.error("no screen")
             self._desktop = pygame.display.get_desktop_sizes()[0]
             wanted = (round(side * self._screen_scale(1)) for side in settings.window_size)
             size = [
@@ -44,7 +44,7 @@ class Display:
             self.window = pygame.Window(TITLE, size, resizable=True, allow_high_dpi=True)
         except pygame.error as error:
             advice = "'infinite-life run' and 'render' need none"
-            raise life.LifeError(f"cannot open a window: {error}; {advice}") from None
+            raise life.LifeError(f"there is no display ({error}); {advice}") from None
         self.window.minimum_size = SMALLEST
         pygame.font.init()
         pygame.key.set_repeat(*KEY_REPEAT)

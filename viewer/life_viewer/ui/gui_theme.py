@@ -36,19 +36,14 @@ def gui_theme(look: Look) -> dict[str, Any]:
             **more,
         )
 
-    def entry(padding: str, **more: Any) -> dict[str, Any]:
-        return block(
-            dark_bg="well",
-            normal_border="line",
-            normal_text="text",
-            selected_bg="accent",
-            selected_text="on_accent",
-            text_cursor="accent",
-            border_width=look.hairline,
-            padding=padding,
-            **more,
-        )
-
+    entry: dict[str, Any] = {
+        "dark_bg": "well",
+        "normal_border": "line",
+        "normal_text": "text",
+        "selected_bg": "accent",
+        "selected_text": "on_accent",
+        "text_cursor": "accent",
+    }
     track = block(shape="rectangle", dark_bg="clear", enable_arrow_buttons=0)
     handle = button("faint", "muted", shape_corner_radius=look.px(3))
     return {
@@ -56,8 +51,11 @@ def gui_theme(look: Look) -> dict[str, Any]:
         "@flat": button("clear", "raised"),
         "@chip": button("clear", "raised", "muted", size=SMALL),
         "@primary": button("accent", "accent_hover", "on_accent", bold=True),
-        "text_entry_line": entry(f"{look.px(7)},{look.px(2)}"),
-        "text_box": entry(f"{look.px(7)},{look.px(5)}", size=13),
+        "text_entry_line": block(
+            **entry, border_width=look.hairline, padding=f"{look.px(7)},{look.px(2)}"
+        ),
+        # pygame_gui takes several frames to round the corners of a box this large.
+        "text_box": block(**entry, size=13, shape="rectangle", padding=f"{look.px(5)},0"),
         "horizontal_slider": block(
             shape="rectangle",
             dark_bg="clear",

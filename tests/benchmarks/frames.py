@@ -1,0 +1,198 @@
+"""Time the window: frames at every zoom, launch, idle load, and each feature's answer.
+
+    python tests/benchmarks/frames.py [PATTERN_FOLDER] [--only SECTION ...]
+
+From PATTERN_FOLDER it takes caterpillar, metapixel-galaxy and hydra (.mc.gz); a 4096x4096 soup is
+always included. It uses the display if there is one (try xvfb-run -s "-screen 0 1920x1080x24"),
+and SDL's dummy driver otherwise. Times are wall times, a frame's including its flip.
+"""
+
+import argparse
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+
+sys.path.insert(0, str(Path(__file__).parents[1]))
+
+import life_engine as life
+from driver import Driver
+from life_viewer import app, library
+from life_viewer.field import MAX_ZOOM
+
+SIZE = (1920, 1080)
+FRAME_MS = 1000 / 60
+WORKLOADS = ("caterpillar", "metapixel-galaxy", "hydra")
+FRAMES_A_ZOOM = 12
+
+FIRST_PICTURE = """
+import os
+from life_viewer import app
+from life_viewer.cli import main
+frame = app.App.frame
+def frame_then_leave(self):
+    if frame(self) and self.editor.session.pattern:
+        os._exit(0)
+app.App.frame = frame_then_leave
+main()
+"""
+
+
+def opened(pattern, **settings):
+    driver = Driver(window_size=SIZE, **settings)
+    driver.session.questions.stack.clear()  # the offer to restore the last window's work
+    driver.resize(SIZE)
+    driver.runner.replace(pattern)
+    driver.settle()
+    driver.press("Esc", "F")
+    return driver
+
+
+def timed_frame(driver):
+    """One frame's work in milliseconds, after which it waits as the app's loop does."""
+    started = time.perf_counter()
+    driver.app.frame()
+    spent = time.perf_counter() - started
+    time.sleep(max(FRAME_MS / 1000 - spent, 0))
+    return spent * 1000
+
+
+def sweep_zooms(driver):
+    """The view moves in every frame, so that no frame can reuse the last one's picture."""
+    camera, times = driver.editor.camera, {}
+    camera.zoom(MAX_ZOOM - camera.view.zoom)
+    for zoom in range(MAX_ZOOM, camera.view.min_zoom - 1, -1):
+        for frame in range(FRAMES_A_ZOOM):
+            camera.pan(3 if frame % 2 else -3, 0)
+            times.setdefault(zoom, []).append(timed_frame(driver))
+        camera.zoom(-1)
+    return times
+
+
+def frames(folder):
+    patterns = {name: life.load(folder / f"{name}.mc.gz") for name in WORKLOADS if folder}
+    patterns["soup 4096"] = life.random_fill(life.Rect(0, 0, 4096, 4096), 0.4, seed=1)
+    print(f"{'ms a frame':36}{'median':>8}{'99%':>8}{'worst':>8}{'in time':>9}  slowest zoom")
+    for name, pattern in patterns.items():
+        for state in ("idle", "running", "running, activity"):
+            driver = opened(pattern, activity="activity" in state)
+            if state != "idle":
+                driver.runner.set_speed(life.Speed(life.Speed().level + 10 * (state == "running")))
+                driver.runner.run()
+            times = sweep_zooms(driver)
+            driver.close()
+            every = np.concatenate(list(times.values()))
+            figures = "".join(f"{ms:8.1f}" for ms in np.percentile(every, (50, 99, 100)))
+            slowest = max(times, key=lambda zoom: np.median(times[zoom]))
+            print(
+                f"{name + ', ' + state:36}{figures}{np.mean(every < FRAME_MS):9.1%}"
+                f"  2^{slowest}: {np.median(times[slowest]):.1f}",
+                flush=True,
+            )
+
+
+def launch(_):
+    seconds = []
+    for _ in range(5):
+        started = time.perf_counter()
+        subprocess.run([sys.executable, "-c", FIRST_PICTURE], check=True)
+        seconds.append(time.perf_counter() - started)
+    print(f"from the command to the first picture of the pattern: {np.median(seconds):.2f} s")
+
+
+def idle(_):
+    driver = opened(library.opening().pattern())
+    for seconds in (1, 4):  # The first spell lets the thumbnails and the tooltip timer end.
+        started, used = time.perf_counter(), time.process_time()
+        while time.perf_counter() < started + seconds:
+            timed_frame(driver)
+    print(f"paused and idle: {(time.process_time() - used) / seconds:.1%} of one core")
+    driver.close()
+
+
+def answer_times(pattern):
+    """For each feature, the time until its result is on the screen, and its longest frame."""
+    driver, times = opened(pattern, activity=False), {}
+    x, y = driver.screen.field.rect.center
+
+    def measure(name, post, lanes=()):
+        started, longest, is_done = time.perf_counter(), 0.0, False
+        post()
+        while not is_done:
+            before = time.perf_counter()
+            driver.app.frame()
+            longest = max(longest, time.perf_counter() - before)
+            is_done = not (driver.runner.busy or driver.session.jobs.active("files", *lanes))
+            time.sleep(0 if is_done else 0.002)
+        times[name] = (time.perf_counter() - started) * 1000, longest * 1000
+        driver.settle()
+
+    def key(name, chord):
+        measure(name, lambda: driver.post_key(chord))
+
+    key("select all", "Ctrl+A")
+    for name, chord in {"rotate": ">", "flip": "X", "advance selection": "Ctrl+Space"}.items():
+        key(name, chord)
+    measure("move", lambda: driver.post_drag((x, y), (x + 37, y + 21)))
+    for name, chord in {"undo": "Ctrl+Z", "redo": "Ctrl+Y", "copy": "Ctrl+C"}.items():
+        key(name, chord)
+    key("clear outside", "Shift+Delete")
+    key("cut", "Ctrl+X")
+    driver.press("Ctrl+K")
+    key("paste", "Ctrl+V")
+    measure("move the ghost", lambda: driver.post_move((x + 9, y + 9)))
+    measure("its preview", lambda: driver.post_move((x, y)), ["preview"])
+    measure("put it down", lambda: driver.post_drag((x, y)))
+    key("one generation", "Space")
+    key("one back", "B")
+    driver.editor.camera.zoom(3 - driver.editor.camera.view.zoom)
+    measure("paint", lambda: driver.post_drag((x, y), (x + 16, y)))
+    driver.press("F3")
+    measure("pick", lambda: driver.post_drag((x, y)))
+    measure("select", lambda: driver.post_drag((x - 300, y - 200), (x + 300, y + 200), shift=True))
+    key("random fill", "Ctrl+5")
+    dialogs = {"help": "H", "menu": "F10", "open dialog": "Ctrl+O", "comments": "I"}
+    for name, chord in dialogs.items():
+        key(name, chord)
+        driver.press("Esc")
+    key("change theme", "D")
+    driver.press("D")
+    measure("resize", lambda: setattr(driver.display.window, "size", (1800, 1000)))
+    driver.close()
+    return times
+
+
+def answers(_):
+    breeder = library.find("Gosper's breeder").pattern()
+    columns = {"glider gun": library.opening().pattern(), "breeder": breeder.advance(2**25)}
+    heads = "".join(f"{f'{name}, {p.population:.0e} cells':>28}" for name, p in columns.items())
+    print(f"{'ms to answer (longest frame)':28}{heads}")
+    results = [answer_times(pattern) for pattern in columns.values()]
+    for name in results[0]:
+        cells = ("{:.1f} ({:.1f})".format(*result[name]) for result in results)
+        print(f"{name:28}" + "".join(f"{cell:>28}" for cell in cells))
+
+
+def main():
+    sections = {section.__name__: section for section in (frames, launch, idle, answers)}
+    parser = argparse.ArgumentParser(description=__doc__.split("\n")[0])
+    parser.add_argument("folder", nargs="?", type=Path, metavar="PATTERN_FOLDER")
+    parser.add_argument("--only", nargs="+", choices=sections, default=list(sections))
+    arguments = parser.parse_args()
+    if sys.platform == "linux" and not {"DISPLAY", "WAYLAND_DISPLAY"} & os.environ.keys():
+        os.environ.setdefault("SDL_VIDEODRIVER", "dummy")
+    sys.setswitchinterval(app.SWITCH_SECONDS)
+    life.warm_up()
+    for name in arguments.only:
+        with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as home:
+            os.environ["INFINITE_LIFE_HOME"] = home
+            sections[name](arguments.folder)
+        print()
+
+
+if __name__ == "__main__":
+    main()
