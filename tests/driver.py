@@ -6,6 +6,7 @@ import time
 import pygame
 
 from life_viewer.app import App
+from life_viewer.editor.session import USER_LANES
 from life_viewer.settings import SettingsFile
 from life_viewer.ui.display import Display
 from reference import cells_of
@@ -62,7 +63,7 @@ class Driver:
         def is_quiet():
             was_busy = self.runner.busy
             self.session.poll()
-            lanes = ("files", "folders", "analysis", "export")
+            lanes = (*USER_LANES, "folders")
             return not (was_busy or self.runner.busy or self.session.jobs.active(*lanes))
 
         self.until(is_quiet)

@@ -25,7 +25,7 @@ import life_engine as life
 import reference
 from driver import Driver
 from life_viewer import library
-from life_viewer.app import SWITCH_SECONDS
+from life_viewer.app import favour_frames
 from life_viewer.editor.actions import BY_KEY
 from life_viewer.editor.browser import Browser
 
@@ -251,9 +251,9 @@ def main():
     files = sorted(filter(Path.is_file, arguments.patterns.iterdir())) if arguments.patterns else ()
     files = [file.absolute() for file in files]
     os.environ.setdefault("SDL_VIDEODRIVER", "dummy")
-    sys.setswitchinterval(SWITCH_SECONDS)
     life.set_memory_budget(BUDGET_MEGABYTES)
     life.warm_up()
+    favour_frames()
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name).resolve() / "files"
         folder.mkdir()

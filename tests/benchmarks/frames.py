@@ -185,8 +185,8 @@ def main():
     arguments = parser.parse_args()
     if sys.platform == "linux" and not {"DISPLAY", "WAYLAND_DISPLAY"} & os.environ.keys():
         os.environ.setdefault("SDL_VIDEODRIVER", "dummy")
-    sys.setswitchinterval(app.SWITCH_SECONDS)
     life.warm_up()
+    app.favour_frames()
     for name in arguments.only:
         with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as home:
             os.environ["INFINITE_LIFE_HOME"] = home

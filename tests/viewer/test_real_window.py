@@ -161,9 +161,9 @@ def test_the_work_of_two_killed_windows_comes_back(launch, tmp_path):
         windows[-1].new()
         windows[-1].drag((0, row), (4, row))
     wait_for(lambda: copies() == works)
-    for window in windows:
-        window.process.kill()
-        window.process.wait()
+    windows[0].process.kill()
+    windows[1].process.terminate()
+    assert all(window.process.wait(30) < 0 for window in windows)
 
     def restore(window):
         window.keys("Return")

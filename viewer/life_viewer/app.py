@@ -1,5 +1,6 @@
 """The window and its loop."""
 
+import gc
 import os
 import sys
 import time
@@ -77,6 +78,8 @@ class App:
         editor.wishes.clear()
         if "full_screen" in wishes:
             self.display.toggle_full_screen()
+        if "room" in wishes:
+            self.display.make_room(editor.settings.interface_scale)
         if "search" in wishes:
             editor.session.settings.change(library_open=True)
         look, size = self.display.look(editor.settings), self.display.surface.size
@@ -120,6 +123,13 @@ class App:
         self.editor.close()
 
 
+def favour_frames() -> None:
+    """Keep the interpreter from holding up frames. Call it again once the engine is warm."""
+    sys.setswitchinterval(SWITCH_SECONDS)
+    # numba leaves so many objects that a full collection, if it walked them, would take frames.
+    gc.freeze()
+
+
 def _warm_up(display: Display, settings: SettingsFile) -> bool:
     """Keep the window alive until the engine is ready. False if the user closed it meanwhile."""
     jobs, look, problems = life.Jobs(), display.look(settings.values), list[str]()
@@ -144,11 +154,12 @@ def _warm_up(display: Display, settings: SettingsFile) -> bool:
 
 def open_window(source: str | None) -> int:
     """Show `source`, or a welcome, until the user quits. With no display, raises LifeError."""
-    sys.setswitchinterval(SWITCH_SECONDS)
+    favour_frames()
     settings = SettingsFile()
     with closing(Display(settings.values)) as display:
         if not _warm_up(display, settings):
             return 0
+        favour_frames()
         with closing(App(display, settings)) as app:
             app.editor.start(source)
             clock = pygame.Clock()

@@ -135,10 +135,14 @@ def _cycle_paste_mode(editor: Editor) -> None:
 
 
 def _choose_interface_size(editor: Editor) -> None:
+    def choose(scale: float) -> None:
+        editor.session.settings.change(interface_scale=scale)
+        editor.wishes.append("room")
+
     choices = [
         Choice(
             f"{scale:.0%}" if scale else "Follow the screen",
-            partial(editor.session.settings.change, interface_scale=scale),
+            partial(choose, scale),
             ticked=scale == editor.settings.interface_scale,
         )
         for scale in INTERFACE_SCALES
@@ -275,8 +279,8 @@ MOUSE = {
 
 MENU = (
     "new open open_clipboard save save_as export_picture export_animation",
-    "select_all copy paste comments",
-    "go_to jump keep_fitting",
+    "undo redo select_all copy paste comments",
+    "identify go_to jump keep_fitting",
     "grid activity timeline_open theme interface_size full_screen",
     "help quit",
 )

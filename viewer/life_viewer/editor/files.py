@@ -10,9 +10,9 @@ import life_engine as life
 from life_viewer import recovery
 from life_viewer.editor.browser import Browser
 from life_viewer.editor.questions import CANCEL, Choice, Confirm
-from life_viewer.editor.session import EXPORT, FILES, Session
+from life_viewer.editor.session import EXPORT, FILES, INPUT, Session
 from life_viewer.field import View
-from life_viewer.sources import Opened, open_source
+from life_viewer.sources import STANDARD_INPUT, Opened, open_source
 
 Then = Callable[[], object]
 
@@ -66,7 +66,7 @@ class Files:
 
     def new(self) -> None:
         rule = self._session.pattern.rule
-        self._replace(Opened(life.empty(rule)))
+        self.load("new pattern", lambda: Opened(life.empty(rule)))
 
     def choose_file(self) -> None:
         recent = [Path(path) for path in self._session.settings.values.recent]
@@ -76,7 +76,13 @@ class Files:
         self.open_source(str(path.absolute()))
 
     def open_source(self, source: str) -> None:
-        self.load(f"open {Path(source).name}", partial(open_source, source))
+        read = partial(open_source, source)
+        if source == STANDARD_INPUT:  # which may never end, and must not hold up a save
+            self._loading = self._session.jobs.start(
+                "read standard input", read, self._replace, lane=INPUT
+            )
+        else:
+            self.load(f"open {Path(source).name}", read)
 
     def load(self, label: str, read: Callable[[], Opened], then: Then = lambda: None) -> None:
         """Read first and ask afterwards, so that a bad file or an edit meanwhile loses nothing."""

@@ -12,7 +12,7 @@ from life_viewer.settings import SettingsFile
 Result = TypeVar("Result")
 
 # The lanes of the jobs that the user asked for, which show their progress and stop on Esc.
-FILES, ANALYSIS, EXPORT = USER_LANES = ("files", "analysis", "export")
+FILES, INPUT, ANALYSIS, EXPORT = USER_LANES = ("files", "input", "analysis", "export")
 
 MOST_NOTICES = 3
 SECONDS_BEFORE_PROGRESS = 0.15

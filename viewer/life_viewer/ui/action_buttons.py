@@ -33,6 +33,9 @@ class ActionPanel(Panel):
         )
 
     def refresh(self) -> None:
+        # While a command is under way its outcome is unknown, and buttons would flicker.
+        is_busy = self.editor.session.runner.busy
         for name, button in self.buttons.items():
             action = ACTIONS[name]
-            button.show_state(not action.obstacle(self.editor), action.is_on(self.editor))
+            enabled = button.is_enabled if is_busy else not action.obstacle(self.editor)
+            button.show_state(enabled, action.is_on(self.editor))

@@ -147,7 +147,7 @@ class NotesDialog(Dialog):
 
 
 class MenuPopup(Modal):
-    WIDTH, ROW, GAP, PADDING = 300, 25, 7, 6
+    WIDTH, ROW, GAP, PADDING = 300, 24, 7, 6
 
     def __init__(self, gui: Gui, questions: Questions, menu: Menu, corner: Point) -> None:
         look, window = gui.look, pygame.Rect((0, 0), gui.window_resolution)

@@ -25,6 +25,8 @@ class Display:
 
     def __init__(self, settings: Settings) -> None:
         os.environ.setdefault("SDL_WINDOWS_DPI_SCALING", "1")
+        # A kill should end the program, leaving its recovery copy, and not open a dialog.
+        os.environ.setdefault("SDL_NO_SIGNAL_HANDLERS", "1")
         os.environ.setdefault("SDL_VIDEO_ALLOW_SCREENSAVER", "1")
         if sys.platform == "linux" and "WAYLAND_DISPLAY" not in os.environ:
             # Left to choose, SDL would go on to try Wayland, which complains on standard error.
@@ -74,6 +76,14 @@ class Display:
         wanted = ratio * (settings.interface_scale or self._screen_scale(ratio))
         fitting = min(width * 4 // SMALLEST[0], height * 4 // SMALLEST[1]) / 4
         return _look(settings.theme, max(min(round(wanted * 4) / 4, fitting), _SMALLEST_SCALE))
+
+    def make_room(self, scale: float) -> None:
+        """Grow, as far as the desktop allows, until an interface at this scale fits."""
+        if not self._is_full_screen:
+            self.window.size = [
+                max(side, min(round(least * scale), most))
+                for side, least, most in zip(self.window.size, SMALLEST, self._desktop, strict=True)
+            ]
 
     def in_pixels(self, event: pygame.Event) -> pygame.Event:
         if hasattr(event, "pos"):

@@ -44,6 +44,8 @@ def gui_theme(look: Look) -> dict[str, Any]:
         "selected_text": "on_accent",
         "text_cursor": "accent",
     }
+    # Square, since pygame_gui takes several frames to round the corners of a box this large.
+    area = block(**entry, size=13, shape="rectangle", padding=f"{look.px(5)},0", line_spacing=1.0)
     track = block(shape="rectangle", dark_bg="clear", enable_arrow_buttons=0)
     handle = button("faint", "muted", shape_corner_radius=look.px(3))
     return {
@@ -54,8 +56,9 @@ def gui_theme(look: Look) -> dict[str, Any]:
         "text_entry_line": block(
             **entry, border_width=look.hairline, padding=f"{look.px(7)},{look.px(2)}"
         ),
-        # pygame_gui takes several frames to round the corners of a box this large.
-        "text_box": block(**entry, size=13, shape="rectangle", padding=f"{look.px(5)},0"),
+        # A text area is a text box while it is being built.
+        "text_box": area,
+        "text_entry_box": area,
         "horizontal_slider": block(
             shape="rectangle",
             dark_bg="clear",
@@ -65,8 +68,8 @@ def gui_theme(look: Look) -> dict[str, Any]:
         "horizontal_slider.#sliding_button": button("text", "accent", shape="ellipse"),
         "vertical_scroll_bar": track,
         "vertical_scroll_bar.#sliding_button": handle,
-        "text_box.vertical_scroll_bar": track,
-        "text_box.vertical_scroll_bar.#sliding_button": handle,
+        "text_entry_box.vertical_scroll_bar": track,
+        "text_entry_box.vertical_scroll_bar.#sliding_button": handle,
         "tool_tip.text_box": block(
             size=13,
             dark_bg="raised",

@@ -14,6 +14,7 @@ from life_viewer.ui.widgets import FLOATING, Canvas, Gui
 
 _LONGEST_NOTICE = 400
 _SWEEP_SECONDS = 1.4
+_LEAST_VISIBLE = 0.01
 FIRST_KEYS = (
     (ACTIONS["run"].key, "run or pause"),
     ("Drag", "draw"),
@@ -28,7 +29,7 @@ def draw_progress(
 ) -> None:
     """A bar that fills, or, while there is no telling how far the work is, one that sweeps."""
     look.box(surface, rect, "line", radius=2)
-    if fraction:
+    if fraction and fraction > _LEAST_VISIBLE:
         filled = rect.move_to(width=round(rect.width * min(fraction, 1)))
     else:
         filled = rect.move_to(width=rect.width // 4)
