@@ -185,7 +185,7 @@ def test_the_rule_field_takes_keys_away_from_the_field(app):
 
 
 def test_comments_stay_text_and_long_ones_stay_whole(launch, tmp_path):
-    lines = ("<b>a &amp; b</b> %{x}", *(f"line\t{number}" for number in range(500)))
+    lines = ("<b>a &amp; b</b> %{x}", *(f"line\t{number}" for number in range(500)), "o" * 9000)
     life.save(life.parse("o!").with_notes(comments=lines), tmp_path / "notes.rle")
     app = launch("notes.rle")
     lines = app.session.pattern.comments

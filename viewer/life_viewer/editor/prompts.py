@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from life_viewer.editor.editor import Editor
 
 # The text area lays out all that it holds on each key, so long comments come in pages.
-PAGE_LINES, PAGE_CHARACTERS = 60, 4000
+PAGE_LINES, PAGE_CHARACTERS = 40, 2500
 
 
 def _signed(text: str) -> int:
@@ -79,29 +79,29 @@ def random_fill(editor: "Editor") -> None:
     _ask(editor, Prompt("Random fill", hint, percentage, "Fill", accept))
 
 
-def _pages(lines: tuple[str, ...]) -> list[str]:
-    pages: list[list[str]] = [[]]
-    characters = 0
-    for line in lines:
-        if pages[-1] and (len(pages[-1]) == PAGE_LINES or characters + len(line) > PAGE_CHARACTERS):
-            pages.append([])
-            characters = 0
-        pages[-1].append(line)
-        characters += len(line)
-    return ["\n".join(page) for page in pages]
+def _paginate(text: str) -> tuple[list[str], list[str]]:
+    """The pages, and what follows each: a line break, or nothing where a long line was cut."""
+    pages, joints, start = [], [], 0
+    while True:
+        window = text[start : start + PAGE_CHARACTERS]
+        lines = window.split("\n")
+        if start + len(window) == len(text) and len(lines) <= PAGE_LINES:
+            return [*pages, window], [*joints, ""]
+        whole_lines = lines[:-1][:PAGE_LINES]
+        pages.append("\n".join(whole_lines) if whole_lines else window)
+        joints.append("\n" if whole_lines else "")
+        start += len(pages[-1]) + len(joints[-1])
 
 
 def edit_notes(editor: "Editor") -> None:
     pattern = editor.session.pattern
+    pages, joints = _paginate("\n".join(pattern.comments))
 
     def accept(notes: Notes) -> None:
-        def change(pattern: life.Pattern) -> life.Pattern:
-            return pattern.with_notes(notes.name, notes.author, "\n".join(notes.pages))
+        comments = "".join(page + joint for page, joint in zip(notes.pages, joints, strict=True))
+        editor.session.edit("comments", lambda p: p.with_notes(notes.name, notes.author, comments))
 
-        editor.session.edit("comments", change)
-
-    notes = Notes(pattern.name, pattern.author, _pages(pattern.comments), accept)
-    editor.session.questions.ask(notes)
+    editor.session.questions.ask(Notes(pattern.name, pattern.author, pages, accept))
 
 
 def export_picture(editor: "Editor") -> None:

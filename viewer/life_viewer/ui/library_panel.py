@@ -149,7 +149,10 @@ class LibraryPanel(Panel):
         look, surface = self.look, self._description.blank()
         surface.fill(look.colours["line"], (0, 0, surface.width, look.hairline))
         margin, width = look.px(12), surface.width - look.px(24)
+        room = surface.height - look.px(30)
         title = entry.name if entry else f"{len(library.entries())} classic patterns"
         surface.blit(look.text(title, size=13, bold=True, width=width), (margin, look.px(8)))
-        text = look.paragraph(entry.description if entry else _ADVICE, width, "muted", SMALL)
+        words = entry.description if entry else _ADVICE
+        while (text := look.paragraph(words, width, "muted", SMALL)).height > room:
+            words = words.rpartition(" ")[0].rstrip(",.") + "…"
         surface.blit(text, (margin, look.px(28)))

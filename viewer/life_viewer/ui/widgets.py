@@ -255,12 +255,38 @@ class TextArea(UITextEntryBox):
         self.set_text("\n".join(map(self.look.editable, text.split("\n"))))
         self.edit_position = 0
 
+    def process_event(self, event: pygame.Event) -> bool:
+        """Each edit lays the text out afresh: pygame_gui's edits in place can lose their way."""
+        start, end = _replaced_range(self)
+        is_key = self.is_focused and event.type == pygame.KEYDOWN
+        if self.is_focused and event.type == pygame.TEXTINPUT:
+            self._replace(start, end, event.text)
+        elif is_key and event.key in (pygame.K_RETURN, pygame.K_KP_ENTER):
+            self._replace(start, end, "\n")
+        elif is_key and event.key == pygame.K_BACKSPACE:
+            self._replace(max(start - (start == end), 0), end, "")
+        elif is_key and event.key == pygame.K_DELETE:
+            self._replace(start, end + (start == end), "")
+        else:
+            return super().process_event(event)
+        return True
+
+    def _replace(self, start: int, end: int, text: str) -> None:
+        scrolled = self.scroll_bar.start_percentage if self.scroll_bar else 0.0
+        self.show_text(self.html_text[:start] + text + self.html_text[end:])
+        self.edit_position = min(start + len(text), len(self.html_text))
+        if self.scroll_bar:
+            self.scroll_bar.set_scroll_from_start_percentage(scrolled)
+
+    def _do_cut(self) -> None:
+        start, end = _replaced_range(self)
+        if start != end:
+            pygame.scrap.put_text(self.html_text[start:end])
+            self._replace(start, end, "")
+
     def _do_paste(self) -> None:
         lines = pygame.scrap.get_text()[: self.LONGEST_PASTE].splitlines()
-        pasted = "\n".join(map(self.look.editable, lines))
-        start, end = _replaced_range(self)
-        self.show_text(self.html_text[:start] + pasted + self.html_text[end:])
-        self.edit_position = start + len(pasted)
+        self._replace(*_replaced_range(self), "\n".join(lines))
 
     def unfocus(self) -> None:
         super().unfocus()
@@ -268,6 +294,6 @@ class TextArea(UITextEntryBox):
 
 
 def _replaced_range(field: Entry | TextArea) -> tuple[int, int]:
-    """The characters that a paste takes the place of."""
+    """The characters that new text takes the place of."""
     start, end = sorted(field.select_range)
     return (start, end) if start != end else (field.edit_position, field.edit_position)
