@@ -14,7 +14,7 @@ from life_engine.kernels import collect
 from life_engine.kernels import heap as layout
 from life_engine.kernels.heap import CHUNK_UNITS, CHUNK_WORDS, LEAF_UNITS, LEAVES, NODES, Heap
 from life_engine.kernels.jit import Ids, Ints
-from life_engine.store.memory import reserve
+from life_engine.store.memory import reserve, touch_soon
 
 MAX_LEVELS = 4200
 _NODES_A_SLICE = 50_000
@@ -60,6 +60,7 @@ def collect_garbage(heap: Heap, roots: Ids, keep_results: bool) -> Generator[Non
             height, left = collect.mark(heap, marking, roots, height, keep_results, _NODES_A_SLICE)
             roots = roots[:left]
         table = reserve(heap.table.shape, np.int64)
+        touch_soon(table)
         entries = yield from _fill_table(heap, table, marks)
         collect.mark_journal(heap, marks)
 
