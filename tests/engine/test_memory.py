@@ -152,6 +152,18 @@ def growth_past_the_budget_stops_and_a_larger_one_lets_it_on():
     assert cells_of(seeds.advance(5).crop(window)) == expected
 
 
+def tiles_that_outgrow_the_budget_hand_over_to_hashlife():
+    refusals, rule_out = [], odds.Odds.rule_out_tiles
+    odds.Odds.rule_out_tiles = lambda self: refusals.append(rule_out(self))
+    odds.Odds.is_behind = lambda self, *_: not refusals
+    odds.Odds.jump_is_due = False
+    seeds = life.random_fill((0, 0, 1200, 1200), 0.2, seed=6, rule="B2/S")
+    in_a_small_budget = seeds.advance(2200)
+    assert refusals
+    life.set_memory_budget(512)
+    assert seeds.advance(2200) == in_a_small_budget
+
+
 def labels_of_rules_are_reused_safely():
     only_hashlife()
     jumps._RULE_TAGS = 2
@@ -169,6 +181,7 @@ def labels_of_rules_are_reused_safely():
         an_edit_does_not_wait_for_an_abandoned_collection,
         holders_are_asked_before_work_fails,
         growth_past_the_budget_stops_and_a_larger_one_lets_it_on,
+        tiles_that_outgrow_the_budget_hand_over_to_hashlife,
         labels_of_rules_are_reused_safely,
     ],
 )

@@ -13,6 +13,7 @@ from life_engine.kernels import tile_tree, tiles
 from life_engine.stepping import stepper as stepping
 from life_engine.stepping.odds import Odds
 from life_engine.stepping.tile_field import TileField
+from life_engine.store import transfer
 from reference import BLOCK, cells_of, drawn, step, step_table, wrap
 from strategies import clusters
 
@@ -231,3 +232,28 @@ def test_the_tree_wraps_once_it_spans_the_torus():
     for start, (place, tile) in itertools.product(made.values(), made.items()):
         assert tile_at(field, start, *place) == tile
     assert field.tiles["links"][made[0, 0], 0] == made[across - 1, across - 1]
+
+
+def test_ctrl_c_just_after_a_kernel_does_not_spoil_the_next_step(monkeypatch):
+    def interrupted(field, heap):
+        tiles.publish(field.field, heap, 0, transfer.SCION, 10**6)
+        raise KeyboardInterrupt
+
+    soup = life.random_fill((-30, -30, 60, 60), 0.4, seed=8, rule="B3/S23:P200,200")
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(TileField, "resume", interrupted)
+        soup.advance(2)
+    assert cells_of(soup.advance(5)) == step(cells_of(soup), 5)
+
+
+def test_a_watcher_may_step_other_patterns():
+    soup, glider = life.random_fill((0, 0, 900, 900), 0.4, seed=9), life.from_cells(GLIDER)
+
+    def watcher(_):
+        with life.watching(lambda _: None):
+            assert glider.advance(4000) == glider.shift(1000, 1000)
+            soup.advance(1)
+
+    with life.watching(watcher):
+        watched = soup.advance(200)
+    assert watched == soup.advance(200)

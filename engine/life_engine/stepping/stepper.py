@@ -4,6 +4,7 @@ import sys
 import threading
 import time
 
+from life_engine.errors import Cancelled
 from life_engine.kernels.evolve import TABLE
 from life_engine.kernels.tiles import MAX_STRIDE
 from life_engine.progress import report
@@ -100,7 +101,7 @@ class Stepper:
         # Short jumps go first, while a growing pattern is still small.
         log2 = min(odds.jump_log2, run.max_log2)
         count = run.remaining & (2 << log2) - 1 or 1 << log2
-        if count.bit_length() > 60 or run.max_log2 < MAX_LOG2 or len(run.rule.phases) > 1:
+        if count.bit_length() > 60 or log2 == run.max_log2 or len(run.rule.phases) > 1:
             count = min(count & -count, 1 << log2)
         start = _clock()
 
@@ -120,6 +121,7 @@ class Stepper:
             if count == 1:
                 store.release_something()
         else:
+            run.max_log2 = min(run.max_log2 + 1, MAX_LOG2)
             run.remaining -= count
             odds.jumped(run.root, run.remaining or run.count, count, _clock() - start)
             run.report()
@@ -194,12 +196,19 @@ class Stepper:
 
 
 class _PerThread(threading.local):
-    def __init__(self) -> None:
-        self.stepper = Stepper()
+    idle: Stepper | None = None
 
 
 _per_thread = _PerThread()
 
 
 def advance(root: Root, rule: Rule, generation: int, count: int) -> Root:
-    return _per_thread.stepper.advance(root, rule, generation, count)
+    # A stepper is kept only if it stopped at a place of its own choosing, which Ctrl+C does not.
+    stepper, _per_thread.idle = _per_thread.idle or Stepper(), None
+    try:
+        root = stepper.advance(root, rule, generation, count)
+    except Cancelled:
+        _per_thread.idle = stepper
+        raise
+    _per_thread.idle = stepper
+    return root

@@ -39,7 +39,7 @@ class TileField:
         self.rule = rule
         self._roots = [EMPTY, EMPTY]
         self._latest: Root | None = EMPTY  # the current generation, if it has been published
-        self._stride = 1
+        self._stride, self._stopped_short = 1, False
         state = new_record(tile_tree.FIELD_STATE)
         state["stride"], state["grid"] = 1, (0, 0, FIELD_SIDE, FIELD_SIDE)
         joins = []
@@ -119,12 +119,12 @@ class TileField:
 
     def run(self, passes: int, fuel: int) -> int:
         """A slice of up to this many passes; returns how many it finished, which may be none."""
-        self._latest = None
-        done = unchecked(tiles.run_passes)(
-            self.field, min(passes, _MAX_PASSES), min(fuel, _TILES_A_SLICE)
-        )
-        if done < passes:
+        # Before the passes, not after: running out of room must not hide those that were done.
+        if self._stopped_short:
             self._make_room()
+        self._latest, fuel = None, min(fuel, _TILES_A_SLICE)
+        done = unchecked(tiles.run_passes)(self.field, min(passes, _MAX_PASSES), fuel)
+        self._stopped_short = done < passes
         return done
 
     def publish(self) -> Root:
