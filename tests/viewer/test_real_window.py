@@ -9,7 +9,8 @@ import time
 import pytest
 
 import life_engine as life
-from reference import cells_of, drawn
+from life_viewer.recovery import LATER_FILE
+from reference import cells_of, drawn, step
 
 MISSING = [program for program in ("Xvfb", "xdotool", "xclip") if not shutil.which(program)]
 pytestmark = pytest.mark.skipif(
@@ -50,9 +51,9 @@ class Window:
 
     def run(self, *command):
         run = subprocess.run(
-            [*map(str, command)], env=self.environment, capture_output=True, text=True, timeout=30
+            [*map(str, command)], env=self.environment, capture_output=True, timeout=30
         )
-        return run.stdout
+        return run.stdout.decode(errors="replace")
 
     def xdotool(self, *arguments):
         return self.run("xdotool", *arguments)
@@ -77,12 +78,14 @@ class Window:
         for step in [("keydown", "shift"), *steps, ("keyup", "shift")] if shift else steps:
             self.xdotool(*step)
 
-    def offer(self, text):
+    def offer(self, text, encoding="utf-8"):
         """Put text on the clipboard as another program would. xclip ends with the X server."""
         command = ["xclip", "-selection", "clipboard"]
         quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-        subprocess.run(command, env=self.environment, input=text, text=True, check=True, **quiet)
-        wait_for(lambda: self.clipboard.split() == text.split())
+        subprocess.run(
+            command, env=self.environment, input=text.encode(encoding), check=True, **quiet
+        )
+        wait_for(lambda: self.clipboard.split()[-1:] == text.split()[-1:])
 
     @property
     def clipboard(self):
@@ -126,7 +129,7 @@ def test_paint_paste_move_undo_save_and_reopen(launch, tmp_path):
     stroke = drawn("OOOOOOO", -10, -5)
     assert window.cells() == stroke
 
-    window.offer("x = 3, y = 3, rule = B3/S23\r\nbo$2bo$3o!\r\n")
+    window.offer("#C café\r\nx = 3, y = 3, rule = B3/S23\r\nbo$2bo$3o!\r\n", "latin-1")
     window.keys("ctrl+v")
     window.drag((1, 1))
     window.drag((0, 0), (2, 2), shift=True)
@@ -152,14 +155,16 @@ def test_paint_paste_move_undo_save_and_reopen(launch, tmp_path):
 
 def test_the_work_of_two_killed_windows_comes_back(launch, tmp_path):
     def copies():
-        return {frozenset(cells_of(life.load(file))) for file in tmp_path.rglob("pattern.mc")}
+        return {frozenset(cells_of(life.load(file))) for file in tmp_path.rglob(LATER_FILE)}
 
-    works = {frozenset(drawn("OOOOO", 0, row)) for row in (1, 2)}
+    drawings = {frozenset(drawn("OOOOO", 0, row)) for row in (1, 2)}
+    works = {frozenset(step(cells)) for cells in drawings}
     windows = []
     for row in (1, 2):
         windows.append(launch())
         windows[-1].new()
         windows[-1].drag((0, row), (4, row))
+        windows[-1].keys("space")
     wait_for(lambda: copies() == works)
     windows[0].process.kill()
     windows[1].process.terminate()
@@ -169,12 +174,14 @@ def test_the_work_of_two_killed_windows_comes_back(launch, tmp_path):
         window.keys("Return")
         return window.title.startswith("*")
 
-    restored = set()
+    restored, reset = set(), set()
     for _ in works:
         window = launch()
         wait_for(lambda: restore(window) or time.sleep(0.5))  # noqa: B023
         restored.add(frozenset(window.cells()))
-    assert restored == works
+        window.keys("ctrl+r")
+        reset.add(frozenset(window.cells()))
+    assert (restored, reset) == (works, drawings)
 
 
 def test_a_copy_of_any_size_leaves_the_window_alive(launch, tmp_path):

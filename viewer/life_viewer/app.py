@@ -14,6 +14,7 @@ import life_engine as life
 from life_viewer.editor import wording
 from life_viewer.editor.editor import Editor
 from life_viewer.settings import SettingsFile
+from life_viewer.ui import system_clipboard
 from life_viewer.ui.controls import Controls
 from life_viewer.ui.display import TITLE, Display
 from life_viewer.ui.screen import Screen
@@ -37,7 +38,7 @@ class App:
 
     def __init__(self, display: Display, settings: SettingsFile) -> None:
         self.display = display
-        self.editor = Editor(settings, pygame.scrap)
+        self.editor = Editor(settings, system_clipboard)
         self.screen = Screen(self.editor, display.look(settings.values), display.surface.size)
         self._controls = Controls(self.editor)
         self._shown: object = None

@@ -93,7 +93,11 @@ class Files:
         )
 
     def _replace(
-        self, opened: Opened, then: Then = lambda: None, work: recovery.Abandoned | None = None
+        self,
+        opened: Opened,
+        then: Then = lambda: None,
+        work: recovery.Abandoned | None = None,
+        origin: life.Pattern | None = None,
     ) -> None:
         def applied() -> None:
             self._openings += 1
@@ -110,8 +114,8 @@ class Files:
                 self._session.say(notice)
             then()
 
-        replace = self._session.runner.replace
-        self._guard(lambda: replace(opened.pattern, unsaved=bool(work), applied=applied))
+        replace = partial(self._session.runner.replace, origin=origin, unsaved=bool(work))
+        self._guard(lambda: replace(opened.pattern, applied=applied))
 
     def _guard(self, proceed: Then) -> None:
         """Go on at once, unless there are unsaved edits."""
@@ -200,10 +204,11 @@ class Files:
             self._offer(others)
 
         def restore() -> None:
-            def done(pattern: life.Pattern) -> None:
-                self._replace(Opened(pattern, work.path), work=work)
+            def done(patterns: tuple[life.Pattern, life.Pattern | None]) -> None:
+                self._replace(Opened(patterns[0], work.path), work=work, origin=patterns[1])
 
-            self._session.jobs.start("restore", work.load, done, lane=FILES)
+            start = self._session.jobs.start
+            start("restore", lambda: (work.load(), work.load_origin()), done, lane=FILES)
             for other in others:
                 other.leave()
                 self._session.say("There is more lost work: the next window will offer it")

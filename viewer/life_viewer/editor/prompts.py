@@ -81,7 +81,9 @@ def random_fill(editor: "Editor") -> None:
 
 def _paginate(text: str) -> tuple[list[str], list[str]]:
     """The pages, and what follows each: a line break, or nothing where a long line was cut."""
-    pages, joints, start = [], [], 0
+    pages: list[str] = []
+    joints: list[str] = []
+    start = 0
     while True:
         window = text[start : start + PAGE_CHARACTERS]
         lines = window.split("\n")

@@ -2,7 +2,7 @@
 
 import os
 import sys
-from functools import lru_cache
+from functools import cache
 
 import pygame
 
@@ -17,7 +17,7 @@ SMALLEST = (800, 600)
 DENSE_DESKTOP_ROWS = 2000
 _SMALLEST_SCALE = 0.5
 
-_look = lru_cache(maxsize=4)(Look)
+_look = cache(Look)
 
 
 class Display:

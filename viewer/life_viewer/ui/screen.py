@@ -30,6 +30,7 @@ class Screen:
     def __init__(self, editor: Editor, look: Look, size: Point) -> None:
         self.editor = editor
         self._panels: dict[str, tuple[Hashable, Panel]] = {}
+        self._guis: dict[Look, Gui] = {}
         self._library_place = library_panel.Place()
         self.restyle(look, size)
 
@@ -37,7 +38,8 @@ class Screen:
         while self._panels:
             self._panels.popitem()[1][1].kill()
         self.look = look
-        self.gui = Gui(size, look)
+        # Each Gui loads megabytes of fonts, so one that has been made is used again.
+        self.gui = self._guis[look] = self._guis.get(look) or Gui(size, look)
         self.field = FieldLayer(look, self.editor)
         self._notices = Notices(look, self.editor)
         self.arrange(size)

@@ -8,6 +8,7 @@ from pygame_gui import UIManager
 from pygame_gui.core import ObjectID, UIContainer, UIElement
 from pygame_gui.elements import UIButton, UIHorizontalSlider, UITextEntryBox, UITextEntryLine
 
+from life_viewer.ui import system_clipboard
 from life_viewer.ui.gui_theme import gui_theme
 from life_viewer.ui.look import BODY, Look, Point
 
@@ -217,7 +218,7 @@ class Entry(UITextEntryLine):
         self.cursor_has_moved_recently = True
 
     def _do_paste(self) -> None:
-        pasted = pygame.scrap.get_text()[: self.LONGEST].strip()
+        pasted = system_clipboard.get_text()[: self.LONGEST].strip()
         start, end = _replaced_range(self)
         self.show_text(self.text[:start] + pasted + self.text[end:])
         self.edit_position = min(start + len(pasted), len(self.text))
@@ -281,11 +282,11 @@ class TextArea(UITextEntryBox):
     def _do_cut(self) -> None:
         start, end = _replaced_range(self)
         if start != end:
-            pygame.scrap.put_text(self.html_text[start:end])
+            system_clipboard.put_text(self.html_text[start:end])
             self._replace(start, end, "")
 
     def _do_paste(self) -> None:
-        lines = pygame.scrap.get_text()[: self.LONGEST_PASTE].splitlines()
+        lines = system_clipboard.get_text()[: self.LONGEST_PASTE].splitlines()
         self._replace(*_replaced_range(self), "\n".join(lines))
 
     def unfocus(self) -> None:
