@@ -164,6 +164,17 @@ def tiles_that_outgrow_the_budget_hand_over_to_hashlife():
     assert seeds.advance(2200) == in_a_small_budget
 
 
+def a_grid_too_large_to_step_costs_no_one_their_patterns():
+    class Holder:
+        def release(self):
+            raise AssertionError("releasing patterns cannot make room for tiles")
+
+    holder = Holder()
+    life.on_memory_pressure(holder.release)
+    with pytest.raises(life.MemoryBudgetError, match="grid"):
+        life.filled((-5000, -5000, 10_000, 10_000), "B3/S23:T10000").advance(1)
+
+
 def labels_of_rules_are_reused_safely():
     only_hashlife()
     jumps._RULE_TAGS = 2
@@ -182,6 +193,7 @@ def labels_of_rules_are_reused_safely():
         holders_are_asked_before_work_fails,
         growth_past_the_budget_stops_and_a_larger_one_lets_it_on,
         tiles_that_outgrow_the_budget_hand_over_to_hashlife,
+        a_grid_too_large_to_step_costs_no_one_their_patterns,
         labels_of_rules_are_reused_safely,
     ],
 )

@@ -192,14 +192,14 @@ def _section(generation: Value) -> Value:
 def evolve(west: Bands, east: Bands, program: Memory, parity: Value, generations: Value) -> Value:
     """The middle of a board, as a leaf, one or more generations after one of this parity."""
     kind, middle = program.load(parity.constant(0), 64), Variables([join(west[:2])])
-    with when(kind.equals(TABLE)):
+    with when(kind.equals(TABLE), likely=False):
         middle.set([_by_table(west, east, program, parity, generations)])
-    with when(~kind.equals(TABLE)):
+    with when(~kind.equals(TABLE), likely=True):
         rows = Variables(_to_stripes(west, east))
-        with when(kind.equals(LIFE)), repeat(generations):
+        with when(kind.equals(LIFE), likely=True), repeat(generations):
             rows.set([_life(*sums) for sums in _block_sums(rows.get())])
         for counting in (COUNTS, SOME_COUNTS):
-            with when(kind.equals(counting)), repeat(generations) as generation:
+            with when(kind.equals(counting), likely=False), repeat(generations) as generation:
                 section = _section(parity + generation)
                 masks = [
                     program.load(section + n, 64).spread(LANES) for n in range(CORNERS_WORD + 1)

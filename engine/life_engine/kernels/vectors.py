@@ -244,8 +244,9 @@ def repeat(count: Value) -> Iterator[Value]:
 
 
 @contextmanager
-def when(condition: Value) -> Iterator[None]:
-    with condition.builder.if_then(condition.llvm):
+def when(condition: Value, likely: bool | None = None) -> Iterator[None]:
+    """Emit the block as a branch. A `likely` one gets the first pick of the registers."""
+    with condition.builder.if_then(condition.llvm, likely):
         yield
 
 

@@ -10,16 +10,20 @@ doubles with each failure. Either way, the loser's trials cost a small part of t
 import numpy as np
 
 from life_engine.kernels.heap import LEAF_UNITS
-from life_engine.stepping.tile_field import most_leaves
-from life_engine.store import transfer
+from life_engine.stepping.tile_field import TileField, most_leaves
+from life_engine.store import reading, transfer
 from life_engine.store.store import EMPTY, Root
 
 # Rough costs in seconds, which stand in until there is a measurement.
 _TILE_PASS, _TILE_SETUP, _TILE_PUBLISH, _TILE_CALL = 80e-9, 1e-6, 50e-9, 25e-6
 # What HashLife needs for each distinct leaf to show its pace, and the most it is given on trust.
 _LEARNING, _TRUST = 3e-6, 30e-6
+_SPARSE_CELLS, _SPARSE_PROMISE = 64, 0.25
+_FEW_LEAVES = 128
 _LEAST_STAKE = 300e-6
-_LEAST_SHARE, _MOST_SHARE = 0.05, 1.0
+_LEAST_SHARE = 0.05
+# HashLife must be clearly ahead, since it takes far more memory.
+_HANDICAP = 0.8
 FIRST_JUMP_LOG2 = 8
 _FARTHEST = 1 << 100
 
@@ -48,6 +52,7 @@ class Odds:
         self._leaf_pace = _TILE_PASS / stride + _TILE_PUBLISH / min(count, _FARTHEST)
         self._pace = self._call_pace = _TILE_CALL / min(count, _FARTHEST)
         self._tiles_fit = True
+        self._calm, self._next_look = False, _LEAST_STAKE
 
     @property
     def jump_log2(self) -> int:
@@ -59,7 +64,7 @@ class Odds:
         return self._credit >= self._stake
 
     def _tile_cost(self, generations: int) -> float:
-        return min(generations, _FARTHEST) * self._pace
+        return min(generations, _FARTHEST) * self._pace * _HANDICAP
 
     def _survey(self, root: Root, remaining: int) -> None:
         first, self._surveyed = self._surveyed < 0, root.id
@@ -68,10 +73,16 @@ class Odds:
             self._pace = self._leaf_pace * self.leaves + self._call_pace
         self._stake = max(self._stake, _LEARNING * distinct, _LEAST_STAKE)
         if first:
-            # A pattern that repeats itself in space is likely to in time. A soup does neither.
-            repetition = min(max(4 * (0.9 - distinct / self.leaves), 0), 1)
-            trust = min(self._tile_cost(remaining) / 5, _TRUST * distinct)
-            self._credit += repetition * (trust + _TILE_SETUP * self.leaves)
+            # A pattern that repeats itself in space is likely to in time, and a sparse one may.
+            # A soup is neither.
+            promise = min(4 * (0.9 - distinct / self.leaves), 1)
+            if promise < _SPARSE_PROMISE:
+                promise = _SPARSE_PROMISE * (reading.population(root) < _SPARSE_CELLS * self.leaves)
+            trust = min(promise * self._tile_cost(remaining) / 5, _TRUST * distinct)
+            if self.leaves <= _FEW_LEAVES:
+                # Even a soup this small loses less on HashLife than two changes of stepper cost.
+                trust = min(self._tile_cost(remaining) / 3, _TRUST * _FEW_LEAVES)
+            self._credit += trust + promise * _TILE_SETUP * self.leaves
         if self.leaves > most_leaves():
             self._credit += self._jump_time + 100 * _TILE_PASS * self.leaves
 
@@ -105,13 +116,15 @@ class Odds:
             self._stake = max(2 * self._stake, seconds)
         self.jumping, self._credit, self._jumped = False, 0.0, 0
 
-    def tiled(self, remaining: int, generations: int, seconds: float) -> None:
+    def tiled(self, tiles: TileField, remaining: int, generations: int, seconds: float) -> None:
         """Note a stretch on tiles."""
         self._tile_time += seconds
         self._pace = seconds / generations
+        if self._tile_time > self._next_look:
+            self._calm, self._next_look = tiles.is_calm(), 1.1 * self._tile_time + _LEAST_STAKE
         # Far from the goal, even a long trial is cheap beside what tiles alone would take.
         share = 0.004 * self._tile_cost(remaining) / (self._tile_time + _LEAST_STAKE)
-        self._credit += seconds * min(max(share, _LEAST_SHARE), _MOST_SHARE)
+        self._credit += seconds * min(max(share, self._calm, _LEAST_SHARE), 1)
 
     def try_jumping(self, root: Root, remaining: int) -> None:
         """Go back to HashLife from `root`, if the stake is still met now that its size is known."""

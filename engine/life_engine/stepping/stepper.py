@@ -3,8 +3,9 @@
 import sys
 import threading
 import time
+import weakref
 
-from life_engine.errors import Cancelled
+from life_engine.errors import Cancelled, MemoryBudgetError
 from life_engine.kernels.evolve import TABLE
 from life_engine.kernels.tiles import MAX_STRIDE
 from life_engine.progress import report
@@ -20,7 +21,7 @@ from life_engine.store.store import EMPTY, HeapFull, Root, store
 _SHORT_STEP = 128
 # On a bounded grid, the state is compared with an earlier one this often, to skip whole cycles.
 _CYCLE_CHECK_GENERATIONS = 1024
-_FIRST_SLICE_TILES = 2000
+_FIRST_SLICE_TILES = 3000
 
 # Waiting for the processor or the lock says nothing about a stepper. Windows counts a thread's time
 # too coarsely to use.
@@ -50,6 +51,7 @@ class Run:
         self.root, self.rule, self.count, self.remaining = root, rule, count, count
         self.stride = _stride_for(rule, count)
         self.max_log2 = MAX_LOG2
+        self._made_room = False
         self._end = generation + count
 
     @property
@@ -58,6 +60,17 @@ class Run:
 
     def report(self, further: int = 0) -> None:
         report((self.count - self.remaining + further) / self.count)
+
+    def make_room_for_tiles(self) -> bool:
+        """Drop the tiles that threads keep between calls. Says whether this run had not yet."""
+        for stepper in _steppers.valuerefs():
+            if alive := stepper():
+                alive.drop_tiles()
+        first_time, self._made_room = not self._made_room, True
+        return first_time
+
+
+_steppers: "weakref.WeakValueDictionary[int, Stepper]" = weakref.WeakValueDictionary()
 
 
 class Stepper:
@@ -68,9 +81,10 @@ class Stepper:
         self._tiles: TileField | None = None
         self._odds = Odds(1, 1)
         self._odds_are_for: tuple[int, Rule, int] | None = None
-        store.on_pressure(self._drop_tiles)
+        store.on_pressure(self.drop_tiles)
+        _steppers[id(self)] = self
 
-    def _drop_tiles(self) -> bool:
+    def drop_tiles(self) -> bool:
         had_tiles, self._tiles = self._tiles is not None, None
         return had_tiles
 
@@ -92,7 +106,8 @@ class Stepper:
             try:
                 self.tile(run, odds)
             except TilesFull:
-                odds.rule_out_tiles()
+                if not run.make_room_for_tiles():
+                    odds.rule_out_tiles()
         self._odds_are_for = (run.root.id, rule, step_class)
         return run.root
 
@@ -160,21 +175,21 @@ class Stepper:
                 if remaining == goal:
                     break
                 if odds and done:
-                    odds.tiled(remaining, done, (now := _clock()) - start)
+                    odds.tiled(tiles, remaining, done, (now := _clock()) - start)
                     start = now
                     if remaining < warm and odds.jump_is_due:
                         goal = (remaining - 1) >> FIRST_JUMP_LOG2 << FIRST_JUMP_LOG2
-                fuel += fuel // 4 if fuel < 1 << 20 else 0
+                fuel += fuel // 8 if fuel < 1 << 20 else 0
                 run.report(run.remaining - remaining)
         except TilesFull:
             self._tiles = None
             run.root, run.remaining = tiles.publish(), remaining
             raise
         if odds and remaining:
-            odds.tiled(remaining, done, _clock() - start)
+            odds.tiled(tiles, remaining, done, _clock() - start)
         run.root, run.remaining = tiles.publish(), remaining
         if odds and not remaining:
-            odds.tiled(0, done, _clock() - start)
+            odds.tiled(tiles, 0, done, _clock() - start)
         if odds and odds.jump_is_due:
             odds.try_jumping(run.root, remaining or run.count)
 
@@ -185,7 +200,11 @@ class Stepper:
             try:
                 self.tile(run, None, min(run.remaining, _CYCLE_CHECK_GENERATIONS))
             except TilesFull:
-                store.release_something()
+                if not run.make_room_for_tiles():
+                    budget = f"the memory budget of {store.megabytes:,} MB"
+                    raise MemoryBudgetError(
+                        f"stepping this grid takes more than {budget}"
+                    ) from None
                 landmark, since_landmark = run.root, 0
                 continue
             since_landmark += _CYCLE_CHECK_GENERATIONS

@@ -20,6 +20,7 @@ from life_engine.store.store import EMPTY, Root, store
 # Its record, two buffers, flags, a branch and four list entries.
 TILE_BYTES = tile_tree.TILE.itemsize + 2 * 4 * LEAF_SIDE + 1 + 20 + 16
 _TILES_A_SLICE = 16_384
+_GLIDERS_CELLS = 12
 _MAX_PASSES = 1 << 60
 
 
@@ -126,6 +127,13 @@ class TileField:
         done = unchecked(tiles.run_passes)(self.field, min(passes, _MAX_PASSES), fuel)
         self._stopped_short = done < passes
         return done
+
+    def is_calm(self) -> bool:
+        """Whether the tiles that are awake mostly hold as little as a passing glider."""
+        source, lengths = self.field.state["source"], self.field.state["lengths"]
+        sample = self.field.lists[source, : lengths[source] : lengths[source] // 64 + 1]
+        populations = np.bitwise_count(self.field.cells[2 * sample + source]).sum(axis=1)
+        return bool(3 * np.count_nonzero(populations > _GLIDERS_CELLS) < len(sample))
 
     def publish(self) -> Root:
         """The current generation: the changed tiles, grafted into their buffer's last root."""
