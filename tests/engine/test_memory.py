@@ -3,8 +3,9 @@
 import gc
 import multiprocessing
 import pickle
+import signal
 import threading
-from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -184,6 +185,34 @@ def labels_of_rules_are_reused_safely():
     assert pickle.loads(pickle.dumps(pattern)) == pattern
 
 
+def a_budget_lowered_below_what_is_alive_fails_and_keeps_it():
+    life.set_memory_budget(256)
+    kept = life.random_fill((0, 0, 9000, 9000), 0.4, seed=7)
+    life.random_fill((0, 0, 12000, 12000), 0.4, seed=8)
+    life.set_memory_budget(16)
+    with pytest.raises(life.MemoryBudgetError):
+        kept.shift(1, 1)
+    life.set_memory_budget(256)
+    assert kept == life.random_fill((0, 0, 9000, 9000), 0.4, seed=7)
+
+
+def ctrl_c_at_any_moment_leaves_the_engine_usable():
+    life.warm_up()
+    signal.signal(signal.SIGALRM, signal.default_int_handler)
+    glider = life.from_cells(GLIDER)
+
+    def work_until_interrupted(seconds):
+        signal.setitimer(signal.ITIMER_REAL, seconds)
+        for n in range(100_000):
+            glider.shift(n, 1).advance(4)
+
+    with ThreadPoolExecutor(1) as other_thread:
+        for microseconds in range(100, 1100):
+            with pytest.raises(KeyboardInterrupt):
+                work_until_interrupted(microseconds / 1e6)
+            assert other_thread.submit(glider.advance, 4).result(10) == glider.shift(1, 1)
+
+
 @pytest.mark.parametrize(
     "scenario",
     [
@@ -195,6 +224,8 @@ def labels_of_rules_are_reused_safely():
         tiles_that_outgrow_the_budget_hand_over_to_hashlife,
         a_grid_too_large_to_step_costs_no_one_their_patterns,
         labels_of_rules_are_reused_safely,
+        a_budget_lowered_below_what_is_alive_fails_and_keeps_it,
+        ctrl_c_at_any_moment_leaves_the_engine_usable,
     ],
 )
 def test_in_a_small_budget(scenario):

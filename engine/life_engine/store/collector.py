@@ -82,14 +82,15 @@ def _live_by_chunk(marks: Ints, chunks: int) -> Ints:
 
 def occupancy(heap: Heap, chunk_limit: int) -> tuple[int, float]:
     """After a collection: the bytes alive, and how full the heap is for nodes or for leaves."""
-    chunks = max(chunk_limit, heap.state["chunks_touched"])
     live, kinds = _live_by_chunk(heap.survivors, heap.state["chunks_touched"]), heap.chunk_kinds
-    unclaimed = np.count_nonzero(kinds[:chunks] == layout.UNCLAIMED)
+    # Chunks past the limit may hold live data, but give no room.
+    usable = kinds[: max(chunk_limit, 0)]
+    unclaimed = np.count_nonzero(usable == layout.UNCLAIMED)
     live_units, fullness = 0, 0.0
     for kind, units in ((NODES, 1), (LEAVES, LEAF_UNITS)):
-        own = live[kinds[: len(live)] == kind]
-        used = int(own.sum()) * units
+        used = int(live[kinds[: len(live)] == kind].sum()) * units
         # Each kind's supply of ids may claim chunks before the other gets its turn.
-        room = (len(own) + unclaimed / 2) * CHUNK_UNITS - layout.SUPPLY_SIZE * units
+        chunks = int(np.count_nonzero(usable == kind)) + unclaimed / 2
+        room = chunks * CHUNK_UNITS - layout.SUPPLY_SIZE * units
         live_units, fullness = live_units + used, max(fullness, used / room if room > 0 else 1.0)
     return live_units * layout.UNIT_BYTES, fullness

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from life_engine.kernels.jit import unchecked
 from life_engine.kernels.pages import touch_pages
 
 HUGE_PAGE = 2 << 20
@@ -31,7 +32,9 @@ def reserve(shape: tuple[int, ...], dtype: Any) -> NDArray[Any]:
 def touch_soon(array: NDArray[Any]) -> None:
     """Have another core fault in reserved memory, which can cost as much as filling it."""
     memory = array.reshape(-1).view(np.uint8)
-    threading.Thread(target=touch_pages, args=[memory], name="pages", daemon=True).start()
+    # Compiled here: a fork or an exit must not catch another thread inside the compiler.
+    touch = unchecked(touch_pages)
+    threading.Thread(target=touch, args=[memory], name="pages", daemon=True).start()
 
 
 def new_record(dtype: np.dtype[Any]) -> Any:

@@ -33,19 +33,17 @@ CROWDED, FULL = 0.6, 0.9
 # collected instead of grown, which keeps the memory small and in the cache.
 SHORT_LIVED_ENTRIES = 50_000
 
-_pinned: dict[int, int] = {}
+_pinned: dict["weakref.ref[Root]", int] = {}
 
 
 class Root:
     """Keeps a node alive. Make one only under the lock, or for a node that another keeps alive."""
 
-    __slots__ = ("id",)
+    __slots__ = ("__weakref__", "id")
 
     def __init__(self, node: int) -> None:
-        self.id = _pinned[id(self)] = node
-
-    def __del__(self, pinned: dict[int, int] = _pinned) -> None:
-        pinned.pop(id(self), None)
+        # Unpinning runs no Python code, where a Ctrl+C would be swallowed.
+        self.id = _pinned[weakref.ref(self, _pinned.pop)] = node
 
 
 EMPTY = Root(0)
@@ -69,7 +67,8 @@ class Store:
     """Readers use `heap` as it stands: it is replaced, never resized. Writers use `write`."""
 
     def __init__(self) -> None:
-        self._lock = threading.Lock()
+        # Never taken twice: it is an RLock because only its owner can release one.
+        self._lock = threading.RLock()
         # A thread waits for the lock while holding this, so the holder cannot snatch it back.
         self._turnstile = threading.Lock()
         self._writers: set[Writer] = set()
@@ -182,8 +181,8 @@ class Store:
         self._writers.add(writer)
         try:
             while True:
-                self._acquire()
                 try:
+                    self._acquire()
                     if self._upkeep:
                         self._keep_up()
                     if not (memoises and self._upkeep):
@@ -194,7 +193,11 @@ class Store:
                         if outcome == NO_ROOM and not (self._upkeep or failures):
                             self._begin(self._make_room(failures))
                 finally:
-                    self._lock.release()
+                    # Ctrl+C may come before the lock is taken, or in any call before its release.
+                    try:  # noqa: SIM105
+                        self._lock.release()
+                    except RuntimeError:
+                        pass
                 if failures:
                     if memoises:
                         raise HeapFull
