@@ -75,8 +75,8 @@ class Window:
             for x, y in cells
         ]
         steps = [moves[0], ("mousedown", 1), *moves[1:], ("mouseup", 1)]
-        for step in [("keydown", "shift"), *steps, ("keyup", "shift")] if shift else steps:
-            self.xdotool(*step)
+        for command in [("keydown", "shift"), *steps, ("keyup", "shift")] if shift else steps:
+            self.xdotool(*command)
 
     def offer(self, text, encoding="utf-8"):
         """Put text on the clipboard as another program would. xclip ends with the X server."""

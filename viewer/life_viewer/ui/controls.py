@@ -36,6 +36,7 @@ class Controls:
         self._held_keys: dict[int, tuple[int, int]] = {}  # with the glide that each asks for
         self._shift = False
         self._drag_button: int | None = None
+        self._position = (-1, -1)
         self._wheel = 0.0
         self._key_was_command = False
 
@@ -99,6 +100,7 @@ class Controls:
         elif entry and screen.library:
             taken = screen.library.press(chord)
         else:
+            self._move(self._position, screen)
             taken = self._command(chord, event.key, is_repeat)
         if not taken and screen.dialog is None and entry and _works_while_typing(chord):
             screen.gui.set_focus_set(None)
@@ -120,7 +122,7 @@ class Controls:
         return position[0] - screen.field.rect.x, position[1] - screen.field.rect.y
 
     def _move(self, position: Pixel, screen: Screen) -> None:
-        pointer = self._editor.pointer
+        pointer, self._position = self._editor.pointer, position
         screen.gui.mouse_position = (-1, -1) if pointer.drag else position
         if pointer.drag or screen.is_field(position):
             pointer.move(self._on_field(position, screen))
@@ -144,6 +146,7 @@ class Controls:
 
     def _turn_wheel(self, event: pygame.Event, screen: Screen) -> None:
         pointer = self._editor.pointer
+        self._move(self._position, screen)  # a dialog that was under the pointer may have gone
         if screen.dialog or not pointer.on_field:
             screen.gui.process_events(event)
             return
