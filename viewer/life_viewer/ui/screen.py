@@ -1,5 +1,6 @@
 """All that the window shows: where the panels lie, and which of them exist just now."""
 
+import gc
 from collections.abc import Callable, Hashable
 from typing import TypeVar, cast
 
@@ -38,8 +39,12 @@ class Screen:
         while self._panels:
             self._panels.popitem()[1][1].kill()
         self.look = look
-        # Each Gui loads megabytes of fonts, so one that has been made is used again.
-        self.gui = self._guis[look] = self._guis.get(look) or Gui(size, look)
+        # A Gui holds some 20 MB in reference cycles: keep one for each theme, and free the rest.
+        self._guis = {old: gui for old, gui in self._guis.items() if old.scale == look.scale}
+        if look not in self._guis:
+            gc.collect()
+            self._guis[look] = Gui(size, look)
+        self.gui = self._guis[look]
         self.field = FieldLayer(look, self.editor)
         self._notices = Notices(look, self.editor)
         self.arrange(size)
