@@ -54,6 +54,11 @@ GLIDERS = [
     ("rle", "x = 3, y = 3, rule = B3/S23 bo$2bo$3o!", 0, 0),
     ("rle", "Look at this:\n```\n\xa0x\xa0= 3, y = 3\n\xa0bo$2bo$3o!\n```", 0, 0),
     ("rle", "[code]" + RLE + "[/code]", 0, 0),
+    ("rle", "```\nbo$2bo$3o!\n```", 0, 0),
+    ("rle", "`bo$2bo$3o!`", 0, 0),
+    ("rle", "[code]bo$2bo$3o![/code]", 0, 0),
+    ("plaintext", ".....\n..#..\n...#.\n.###.\n", 1, 1),
+    ("plaintext", "!Name: g\n.#\n..#\n###", 0, 0),
     ("rle", "x = 3, y = 3\n1\n2$bo$2bo$3o!", 0, 12),
     ("rle", "#C first\n#CXRLE Pos=-7,40\n" + RLE, -7, 40),
     ("rle", "#P 5 -6\n" + RLE, 5, -6),
@@ -100,6 +105,11 @@ def test_a_glider_in_every_form(format, content, x, y):
         ("x = 1, y = 1, rule = Life without Death (flakes)\no!", "B3/S012345678"),
         ("x=1,y=1,rule=B36 S23,skip=2\no!", "B36/S23"),
         ("#r 23/36\nx = 1, y = 1\no!", "B36/S23"),
+        ("x = 1, y = 1, B36/S23\no!", "B36/S23"),
+        ("x = 1, y = 1, rule B36/S23\no!", "B36/S23"),
+        ("x = 1, y = 1, rules = 23/36\no!", "B36/S23"),
+        ("!Name: a\n!Rule: B36/S23\nO", "B36/S23"),
+        ("! Rule: B36/S23\nO", "B3/S23"),
         ("[M2]\n#R B2/S\n", "B2/S"),
         ("#Life 1.05\n#R 125/36\n#P 0 0\n*", "B36/S125"),
         ("#MCell 4\n#RULE 23/36\n#BOARD 9x8\n#WRAP 0\n#L A", "B36/S23:P9,8"),
@@ -115,6 +125,17 @@ def test_notes_and_generation_are_kept():
     assert (pattern.name, pattern.author) == ("Glider", "Guy")
     assert pattern.comments == (" é", "", "bare", "More.")
     assert pattern.generation == 12345678901234567890
+
+
+def test_forum_markup_leaves_no_comment():
+    assert life.parse(f"[code]{RLE}[/code]").comments == ()
+
+
+def test_a_second_pattern_is_told_of_and_kept():
+    loaded = read(RLE + "x = 2, y = 2\n2o$2o!\n" * 2)
+    assert cells_of(loaded.pattern) == drawn(GLIDER)
+    assert ["first pattern" in notice for notice in loaded.notices] == [True]
+    assert "2o$2o!" in loaded.pattern.comments
 
 
 def test_an_apgcode_with_gaps_and_strips():

@@ -203,3 +203,9 @@ def test_mixed_up_arguments_are_explained(tmp_path, glider):
         life.save(tmp_path / "a.rle", glider)
     with pytest.raises(TypeError, match="use load"):
         life.parse(tmp_path / "a.rle")
+
+
+def test_a_comment_that_looks_like_a_cell_reads_back_from_life_106():
+    pattern = life.parse("3o!").with_notes(comments=["1970, 10"])
+    again = life.parse(life.to_text(pattern, "life106"))
+    assert (again, again.comments) == (pattern, pattern.comments)

@@ -89,7 +89,7 @@ def read_cells(text: Text, document: Document) -> None:
                 ys += int(y.min()), int(y.max())
                 text.allowance.spend(x.nbytes)
                 keys.append((y << 32) + x)
-            elif found.text.startswith("#") and not integer_pair(found.text[2:]):
+            elif found.text.startswith("#") and not re.match(r"#P\s*[-+0-9]", found.text):
                 _read_tag(text, found, document)
             else:
                 raise text.error(found.start, "expected two integers, x and y")

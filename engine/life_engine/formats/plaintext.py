@@ -9,7 +9,7 @@ from life_engine.formats.allowance import Allowance, TooLarge
 from life_engine.formats.document import Document, Source
 from life_engine.formats.stretches import build_trees, tree_runs
 from life_engine.formats.symbols import Scanner, meanings
-from life_engine.formats.text import CHUNK_BYTES, RULE_TAG, Text
+from life_engine.formats.text import CHUNK_BYTES, RULE_TAG, Line, Text
 from life_engine.kernels.stretches import FIRST, LAST, ROW
 from life_engine.kernels.text import ALIVE, DEAD, DIGIT, LINE
 from life_engine.progress import report
@@ -21,16 +21,17 @@ DBLIFE_OFFSET = re.compile(r"-?[0-9]+k-?[0-9]+h@!")
 _SYMBOLS = {"0123456789": DIGIT, ".": DEAD, "Oo*": ALIVE, "\n": LINE}
 _WITH_DOTS = meanings(_SYMBOLS)
 _WITH_SPACES = meanings(_SYMBOLS | {" ": DEAD})
+_WITH_HASHES = meanings({".": DEAD, "#": ALIVE, "\n": LINE})
+_HASH_PICTURE = re.compile(rb"(?:\s*+!.*+\n)*+([.# \t\n]*+)")
+# With a blank after the mark, it would be a comment that `write` wrote.
+_RULE_LINE = re.compile(r"!rule\s*[:=]\s*(\S+)$", re.IGNORECASE)
 
 
 def read(text: Text, first_row: int, document: Document) -> None:
     # Empty lines between the comments and the first cells are rows.
     start = text.data.rfind(b"\n", 0, first_row) + 1
     for line in text.lines(0, first_row):
-        if RULE_TAG.match(line.text):
-            text.read_rule(line.start, line.text[2:], document)
-        else:
-            document.add_note(line.text)
+        _read_comment(text, line, document)
         start = line.end
     if DBLIFE_OFFSET.fullmatch(text.glance(first_row)):
         start = text.line(first_row).end - 1
@@ -39,6 +40,27 @@ def read(text: Text, first_row: int, document: Document) -> None:
     document.trees = build_trees(scanner.scan_past_comments("!#", document), 0, 0, text.allowance)
     if scanner.stopped_at:
         raise scanner.refusal()
+
+
+def read_hashes(text: Text, document: Document) -> bool:
+    """Read a picture that has # for a live cell, and so looks like comments, if this is one."""
+    picture = _HASH_PICTURE.fullmatch(text.data)
+    if not picture or any(text.data.find(symbol, picture.start(1)) < 0 for symbol in b".#"):
+        return False
+    for line in text.lines(0, picture.start(1)):
+        _read_comment(text, line, document)
+    runs = Scanner(text, picture.start(1), _WITH_HASHES).scan()
+    document.trees = build_trees(runs, 0, 0, text.allowance)
+    return True
+
+
+def _read_comment(text: Text, line: Line, document: Document) -> None:
+    if RULE_TAG.match(line.text):
+        text.read_rule(line.start, line.text[2:], document)
+    elif labelled := _RULE_LINE.match(line.text):
+        text.read_rule(line.start, labelled[1], document)
+    else:
+        document.add_note(line.text)
 
 
 def write(source: Source, max_bytes: int, allowance: Allowance) -> Iterator[bytes]:

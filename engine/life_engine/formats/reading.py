@@ -29,7 +29,10 @@ _HEADER = re.compile(
     rb"^(?:[ \t`]|\xc2\xa0|\[code\])*+(x(?:[ \t]|\xc2\xa0)*+=.{0,60}y(?:[ \t]|\xc2\xa0)*+=)",
     re.IGNORECASE | re.MULTILINE,
 )
-_HEADERLESS_RLE = re.compile(rb"[0-9bo.A\s]*+\$|[0-9bo\s]++(?<!\n)!|[0-9\s]*+b[0-9bo\s]*+!")
+_HEADERLESS_RLE = re.compile(
+    rb"(?:```(?:rle|text)?\n|`+|\[code\])?\s*+"
+    rb"([0-9bo.A\s]*+\$|[0-9bo\s]++(?<!\n)!|[0-9\s]*+b[0-9bo\s]*+!)"
+)
 _PICTURE_ROW = re.compile(r"(?:[0-9]*[.Oo*]|\s)+[0-9]*")
 
 
@@ -122,6 +125,8 @@ def _read_text(text: Text, document: Document) -> str:
     if first_line.startswith("#mcell"):
         mcell.read(text, document)
         return "mcell"
+    if plaintext.read_hashes(text, document):
+        return "plaintext"
 
     body = text.skip_comments()
     row = text.glance(body)
@@ -138,8 +143,8 @@ def _read_text(text: Text, document: Document) -> str:
     if re.match(r"x\s*=", row, re.IGNORECASE):
         rle.read(text, body, True, document)
         return "rle"
-    if _HEADERLESS_RLE.match(text.data, body, body + HEADER_SEARCH_BYTES):
-        rle.read(text, body, False, document)
+    if cells := _HEADERLESS_RLE.match(text.data, body, body + HEADER_SEARCH_BYTES):
+        rle.read(text, cells.start(1), False, document)
         return "rle"
     if header := _HEADER.search(text.data, 0, body + HEADER_SEARCH_BYTES):
         rle.read(text, header.start(1), True, document)

@@ -25,9 +25,12 @@ from life_engine.rules import Grid
 
 # Other programs set RLE's cells one by one, and would never finish more.
 MAX_POPULATION = 1 << 32
+MORE_PATTERNS = "Only the first pattern was read; the others are in its comments."
 
 _SIZE = re.compile(rb"\b([xy])\s*=\s*(-?[0-9]{1,30})", re.IGNORECASE)
-_RULE_KEY = re.compile(rb"\brule\s*[=:]\s*(\S*)", re.IGNORECASE)
+_RULE_KEY = re.compile(rb"\brules?(?:\s*[=:]|\s)\s*(\S*)", re.IGNORECASE)
+_RULE_WITHOUT_KEY = re.compile(rb"\by\s*=\s*-?[0-9]+[\s,]+([\w-]*/\S*)")
+_ANOTHER_HEADER = re.compile(r"x\s*=\s*[0-9]+\s*,\s*y\s*=")
 # A rule may have blanks in it, so it ends only at another key or at a remark.
 _AFTER_RULE = re.compile(r"[\s,;]++(\w+\s*=.*|[#(\[].*|$)")
 _CELLS_AFTER_HEADER = re.compile(rb"[\s,]+(?=[0-9bo.A-E ]*+[$!])")
@@ -50,12 +53,18 @@ def read(text: Text, start: int, has_header: bool, document: Document) -> None:
     scanner.tell_of_markers(document)
 
     if scanner.stopped_at == "!":
-        for line in text.lines(scanner.at + 1):
-            document.add_note(line.text)
+        _read_afterword(text, scanner.at + 1, document)
     elif scanner.stopped_at:
         raise scanner.refusal()
     elif scanner.rows_begun < height or scanner.has_count:
         raise text.error(len(text) - 2, "the pattern is cut short: it ends early, with no '!'")
+
+
+def _read_afterword(text: Text, start: int, document: Document) -> None:
+    for line in text.lines(start):
+        document.add_note(line.text)
+        if _ANOTHER_HEADER.match(line.text) and MORE_PATTERNS not in document.notices:
+            document.notices.append(MORE_PATTERNS)
 
 
 def _read_tags(
@@ -76,7 +85,7 @@ def _read_tags(
             position = integer_pair(line.text[2:])
         elif RULE_TAG.match(line.text):
             rule = line
-        else:
+        elif line.end <= stop:  # not the markup before the pattern on its own line
             document.add_note(line.text)
     return position, rule
 
@@ -85,7 +94,8 @@ def _read_header(text: Text, start: int) -> tuple[dict[str, int], str, int]:
     """The sizes by key, the rule's spelling, and where the cells start."""
     line = bytes(text.data[start : start + GLANCE_BYTES]).partition(b"\n")[0]
     line = line.replace("\N{NO-BREAK SPACE}".encode(), b"  ")
-    sizes, rule = list(_SIZE.finditer(line)), _RULE_KEY.search(line)
+    sizes = list(_SIZE.finditer(line))
+    rule = _RULE_KEY.search(line) or _RULE_WITHOUT_KEY.search(line)
     # Chat programs join a pasted pattern into one line.
     header_end = max((match.end() for match in [*sizes, rule] if match), default=0)
     cells = _CELLS_AFTER_HEADER.search(line, header_end)
