@@ -46,7 +46,26 @@ def test_thinning_the_graph_keeps_its_ends_and_peaks():
     assert {(0, 50), (777, 9000), (4321, 0), (19_999, 50)} <= set(samples)
 
 
-def test_memory_pressure_takes_checkpoints_then_undo_then_the_oldest_edits():
+def test_memory_pressure_spares_a_history_too_small_to_help():
+    mailbox = Mailbox()
+    document = Document(life.from_cells(R_PENTOMINO), mailbox)
+    document.edit(lambda pattern: pattern.shift(5, 0), "move", object(), None, None)
+    while document._release():
+        pass
+    document.undo()
+    assert (cells_of(document.pattern), mailbox.collect()) == (R_PENTOMINO, [])
+
+
+def test_memory_pressure_takes_a_large_history():
+    document = Document(life.filled((0, 0, 10**5, 10**5)), Mailbox())
+    document.edit(lambda pattern: pattern.crop((0, 0, 2, 2)), "crop", object(), None, None)
+    while document._release():
+        pass
+    assert document.snapshot.undo_label is None
+
+
+def test_memory_pressure_takes_checkpoints_then_undo_then_the_oldest_edits(monkeypatch):
+    monkeypatch.setattr("life_engine.runner.document.NEGLIGIBLE_SHARE_OF_BUDGET", 0)
     mailbox = Mailbox()
     document = Document(life.from_cells(R_PENTOMINO), mailbox)
     document.go_to(20, "step", object())

@@ -7,13 +7,17 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from life_engine.errors import Cancelled, PatternError
+from life_engine.geometry import LEAF_SIDE
 from life_engine.pattern import Pattern
 from life_engine.runner.job import Callback, Mailbox, Notice
 from life_engine.runner.timeline import Edit, Story, Timeline, edit_in_force, replay, told_from
 from life_engine.runner.undo import Entry, Moment, UndoHistory
-from life_engine.store import on_memory_pressure
+from life_engine.store import memory_usage, on_memory_pressure
 
 SHOW_STOPS_EVERY_SECONDS = 0.1
+# A past this small is kept when memory runs out: losing it would not save the work in hand.
+NEGLIGIBLE_SHARE_OF_BUDGET = 1 / 16
+BYTES_A_LEAF = 256  # with its share of the nodes above it
 
 
 class Snapshot(NamedTuple):
@@ -35,6 +39,11 @@ def _measured(pattern: Pattern) -> Pattern:
     """Fill the pattern's caches here, so that the window's thread only reads."""
     _ = pattern.population, pattern.bounds
     return pattern
+
+
+def _most_leaves(measured: Pattern) -> int:
+    _, _, width, height = measured.bounds or (0, 0, 0, 0)
+    return min(measured.population, (width // LEAF_SIDE + 2) * (height // LEAF_SIDE + 2))
 
 
 def _identity(pattern: Pattern) -> tuple[object, ...]:
@@ -197,12 +206,21 @@ class Document:
             populations=tuple(timeline.populations.samples),
         )
 
+    def _past_bytes(self) -> int:
+        """About the most that all the edits hold, the one in force aside, if they share nothing."""
+        story = self._timeline.story
+        edits = set(story).union(*(moment.story for moment in self._history.moments()))
+        edits.remove(edit_in_force(story, self.pattern.generation))
+        return BYTES_A_LEAF * sum(_most_leaves(edit.pattern) for edit in edits)
+
     def _release(self) -> bool:
         """Give up some patterns: first those that can be computed again, then the oldest past."""
         with self._lock:
             timeline = self._timeline
             if timeline.checkpoints.release() or self._history.release_shortcuts():
                 return True
+            if self._past_bytes() < memory_usage()[1] * NEGLIGIBLE_SHARE_OF_BUDGET:
+                return False
             start, dropped_undo = timeline.start, self._history.release_oldest()
             # Most of what undo holds, the stories hold too, so they must forget it as well.
             moments = self._history.moments()
