@@ -1,6 +1,6 @@
 """Patterns from cells, arrays and rectangles."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -65,9 +65,8 @@ def from_array(cells: ArrayLike, x: int = 0, y: int = 0, rule: Rule | str = LIFE
     if array.ndim != 2 or array.dtype.kind not in "biuf":
         raise PatternError("cells must be a two-dimensional array of numbers")
     corner = to_tree(whole(x, "x"), whole(y, "y"))
-    return Pattern(_graft_array(EMPTY, array != 0, *corner) if array.size else EMPTY).with_rule(
-        rule
-    )
+    root = _graft_array(EMPTY, array != 0, *corner) if array.size else EMPTY
+    return Pattern(root).with_rule(rule)
 
 
 def filled(rect: Rect, rule: Rule | str = LIFE) -> Pattern:
@@ -94,10 +93,15 @@ def random_fill(
     generator, root = np.random.default_rng(seed), EMPTY
     column, row = to_tree(x, y)
     band = max(_RANDOM_CELLS_A_SLICE // max(width, LEAF_SIDE) // LEAF_SIDE, 1) * LEAF_SIDE
-    # Bands end where leaves do, so that none replaces part of the one before.
-    for top in range(-(row % LEAF_SIDE), height, band):
-        report(max(top, 0) / height)
-        lines = min(top + band, height) - max(top, 0)
-        alive = generator.random((lines, width), np.float32) < density
-        root = _graft_array(root, alive, column, row + max(top, 0))
+    for top, lines in _spans(row, height, band):
+        for left, columns in _spans(column, width, _RANDOM_CELLS_A_SLICE // LEAF_SIDE):
+            report((top * width + left * lines) / (width * height))
+            alive = generator.random((lines, columns), np.float32) < density
+            root = _graft_array(root, alive, column + left, row + top)
     return Pattern(root).with_rule(rule)
+
+
+def _spans(start: int, length: int, most: int) -> Iterator[tuple[int, int]]:
+    """Offsets and lengths that end where leaves do, so that no graft replaces part of another."""
+    for offset in range(-(start % LEAF_SIDE), length, most):
+        yield max(offset, 0), min(offset + most, length) - max(offset, 0)

@@ -1,4 +1,5 @@
 import pickle
+import tracemalloc
 
 import numpy as np
 import pytest
@@ -152,3 +153,14 @@ def test_a_bounded_grid_drops_what_is_put_outside():
 def test_bad_arguments_are_pattern_errors(mistake):
     with pytest.raises(life.PatternError):
         mistake(life.from_cells(GLIDER))
+
+
+def test_a_wide_random_fill_is_whole_and_takes_little_memory():
+    rect = life.Rect(-7, 30, 2_000_000, 3)
+    life.random_fill((0, 0, 1, 1), 0.5)
+    tracemalloc.start()
+    soup = life.random_fill(rect, 1 - 1e-12, seed=1)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert soup == life.filled(rect)
+    assert peak < 16 << 20
