@@ -6,6 +6,7 @@ import select
 import signal
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import numpy as np
@@ -117,7 +118,8 @@ def test_run_does_not_overwrite_marker_cells_unasked(command):
         ("render g.rle -o a.png --frames 2", 1, ".gif"),
         ("render g.rle -o a.png --size 99999x1", 1, "16,384"),
         ("render g.rle -o a.png --region 0 0 -1 5", 2, "--region"),
-        ("rnu g.rle -g 1", 2, "unrecognized"),
+        ("rnu g.rle -g 1", 2, "run, identify, render"),
+        ("run gilder -g 1", 1, 'try "Glider"'),
     ],
     ids=lambda value: ascii(value)[:40],
 )
@@ -132,6 +134,22 @@ def test_identify(command):
     found = json.loads(command("identify g.rle --json")[1])
     assert [found[key] for key in ("kind", "period", "dx", "dy")] == ["spaceship", 4, 1, 1]
     assert "1103" in command("identify r-pentomino")[1].replace(",", "")
+
+
+@pytest.mark.parametrize("cells", ["xq4_153", "bo$2bo$3o!"])
+def test_a_pattern_can_be_spelt_out(command, cells):
+    assert command(f"identify {cells}")[1].startswith("glider:")
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs SIGTERM")
+def test_a_killed_export_leaves_no_file():
+    line = "render g.rle -o a.gif --frames 10000 --region 0 0 9 9"
+    with subprocess.Popen([*PROGRAM, *line.split()]) as process:
+        while process.poll() is None and not any(Path().glob(".*.part")):
+            time.sleep(0.01)
+        process.terminate()
+        assert process.wait(60) == 143
+    assert [path.name for path in Path().iterdir()] == ["g.rle"]
 
 
 def test_render_keeps_a_moving_ship_whole_in_every_frame(command):

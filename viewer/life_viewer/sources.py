@@ -1,6 +1,8 @@
-"""What PATTERN means on the command line: a file, a library name, or standard input."""
+"""What PATTERN means on the command line: a file, a library name, cells, or standard input."""
 
+import difflib
 import os
+import re
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,6 +12,8 @@ from life_viewer import library
 STANDARD_INPUT = "-"
 CHUNK_BYTES = 1 << 20
 MOST_SUGGESTIONS = 3
+
+_APGCODE_OR_RLE = re.compile(r"x[spq][0-9]+_[0-9a-z]+|[0-9bo$]+!")
 
 
 class Opened(NamedTuple):
@@ -35,6 +39,8 @@ def open_source(source: str) -> Opened:
     if not is_file and source == path.name and not path.suffix:
         if entry := library.find(source):
             return Opened(entry.pattern())
+        if _APGCODE_OR_RLE.fullmatch(source):
+            return Opened(life.parse(source))
         if not os.path.lexists(source):
             raise life.PatternError(_not_found(source))
     loaded = life.read(source)
@@ -42,7 +48,10 @@ def open_source(source: str) -> Opened:
 
 
 def _not_found(name: str) -> str:
-    similar = [f'"{entry.name}"' for entry in library.search(name)[:MOST_SUGGESTIONS]]
+    names = [entry.name for entry in library.search(name)] or difflib.get_close_matches(
+        name.capitalize(), [entry.name for entry in library.entries()], cutoff=0.75
+    )
+    similar = [f'"{known}"' for known in names[:MOST_SUGGESTIONS]]
     advice = f"; try {' or '.join(similar)}" if name and similar else ""
     return f"{name or 'an empty name'}: no such file, and no such pattern in the library{advice}"
 

@@ -14,7 +14,7 @@ COMMANDS = {
     "identify": "Find a pattern's period, speed and name, or what a soup settles into.",
     "render": "Draw a pattern as a PNG picture or an animated GIF.",
 }
-PATTERN_HELP = "a file, a name from the library (such as glider), or - for standard input"
+PATTERN_HELP = "a file, a library name (glider), an apgcode (xq4_153), or - for standard input"
 
 
 class UsageError(Exception):
@@ -43,7 +43,12 @@ def parse_arguments(argv: Sequence[str]) -> argparse.Namespace:
     arguments, rest = common.parse_known_args(argv)
     arguments.command = rest.pop(0) if rest and rest[0] in COMMANDS else None
     if arguments.command is None:
-        return _window_parser(common).parse_args(rest, arguments)
+        parser = _window_parser(common)
+        arguments, extra = parser.parse_known_args(rest, arguments)
+        if extra:
+            commands = ", ".join(COMMANDS)
+            parser.error(f"unexpected {' '.join(extra)}; a command ({commands}) goes first")
+        return arguments
     parser = _Parser(
         f"{PROGRAM} {arguments.command}", description=COMMANDS[arguments.command], parents=[common]
     )

@@ -2,6 +2,8 @@
 
 import json
 import os
+import signal
+import sys
 from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
@@ -23,7 +25,12 @@ def carry_out(arguments: Namespace) -> int:
         from life_viewer.app import open_window
 
         return open_window(arguments.pattern)
-    {"run": _run, "identify": _identify, "render": _render}[arguments.command](arguments)
+    # By default the process would end at once, and leave half a file beside the output.
+    usual = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    try:
+        {"run": _run, "identify": _identify, "render": _render}[arguments.command](arguments)
+    finally:
+        signal.signal(signal.SIGTERM, usual)
     return 0
 
 
