@@ -217,7 +217,7 @@ def test_the_limit_is_reported():
     identity = life.identify(named("R-pentomino"), limit=1000)
     assert (identity.kind, identity.name, identity.census) == ("unknown", "unknown", None)
     assert identity.summary() == (
-        "unknown: it has not repeated or settled within 1000 generations, "
+        "unknown: no period or settling was found within 1000 generations, "
         "in which it went from 5 cells to 156"
     )
     assert life.identify(named("R-pentomino"), limit=1103).settles_at == 1103

@@ -53,7 +53,7 @@ def settle(start: Pattern, limit: int) -> Settled:
             "are too many to take apart"
         )
     raise LimitError(
-        f"it has not repeated or settled within {limit} generations, "
+        f"no period or settling was found within {limit} generations, "
         f"in which it went from {start.population} cells to {run.latest.population}"
     )
 

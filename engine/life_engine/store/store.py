@@ -117,7 +117,7 @@ class Store:
             raise PatternError(
                 f"the memory budget must be from {MIN_MEGABYTES} to {MAX_MEGABYTES:,} megabytes"
             )
-        with self._lock:
+        with self._turnstile, self._lock:
             self._upkeep = self._next_table = None
             before, self.shares = self.shares, Shares.of(megabytes << 20)
             if self.shares.heap // CHUNK_BYTES > len(self.heap.chunk_kinds):
@@ -153,7 +153,7 @@ class Store:
 
     def lend(self, borrower: object, size: int) -> bool:
         """Count `size` bytes against the budget for as long as `borrower` lives, if they fit."""
-        with self._lock:
+        with self._turnstile, self._lock:
             others = sum(self._loans.values()) - self._loans.get(borrower, 0)
             heap_bytes = self.heap.state["chunks_touched"] * CHUNK_BYTES
             heap_bytes = min(max(heap_bytes, self.shares.heap // 2), self.shares.heap)
@@ -164,8 +164,9 @@ class Store:
             return True
 
     def on_pressure(self, release: Callable[[], bool]) -> None:
-        self._releasers = [known for known in self._releasers if known()]
-        self._releasers.append(weakref.WeakMethod(release))
+        with self._turnstile, self._lock:
+            living = [known for known in self._releasers if known()]
+            self._releasers = [*living, weakref.WeakMethod(release)]
 
     def write(
         self, writer: Writer, memoises: bool = False, between: Callable[[], None] = report
