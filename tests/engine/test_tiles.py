@@ -90,7 +90,7 @@ def test_a_glider_leaves_no_tiles_behind():
     field = stepper._tiles.field
     assert field.state["issued"][tile_tree.TILES] < 100
     tiles.prune(field)
-    assert stepper._tiles.tile_count <= 9
+    assert field.state["live"][tile_tree.TILES] <= 9
     assert field.state["live"][tile_tree.BRANCHES] <= 4 * 20
 
 

@@ -85,10 +85,6 @@ class TileField:
             self._make_room()
             report()
 
-    @property
-    def tile_count(self) -> int:
-        return int(self.field.state["live"][TILES])
-
     def load(self, root: Root, generation: int, stride: int) -> bool:
         """Make the tiles hold this root, changing only those that differ, unless too many do."""
         state, published = self.field.state, self._latest or self.publish()
