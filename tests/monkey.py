@@ -13,6 +13,7 @@ import gc
 import os
 import random
 import re
+import statistics
 import sys
 import tempfile
 import time
@@ -262,7 +263,7 @@ def main():
         monkey.play(arguments.seconds)
     # Arenas and caches fill in the first half, so growth is judged in the second.
     half = len(monkey.memory) // 2
-    early, late = max(monkey.memory[: half + 1]), min(monkey.memory[-3:])
+    early, late = max(monkey.memory[: half + 1]), statistics.median(monkey.memory[-15:])
     print(", ".join(f"{count} {kind}" for kind, count in monkey.counts.items()))
     print(f"slowest frame {monkey.slowest_frame * 1000:.0f} ms")
     print(f"resident memory {early:.0f} MB by half time, {late:.0f} MB at the end")

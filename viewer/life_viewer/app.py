@@ -1,5 +1,6 @@
 """The window and its loop."""
 
+import ctypes
 import gc
 import os
 import sys
@@ -29,8 +30,15 @@ PATIENCE_SECONDS = 0.005
 LINGER_SECONDS = 0.6
 CARET_SECONDS = 0.1
 SECONDS_BEFORE_SPLASH = 0.6
+SECONDS_BETWEEN_TRIMS = 5
 
 _COMMANDS = (pygame.KEYDOWN, pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP)
+
+
+def _return_freed_memory() -> None:
+    """glibc keeps what each thread frees, so every lane would hold on to its largest job."""
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)
 
 
 class App:
@@ -42,7 +50,7 @@ class App:
         self.screen = Screen(self.editor, display.look(settings.values), display.surface.size)
         self._controls = Controls(self.editor)
         self._shown: object = None
-        self._framed_at = self._drawn_at = self._event_at = time.monotonic()
+        self._framed_at = self._drawn_at = self._event_at = self._trimmed_at = time.monotonic()
 
     def frame(self) -> bool:
         """Returns whether it drew."""
@@ -66,6 +74,9 @@ class App:
         self._shown = shown
         self._draw(min(now - self._drawn_at, 0.1) if not events else 1 / FRAMES_PER_SECOND)
         self._drawn_at = now
+        if now > self._trimmed_at + SECONDS_BETWEEN_TRIMS:
+            self._trimmed_at = now
+            session.jobs.start("return memory", _return_freed_memory, lane="housekeeping")
         return True
 
     def _catch_up(self, frame_start: float) -> None:
