@@ -7,6 +7,7 @@ import signal
 import subprocess
 import sys
 import time
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -184,7 +185,11 @@ def test_a_terminal_shows_progress_and_ctrl_c_is_clean():
     termios.tcsetwinsize(terminal, (24, 80))
     line = "run acorn -g 1e9 --rule B2/S -o g.rle"
     shown = b""
-    with subprocess.Popen([*PROGRAM, *line.split()], stderr=terminal) as process:
+    # A test run in the background inherits an order to ignore Ctrl+C, and would pass it on.
+    heed_ctrl_c = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    with subprocess.Popen(
+        [*PROGRAM, *line.split()], stderr=terminal, preexec_fn=heed_ctrl_c
+    ) as process:
         try:
             while b"Running" not in shown:
                 assert select.select([screen], [], [], 120)[0]
