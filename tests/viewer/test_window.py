@@ -199,6 +199,44 @@ def test_comments_stay_text_and_long_ones_stay_whole(launch, tmp_path):
     assert comments[1:] == lines[1:]
 
 
+def test_a_long_paste_into_the_comments_is_kept_whole(app):
+    lines = tuple(f"line {number} of a long story" for number in range(2000))
+    app.press("I")
+    app.type("[]")
+    pygame.scrap.put_text("\r\n".join(lines))
+    app.press("Left", "Ctrl+V")
+    app.choose("Next")
+    assert app.question.page == 1
+    app.choose("Apply")
+    assert app.session.pattern.comments == ("[" + lines[0], *lines[1:-1], lines[-1] + "]")
+
+
+def test_a_name_too_long_to_show_survives_the_dialog(launch, tmp_path):
+    life.save(life.parse("o!").with_notes("n" * 1500, "a" * 1500), tmp_path / "notes.rle")
+    app = launch("notes.rle")
+    app.press("I", "Ctrl+Enter")
+    assert (app.session.pattern.name, app.session.pattern.author) == ("n" * 1500, "a" * 1500)
+
+
+def test_the_clipboard_loses_no_bounded_grid_in_silence(app):
+    pygame.scrap.put_text(f"x = 3, y = 3, rule = B3/S23:T20,20\n{GLIDER_RLE}")
+    app.press("Ctrl+V")
+    assert "B3/S23:T20,20" in app.notices
+    app.press("Esc", "Esc", "Ctrl+Shift+O", "Ctrl+C", "Ctrl+Shift+O", "Ctrl+V")
+    assert str(app.session.pattern.rule) == "B3/S23:T20,20"
+    assert "bounded" not in app.notices
+
+
+def test_a_huge_pattern_is_offered_a_format_that_holds_it(launch, tmp_path):
+    square = life.filled(life.Rect(0, 0, 2**30, 2**30))
+    life.save(square, tmp_path / "square.mc")
+    app = launch("square.mc")
+    app.press("Ctrl+C", "Ctrl+Shift+O", "Ctrl+S")
+    assert not app.notices  # which would cover the dialog's buttons
+    app.press("Enter")
+    assert life.load(tmp_path / "untitled.mc") == square
+
+
 def test_the_library_opens_and_stamps(app):
     app.answer("Ctrl+F", "pulsar")
     assert app.session.pattern.name == "Pulsar"

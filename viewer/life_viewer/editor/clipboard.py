@@ -26,28 +26,28 @@ class Clipboard:
     def __init__(self, session: Session, system: SystemClipboard) -> None:
         self._session, self._system = session, system
         # The last copy, which keeps its frame, and the text that stands for it outside.
-        self._copied: Piece | None = None
+        self._copied: tuple[life.Pattern, life.Rect] | None = None
         self._offered: str | None = None
         self._copies_under_way = 0
 
     def copy(self, read: Callable[[life.Pattern], Piece], is_whole: bool) -> None:
-        """A whole pattern takes its notes, place and generation along; a part is only cells."""
+        """A whole pattern takes its notes, grid, place and generation along; a part is only cells."""
 
         def work(pattern: life.Pattern) -> tuple[str, str]:
             piece = read(pattern)
             if not piece.cells:
                 raise life.PatternError("there are no live cells to copy")
-            cells = piece.cells if is_whole else piece.cells.with_notes("", "", ())
+            cells = pattern if is_whole else piece.cells.with_notes("", "", ())
             amount = wording.counted(cells.population, "cell")
             try:
-                text = life.to_text(pattern if is_whole else _bare(cells), max_bytes=MOST_BYTES)
+                text = life.to_text(cells if is_whole else _bare(cells), max_bytes=MOST_BYTES)
                 remark = f"Copied {amount} as RLE"
             except life.PatternError:
                 text = f"Infinite Life is holding {amount}: too many to pass on as text."
                 remark = (
                     f"Copied {amount}: too many for other programs, but you can paste them here"
                 )
-            self._copied = Piece(cells, piece.rect)
+            self._copied = cells, piece.rect
             return text, remark
 
         def done(result: tuple[str, str] | None = None) -> None:
@@ -77,7 +77,8 @@ class Clipboard:
 
         def read() -> tuple[life.Loaded, life.Rect | None]:
             if is_own and self._copied:
-                return life.Loaded(self._copied.cells, "rle", (), False), self._copied.rect
+                cells, frame = self._copied
+                return life.Loaded(cells, "rle", (), False), frame
             try:
                 return life.read((text or "").encode(errors="replace")), None
             except life.PatternError as error:

@@ -155,7 +155,10 @@ class Editor:
         def make() -> tuple[Piece, tuple[str, ...]]:
             assert read
             loaded, frame = read()
-            return Piece.of(loaded.pattern, frame), loaded.notices
+            remarks, rule = loaded.notices, loaded.pattern.rule
+            if rule.grid and rule.grid != self.session.pattern.rule.grid:
+                remarks += (f"Made for the bounded grid {rule}; Ctrl+Shift+O opens it on that",)
+            return Piece.of(loaded.pattern, frame), remarks
 
         if read := self.clipboard.reader():
             self.ghost.summon("Paste", make)

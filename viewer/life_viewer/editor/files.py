@@ -19,6 +19,7 @@ Then = Callable[[], object]
 FORMATS = {each.title: each.suffixes[0] for each in life.SAVE_FORMATS.values()}
 FORMATS |= {"gzipped RLE": ".rle.gz", "gzipped macrocell": ".mc.gz"}
 LONGEST_SUGGESTED_NAME = 60
+MOST_CELLS_FOR_RLE = 10**8  # for more, macrocell is suggested
 _SAVING = "save"
 _LOSS = "It holds more than was read from it, such as marker cells, and that would be lost."
 
@@ -62,6 +63,7 @@ class Files:
         if self.path and "formats" in more:
             folder = self.path.parent
         browser = Browser(session.questions, session.jobs, title, verb, folder, accept, **more)
+        session.dismiss_notices()  # they would cover its buttons
         session.questions.ask(browser)
 
     def new(self) -> None:
@@ -143,14 +145,17 @@ class Files:
             self._write(path, then)
 
     def save_as(self, then: Then = lambda: None) -> None:
-        path, rule = self.path, self._session.pattern.rule
+        path, pattern = self.path, self._session.pattern
+        name = path.name if path and _keeps_everything(path) else f"{self.stem}.rle"
+        if pattern.population > MOST_CELLS_FOR_RLE and life.format_for(name) == "rle":
+            name = f"{self.stem}.mc"
         self.browse(
             "Save the pattern",
             "Save",
             lambda chosen: self._write(chosen, then),
-            name=path.name if path and _keeps_everything(path) else f"{self.stem}.rle",
+            name=name,
             formats=FORMATS,
-            check=lambda chosen: life.format_for(chosen.name, rule),
+            check=lambda chosen: life.format_for(chosen.name, pattern.rule),
             caution=self._caution,
         )
 

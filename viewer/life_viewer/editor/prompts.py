@@ -16,9 +16,6 @@ from life_viewer.field.export import check_export
 if TYPE_CHECKING:
     from life_viewer.editor.editor import Editor
 
-# The text area lays out all that it holds on each key, so long comments come in pages.
-PAGE_LINES, PAGE_CHARACTERS = 40, 2500
-
 
 def _signed(text: str) -> int:
     text = text.strip().replace("−", "-")
@@ -79,31 +76,17 @@ def random_fill(editor: "Editor") -> None:
     _ask(editor, Prompt("Random fill", hint, percentage, "Fill", accept))
 
 
-def _paginate(text: str) -> tuple[list[str], list[str]]:
-    """The pages, and what follows each: a line break, or nothing where a long line was cut."""
-    pages: list[str] = []
-    joints: list[str] = []
-    start = 0
-    while True:
-        window = text[start : start + PAGE_CHARACTERS]
-        lines = window.split("\n")
-        if start + len(window) == len(text) and len(lines) <= PAGE_LINES:
-            return [*pages, window], [*joints, ""]
-        whole_lines = lines[:-1][:PAGE_LINES]
-        pages.append("\n".join(whole_lines) if whole_lines else window)
-        joints.append("\n" if whole_lines else "")
-        start += len(pages[-1]) + len(joints[-1])
-
-
 def edit_notes(editor: "Editor") -> None:
     pattern = editor.session.pattern
-    pages, joints = _paginate("\n".join(pattern.comments))
 
     def accept(notes: Notes) -> None:
-        comments = "".join(page + joint for page, joint in zip(notes.pages, joints, strict=True))
-        editor.session.edit("comments", lambda p: p.with_notes(notes.name, notes.author, comments))
+        texts = notes.name, notes.author, notes.comments
+        editor.session.edit("comments", lambda pattern: pattern.with_notes(*texts))
 
-    editor.session.questions.ask(Notes(pattern.name, pattern.author, pages, accept))
+    notes = Notes(pattern.name, pattern.author, accept)
+    notes.fill_page("\n".join(pattern.comments))
+    editor.session.dismiss_notices()  # they would cover its buttons
+    editor.session.questions.ask(notes)
 
 
 def export_picture(editor: "Editor") -> None:

@@ -87,32 +87,38 @@ class NotesDialog(Dialog):
         self._pager = Canvas(self, self.take_top(20, gap=4), "card", height=2)
         self.look.box(self.card, self.body, "well", "line")
         inside = self.body.inflate(-self.look.px(10), -self.look.px(14))
-        self._area = TextArea(self, inside, notes.pages[notes.page])
+        self._area = TextArea(self, inside, notes.pages[notes.page], self._spill)
         self.fields += [self._area, self._name, self._author]
-        if len(notes.pages) > 1:
-            rect = self.footer.move_to(width=self.look.px(84))
-            for label, step in (("Previous", -1), ("Next", 1)):
-                Button(self, rect, partial(self._turn_page, step), label=label)
-                rect = rect.move(self.look.px(94), 0)
+        self._turners = [
+            Button(
+                self,
+                self.footer.move_to(width=self.look.px(84)).move(self.look.px(x), 0),
+                partial(self._turn_page, step),
+                label=label,
+            )
+            for label, step, x in (("Previous", -1, 0), ("Next", 1, 94))
+        ]
 
     def _add_line(self, label: str, text: str) -> Entry:
         strip, indent = self.take_top(30, gap=8), self.look.px(60)
         put(self.card, self.look.text(label, "muted"), midleft=strip.midleft)
         return Entry(self, strip.move_to(x=strip.x + indent, width=strip.width - indent), text)
 
+    def _edited(self, old: str, new: str, shown: int | None = None) -> str:
+        """Lines that were only shown, to this many characters, stay as the file had them."""
+        originals = {self.look.editable(line)[:shown]: line for line in old.split("\n")}
+        return "\n".join(originals.get(line, line) for line in new.split("\n"))
+
     def _record(self) -> None:
-        """Keep what was typed. Lines that were only shown stay exactly as the file had them."""
         notes = self._notes
+        notes.pages[notes.page] = self._edited(notes.pages[notes.page], self._area.get_text())
+        notes.name = self._edited(notes.name, self._name.text, Entry.LONGEST)
+        notes.author = self._edited(notes.author, self._author.text, Entry.LONGEST)
 
-        def edited(old: str, field: Entry | TextArea) -> str:
-            originals = {self.look.editable(line): line for line in old.split("\n")}
-            return "\n".join(originals.get(line, line) for line in field.get_text().split("\n"))
-
-        notes.pages[notes.page] = edited(notes.pages[notes.page], self._area)
-        notes.name, notes.author = (
-            edited(notes.name, self._name),
-            edited(notes.author, self._author),
-        )
+    def _spill(self, text: str) -> None:
+        notes = self._notes
+        notes.fill_page(self._edited(notes.pages[notes.page], text))
+        self._area.show_text(notes.pages[notes.page])
 
     def _turn_page(self, step: int) -> None:
         self._record()
@@ -141,7 +147,9 @@ class NotesDialog(Dialog):
         super().refresh()
         self._record()
         page, pages = self._notes.page + 1, len(self._notes.pages)
-        if self._pager.changed(page):
+        if self._pager.changed((page, pages)):
+            for button in self._turners:
+                button.show() if pages > 1 else button.hide()
             label = "Comments" + f", page {page} of {pages}" * (pages > 1)
             self._pager.blank().blit(self.look.text(label, "muted"))
 

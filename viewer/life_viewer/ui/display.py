@@ -28,7 +28,7 @@ class Display:
         # A kill should end the program, leaving its recovery copy, and not open a dialog.
         os.environ.setdefault("SDL_NO_SIGNAL_HANDLERS", "1")
         os.environ.setdefault("SDL_VIDEO_ALLOW_SCREENSAVER", "1")
-        if sys.platform == "linux" and "WAYLAND_DISPLAY" not in os.environ:
+        if sys.platform == "linux" and not os.environ.get("WAYLAND_DISPLAY"):
             # Left to choose, SDL would go on to try Wayland, which complains on standard error.
             os.environ.setdefault("SDL_VIDEODRIVER", "x11")
             # Where there is no graphics card, emulating one makes each frame many times slower.

@@ -240,12 +240,15 @@ class Entry(UITextEntryLine):
 
 
 class TextArea(UITextEntryBox):
-    """Several lines of plain text."""
+    """Several lines of plain text. If a paste makes them too long, `overflowed` gets them all."""
 
-    LONGEST_PASTE = 20_000
+    LONGEST = 5000
 
-    def __init__(self, panel: Panel, rect: pygame.Rect, text: str) -> None:
+    def __init__(
+        self, panel: Panel, rect: pygame.Rect, text: str, overflowed: Callable[[str], None]
+    ) -> None:
         super().__init__(rect, "", panel.gui, panel)
+        self._overflowed = overflowed
         self.look = panel.look
         self.should_html_unescape_input_text = False
         self.change_layer(panel.get_starting_height() + 2)
@@ -286,8 +289,13 @@ class TextArea(UITextEntryBox):
             self._replace(start, end, "")
 
     def _do_paste(self) -> None:
-        lines = system_clipboard.get_text()[: self.LONGEST_PASTE].splitlines()
-        self._replace(*_replaced_range(self), "\n".join(lines))
+        start, end = _replaced_range(self)
+        pasted = "\n".join(system_clipboard.get_text().splitlines())
+        text = self.html_text[:start] + pasted + self.html_text[end:]
+        if len(text) > self.LONGEST:
+            self._overflowed(text)
+        else:
+            self._replace(start, end, pasted)
 
     def unfocus(self) -> None:
         super().unfocus()
