@@ -237,6 +237,33 @@ def test_a_huge_pattern_is_offered_a_format_that_holds_it(launch, tmp_path):
     assert life.load(tmp_path / "untitled.mc") == square
 
 
+def test_a_cyrillic_shortcut_types_nothing_into_a_text_field(app):
+    app.press("I")
+    app.type("жизнь")
+    key = {"key": ord("ф"), "unicode": "ф", "scancode": pygame.KSCAN_A}
+    app.post(pygame.KEYDOWN, mod=pygame.KMOD_LCTRL, **key)
+    app.post(pygame.TEXTINPUT, text="ф")
+    app.post(pygame.KEYUP, mod=0, **key)
+    app.press("Ctrl+C")
+    assert pygame.scrap.get_text() == "жизнь"
+
+
+def test_a_refitted_toolbar_looks_like_a_new_one(launch):
+    def toolbar_pixels(app):
+        return pygame.image.tobytes(app.display.surface.subsurface(app.screen.toolbar.rect), "RGB")
+
+    app = launch("block", window_size=(820, 600))
+    first = toolbar_pixels(app)
+    app.press("D")
+    for size in ((1000, 700), (820, 600)):
+        app.resize(size)
+        app.press("D")
+    app.press("D")
+    app.until(lambda: toolbar_pixels(app) == first)
+    app.click(app.screen.toolbar.buttons["help"].rect.center)
+    assert app.question
+
+
 def test_the_library_opens_and_stamps(app):
     app.answer("Ctrl+F", "pulsar")
     assert app.session.pattern.name == "Pulsar"

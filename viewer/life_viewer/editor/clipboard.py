@@ -31,7 +31,7 @@ class Clipboard:
         self._copies_under_way = 0
 
     def copy(self, read: Callable[[life.Pattern], Piece], is_whole: bool) -> None:
-        """A whole pattern takes its notes, grid, place and generation along; a part is only cells."""
+        """A whole pattern keeps its notes, grid, place and generation; a part is only cells."""
 
         def work(pattern: life.Pattern) -> tuple[str, str]:
             piece = read(pattern)

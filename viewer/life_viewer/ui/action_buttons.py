@@ -20,6 +20,10 @@ class ActionPanel(Panel):
     def add_action(
         self, name: str, rect: pygame.Rect, label: str = "", style: str = "@flat"
     ) -> None:
+        """A button that is there already is moved."""
+        if name in self.buttons:
+            self.buttons[name].set_relative_position(rect.topleft)
+            return
         action = ACTIONS[name]
         self.buttons[name] = Button(
             self,

@@ -93,6 +93,8 @@ class Controls:
             return
         # A command's key that is still held goes on being one, and so types nothing.
         self._key_was_command &= is_repeat
+        # X11 sends text with Ctrl and a letter that is not Latin.
+        self._key_was_command |= chord.startswith("Ctrl+")
         if screen.dialog:
             taken = screen.dialog.press(chord)
         elif entry is screen.toolbar.rule:

@@ -31,7 +31,7 @@ class Screen:
     def __init__(self, editor: Editor, look: Look, size: Point) -> None:
         self.editor = editor
         self._panels: dict[str, tuple[Hashable, Panel]] = {}
-        self._guis: dict[Look, Gui] = {}
+        self._toolbars: dict[Look, toolbar.Toolbar] = {}
         self._library_place = library_panel.Place()
         self.restyle(look, size)
 
@@ -39,12 +39,16 @@ class Screen:
         while self._panels:
             self._panels.popitem()[1][1].kill()
         self.look = look
-        # A Gui holds some 20 MB in reference cycles: keep one for each theme, and free the rest.
-        self._guis = {old: gui for old, gui in self._guis.items() if old.scale == look.scale}
-        if look not in self._guis:
-            gc.collect()
-            self._guis[look] = Gui(size, look)
-        self.gui = self._guis[look]
+        # Each theme keeps its Gui and toolbar, which are slow to build. Those of other scales go.
+        if any(old.scale != look.scale for old in self._toolbars):
+            self._toolbars.clear()
+            gc.collect()  # a Gui holds megabytes in reference cycles
+        if look not in self._toolbars:
+            self._toolbars[look] = toolbar.Toolbar(Gui(size, look), self.editor)
+        self.toolbar = self._toolbars[look]
+        self.gui = self.toolbar.gui
+        self.gui.set_focus_set(None)
+        self.gui.mouse_position = (-1, -1)
         self.field = FieldLayer(look, self.editor)
         self._notices = Notices(look, self.editor)
         self.arrange(size)
@@ -66,9 +70,7 @@ class Screen:
         if self.field.rect.size != (editor.camera.view.width, editor.camera.view.height):
             editor.camera.resize(*self.field.rect.size)
 
-        bar = self._keep("toolbar", tuple(top), lambda: toolbar.Toolbar(gui, editor, top))
-        assert bar
-        self.toolbar = bar
+        self.toolbar.fit(top)
         self._keep("status", tuple(bottom), lambda: status_bar.StatusBar(gui, editor, bottom))
         self.library = self._keep(
             "library",
@@ -141,6 +143,7 @@ class Screen:
         return self.dialog is None and self.field.rect.collidepoint(position) and not any(covered)
 
     def draw(self, window: pygame.Surface, seconds: float) -> None:
+        self.toolbar.refresh()
         for _, panel in self._panels.values():
             panel.refresh()
         self.gui.update(seconds)

@@ -8,7 +8,7 @@ import life_engine as life
 from life_viewer.editor.editor import Editor
 from life_viewer.ui.action_buttons import ActionPanel
 from life_viewer.ui.look import put
-from life_viewer.ui.widgets import DOCKED, Canvas, Entry, Gui, Slider
+from life_viewer.ui.widgets import DOCKED, Button, Canvas, Entry, Gui, Slider
 
 HEIGHT = 48
 _BUTTON, _PITCH, _GAP = 32, 34, 13
@@ -36,13 +36,29 @@ def _notch_of(level: int) -> int:
 
 
 class Toolbar(ActionPanel):
-    def __init__(self, gui: Gui, editor: Editor, rect: pygame.Rect) -> None:
+    def __init__(self, gui: Gui, editor: Editor) -> None:
+        rect = pygame.Rect(0, 0, gui.window_resolution[0], gui.look.px(HEIGHT))
         super().__init__(gui, editor, rect, DOCKED)
+        self._lay_out(rect)
+
+    def fit(self, rect: pygame.Rect) -> None:
+        """The buttons are only moved: building them all again would take most of a frame."""
+        if rect != self.rect:
+            for element in self.elements[:]:
+                if not isinstance(element, Button):
+                    element.kill()
+            self.set_dimensions(rect.size)
+            self._lay_out(rect)
+
+    def _lay_out(self, rect: pygame.Rect) -> None:
         look = self.look
-        self._back = back = Canvas(self, self.area, "panel").blank()
+        self._back = back = Canvas(self, rect, "panel").blank()
         back.fill(look.colours["line"], (0, rect.height - look.hairline, rect.width, look.hairline))
         width = rect.width / look.scale
         left, right = next(groups for least, groups in _LAYOUTS.items() if width >= least)
+        wanted = f"{left} {_ALWAYS} {right} rule_presets".replace("|", " ").split()
+        for name in self.buttons.keys() - wanted:
+            self.buttons.pop(name).kill()
         x = 8.0
         for group in f"{left}|{_ALWAYS}".split("|"):
             x = self._add_group(group, x)

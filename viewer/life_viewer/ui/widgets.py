@@ -2,6 +2,7 @@
 
 import html
 from collections.abc import Callable, Hashable
+from functools import cache
 
 import pygame
 from pygame_gui import UIManager
@@ -26,6 +27,11 @@ class Gui(UIManager):
         super().__init__(size, gui_theme(look), enable_live_theme_updates=False)
         self.look = look
         self.mouse_position = (-1, -1)
+        # pygame_gui's own cache of these takes long to spell its keys, and they are huge.
+        build = cache(self.ui_theme.build_all_combined_ids)
+        self.ui_theme.build_all_combined_ids = lambda *ids: build(  # type: ignore[method-assign]
+            *(each and tuple(each) for each in ids)
+        )
 
     def _update_mouse_position(self) -> None:
         pass
@@ -242,7 +248,7 @@ class Entry(UITextEntryLine):
 class TextArea(UITextEntryBox):
     """Several lines of plain text. If a paste makes them too long, `overflowed` gets them all."""
 
-    LONGEST = 5000
+    LONGEST, MOST_LINES = 5000, 100
 
     def __init__(
         self, panel: Panel, rect: pygame.Rect, text: str, overflowed: Callable[[str], None]
@@ -292,7 +298,7 @@ class TextArea(UITextEntryBox):
         start, end = _replaced_range(self)
         pasted = "\n".join(system_clipboard.get_text().splitlines())
         text = self.html_text[:start] + pasted + self.html_text[end:]
-        if len(text) > self.LONGEST:
+        if len(text) > self.LONGEST or text.count("\n") > self.MOST_LINES:
             self._overflowed(text)
         else:
             self._replace(start, end, pasted)
