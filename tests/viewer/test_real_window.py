@@ -171,13 +171,17 @@ def test_the_work_of_two_killed_windows_comes_back(launch, tmp_path):
     assert all(window.process.wait(30) < 0 for window in windows)
 
     def restore(window):
+        """Enter may come before the question does, but one too many would start a run."""
+        time.sleep(0.5)
         window.keys("Return")
+        patience = time.monotonic() + 8
+        wait_for(lambda: window.title.startswith("*") or time.monotonic() > patience)
         return window.title.startswith("*")
 
     restored, reset = set(), set()
     for _ in works:
         window = launch()
-        wait_for(lambda: restore(window) or time.sleep(0.5))  # noqa: B023
+        assert any(restore(window) for _ in range(4))
         restored.add(frozenset(window.cells()))
         window.keys("ctrl+r")
         reset.add(frozenset(window.cells()))
