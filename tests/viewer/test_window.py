@@ -264,6 +264,13 @@ def test_a_refitted_toolbar_looks_like_a_new_one(launch):
     assert app.question
 
 
+@pytest.mark.parametrize("name", ["work.rle", "work.mc", "work.rle.gz"])
+def test_a_name_typed_with_its_ending_gets_no_second_one(app, tmp_path, name):
+    app.drag((0, 0))
+    app.answer("Ctrl+S", name)
+    assert [path.name for path in tmp_path.glob("work*")] == [name]
+
+
 def test_the_library_opens_and_stamps(app):
     app.answer("Ctrl+F", "pulsar")
     assert app.session.pattern.name == "Pulsar"

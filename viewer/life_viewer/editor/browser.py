@@ -160,6 +160,10 @@ class Browser(Question):
     def _write(self, path: Path) -> None:
         if not path.suffix and not path.exists():
             path = path.with_name(path.name + next(iter(self.formats.values())))
+        # A whole name typed over the suggested one is still followed by the suggested suffix.
+        typed = path.name[: len(path.name) - len(self.suffix)]
+        if typed.lower().endswith(tuple(self.formats.values())) and not path.exists():
+            path = path.with_name(typed)
         self._check(path)
         if not path.parent.is_dir():
             self.problem = f"There is no folder {path.parent}."

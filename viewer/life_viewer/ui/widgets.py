@@ -63,11 +63,6 @@ class Panel(UIContainer):
         self.look.box(card.blank(), self.area, "card", "line", radius)
         return card
 
-    def add_image(self, image: pygame.Surface, **anchor: Point) -> pygame.Rect:
-        rect = image.get_rect(**anchor)
-        Canvas(self, rect, height=2).blank().blit(image)
-        return rect
-
 
 class Canvas(UIElement):
     """A surface to draw on, redrawn only when what it shows has changed."""
