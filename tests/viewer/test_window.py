@@ -199,6 +199,18 @@ def test_comments_stay_text_and_long_ones_stay_whole(launch, tmp_path):
     assert comments[1:] == lines[1:]
 
 
+def test_esc_asks_before_dropping_typed_comments(app):
+    app.press("I", "Esc")
+    assert app.question is None
+    app.press("I")
+    app.type("found by me")
+    app.press("Esc", "Enter")
+    assert app.question.comments == "found by me"
+    app.press("Esc")
+    app.choose("Discard")
+    assert (app.question, app.session.pattern.comments) == (None, ())
+
+
 def test_a_long_paste_into_the_comments_is_kept_whole(app):
     lines = tuple(f"line {number} of a long story" for number in range(2000))
     app.press("I")

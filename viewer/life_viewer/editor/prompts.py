@@ -80,11 +80,11 @@ def edit_notes(editor: "Editor") -> None:
     pattern = editor.session.pattern
 
     def accept(notes: Notes) -> None:
-        texts = notes.name, notes.author, notes.comments
+        texts = notes.texts
         editor.session.edit("comments", lambda pattern: pattern.with_notes(*texts))
 
     notes = Notes(pattern.name, pattern.author, accept)
-    notes.fill_page("\n".join(pattern.comments))
+    notes.start_from("\n".join(pattern.comments))
     editor.session.dismiss_notices()  # they would cover its buttons
     editor.session.questions.ask(notes)
 

@@ -66,6 +66,19 @@ class Notes(Question):
     pages: list[str] = field(default_factory=lambda: [""])
     page: int = 0
     _joints: list[str] = field(default_factory=lambda: [""])
+    _original: tuple[str, ...] = ()
+
+    @property
+    def texts(self) -> tuple[str, str, str]:
+        return self.name, self.author, self.comments
+
+    @property
+    def is_changed(self) -> bool:
+        return self.texts != self._original
+
+    def start_from(self, comments: str) -> None:
+        self.fill_page(comments)
+        self._original = self.texts
 
     @property
     def comments(self) -> str:

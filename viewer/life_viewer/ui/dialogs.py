@@ -130,10 +130,22 @@ class NotesDialog(Dialog):
         self.close()
         self._notes.accept(self._notes)
 
+    def _escape(self) -> None:
+        """Esc is pressed out of habit, so it must not throw typing away unasked."""
+        self._record()
+        if not self._notes.is_changed:
+            self.close()
+            return
+        choices = [Choice("Discard", self.close), Choice("Keep editing")]
+        message = "What you typed has not been applied."
+        self.questions.ask(Confirm("Discard your changes?", message, choices))
+
     def press(self, chord: str) -> bool:
         focused = self.gui.entry
         if chord in ("Ctrl+Enter", "Ctrl+S") or (chord == "Enter" and focused is not self._area):
             self._submit()
+        elif chord == "Esc":
+            self._escape()
         elif chord in ("Tab", "Shift+Tab") and focused in self.fields:
             place = self.fields.index(focused) + _SIDEWAYS[chord]
             self.gui.set_focus_set(self.fields[place % len(self.fields)])
