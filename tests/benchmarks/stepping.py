@@ -3,7 +3,8 @@
 python tests/benchmarks/stepping.py PATTERNS [SECTION ...]
 
 PATTERNS holds workloads.tsv and the files that it names. The peers are `bgolly` and the
-`python-lifelib` package, which may live in another environment (--lifelib-python).
+`python-lifelib` package, which may live in another environment (--lifelib-python). Memory is
+measured with GNU time.
 """
 
 import argparse
@@ -14,6 +15,7 @@ import tempfile
 from functools import partial
 from pathlib import Path
 
+from chart import bar_chart
 from contestants import Job, Result, golly, in_python
 
 import life_engine as life
@@ -115,7 +117,7 @@ class Bench:
         times = "Ours, s | Fastest rival | Its s | Times faster"
         print(f"| Workload | Generations | {times} | Our MB | Golly's MB |")
         print("|---|--:|--:|---|--:|--:|--:|--:|")
-        ratios = []
+        ratios = {}
         for job in jobs:
             if self.options.only not in job.name:
                 continue
@@ -124,21 +126,24 @@ class Bench:
             name, rival = min(results.items(), key=lambda item: item[1].seconds)
             gollys = [result for name, result in results.items() if name.startswith("Golly")]
             memory = f"{min(gollys).megabytes:.0f}" if gollys else ""
-            ratios.append(rival.seconds / ours.seconds)
+            ratios[job.name] = rival.seconds / ours.seconds
             print(
                 f"| {job.name} | {job.generations:,} | {ours.seconds:.3g} | {name} "
-                f"| {rival.seconds:.3g} | {ratios[-1]:.2f} | {ours.megabytes:.0f} | {memory} |",
+                f"| {rival.seconds:.3g} | {ratios[job.name]:.2f} | {ours.megabytes:.0f} | {memory} |",
                 flush=True,
             )
         if ratios:
-            print(
-                f"\nGeometric mean {statistics.geometric_mean(ratios):.2f}, least {min(ratios):.2f}"
-            )
+            mean, least = statistics.geometric_mean(ratios.values()), min(ratios.values())
+            print(f"\nGeometric mean {mean:.2f}, least {least:.2f}")
+        return ratios
 
 
 def suite(bench):
     """The 13 workloads."""
-    bench.table(bench.suite_jobs(), bench.peers)
+    ratios = bench.table(bench.suite_jobs(), bench.peers)
+    if bench.options.chart:
+        title = "Times faster than the fastest of Golly and lifelib"
+        bench.options.chart.write_text(bar_chart(title, ratios), encoding="utf-8")
 
 
 def unseen(bench):
@@ -154,7 +159,7 @@ def unseen(bench):
 def choice(bench):
     """The automatic choice beside each of our own steppers alone."""
     hydra = life.load(bench.options.patterns / "workloads/hydra.mc.gz")
-    jobs = [*bench.suite_jobs(), bench.job("hydra", hydra, 2**12), bench.soup(1024, 10**6)]
+    jobs = [*bench.suite_jobs(), bench.job("hydra", hydra, 2**12), bench.soup(2048, 10**6)]
     bench.table(jobs, {name: partial(in_python, name) for name in ("hashlife", "tiles")})
 
 
@@ -187,6 +192,7 @@ if __name__ == "__main__":
     parser.add_argument("sections", nargs="*", default=[*SECTIONS], help=", ".join(SECTIONS))
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--only", default="", help="run the workloads whose names hold this")
+    parser.add_argument("--chart", type=Path, help="write the suite's ratios here, as SVG")
     parser.add_argument("--lifelib-python", default=sys.executable)
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
