@@ -126,10 +126,10 @@ class Bench:
             name, rival = min(results.items(), key=lambda item: item[1].seconds)
             gollys = [result for name, result in results.items() if name.startswith("Golly")]
             memory = f"{min(gollys).megabytes:.0f}" if gollys else ""
-            ratios[job.name] = rival.seconds / ours.seconds
+            ratio = ratios[job.name] = rival.seconds / ours.seconds
             print(
                 f"| {job.name} | {job.generations:,} | {ours.seconds:.3g} | {name} "
-                f"| {rival.seconds:.3g} | {ratios[job.name]:.2f} | {ours.megabytes:.0f} | {memory} |",
+                f"| {rival.seconds:.3g} | {ratio:.2f} | {ours.megabytes:.0f} | {memory} |",
                 flush=True,
             )
         if ratios:
