@@ -23,7 +23,7 @@ MIN_MEGABYTES, MAX_MEGABYTES = 16, 100_000
 CHUNK_BYTES = CHUNK_UNITS * UNIT_BYTES
 FIRST_TABLE_SLOTS = 1 << 16
 # The table grows at the first load. At its largest, it is collected at the second.
-GROWING_LOAD, FULL_LOAD = 0.55, 0.7
+GROWING_LOAD, FULL_LOAD = 0.66, 0.7
 # Chunks held back so that edits can go on during a collection.
 SPARE_CHUNKS = 32
 MOST_CHUNKS_AHEAD = 256
@@ -244,7 +244,7 @@ class Store:
         if 2 * (self._chunks_ready - touched) < wanted - touched and wanted > self._chunks_ready:
             start, self._chunks_ready = max(self._chunks_ready, touched), wanted
             touch_soon(self.heap.units[start * CHUNK_UNITS : wanted * CHUNK_UNITS])
-        nearly_full = state["entries"] > 0.75 * state["entry_limit"] > 2 * self.short_lived_entries
+        nearly_full = state["entries"] > 0.9 * state["entry_limit"] > 2 * self.short_lived_entries
         if nearly_full and self._can_grow() and not self._upkeep:
             self._larger_table()
 
