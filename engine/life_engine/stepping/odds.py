@@ -95,6 +95,10 @@ class Odds:
         self._survey(root, remaining)
         return self.is_behind(root, remaining, generations, seconds)
 
+    def is_worth_finishing(self, generations: int, fraction: float, seconds: float) -> bool:
+        """Whether the rest of a jump looks quicker than starting it again on tiles."""
+        return seconds * (1 - fraction) < fraction * self._tile_cost(generations)
+
     def jumped(self, root: Root, remaining: int, generations: int, seconds: float) -> None:
         """Note a finished jump, which led to `root`."""
         self._jumped += generations

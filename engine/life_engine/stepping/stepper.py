@@ -122,7 +122,9 @@ class Stepper:
 
         def watch(fraction: float) -> None:
             further = int(fraction * 2**30) * count >> 30
-            if odds.is_behind(run.root, run.remaining, further, _clock() - start):
+            seconds = _clock() - start
+            behind = odds.is_behind(run.root, run.remaining, further, seconds)
+            if behind and not odds.is_worth_finishing(count, fraction, seconds):
                 raise _CalledOff
             run.report(further)
 

@@ -26,7 +26,7 @@ FIRST_TABLE_SLOTS = 1 << 16
 GROWING_LOAD, FULL_LOAD = 0.66, 0.7
 # Chunks held back so that edits can go on during a collection.
 SPARE_CHUNKS = 32
-MOST_CHUNKS_AHEAD = 256
+MOST_CHUNKS_AHEAD = 192
 # If a collection leaves the heap fuller than the first, memoised results go; then the second fails.
 CROWDED, FULL = 0.6, 0.9
 # Snapshots of tiles are garbage within a frame or two. Where they fill the table, it is
@@ -231,7 +231,7 @@ class Store:
         if self._next_table is None:
             # Small tables grow faster: there, time is worth more than memory.
             slots = len(self.heap.table)
-            slots = slots * 4 if slots < 1 << 22 else slots * 3 // 2
+            slots = slots * 4 if slots < 1 << 22 else slots * 4 // 3
             self._next_table = reserve((min(slots, self.shares.table // 8),), np.int64)
             touch_soon(self._next_table)
         return self._next_table
