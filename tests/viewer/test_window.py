@@ -6,6 +6,7 @@ import pygame
 import pytest
 
 import life_engine as life
+from life_viewer.app import open_window
 from life_viewer.editor.actions import ACTIONS
 from life_viewer.ui import keyboard
 from reference import cells_of, drawn, step
@@ -276,3 +277,19 @@ def test_keys_work_on_any_layout(key, scancode, mod, text, chord):
 def test_every_icon_draws_something(app):
     for icon in {action.icon for action in ACTIONS.values()} - {None}:
         assert app.screen.look.icon(icon).get_bounding_rect().width > 5
+
+
+def test_closing_the_splash_waits_for_the_compiler(launch, monkeypatch):
+    """A process that exits while a kernel is being compiled may crash."""
+    compiled = []
+
+    def warm_up():
+        pygame.event.post(pygame.Event(pygame.QUIT))
+        while True:
+            threading.Event().wait(0.3)
+            compiled.append("a kernel")
+            life.report()
+
+    monkeypatch.setattr(life, "warm_up", warm_up)
+    monkeypatch.setattr("life_viewer.app.favour_frames", lambda: None)
+    assert open_window(None) == 0 and compiled

@@ -146,15 +146,21 @@ def _warm_up(display: Display, settings: SettingsFile) -> bool:
     """Keep the window alive until the engine is ready. False if the user closed it meanwhile."""
     jobs, look, problems = life.Jobs(), display.look(settings.values), list[str]()
     job = jobs.start("compile", life.warm_up, failed=problems.append)
-    while not jobs.wait(0):
-        if pygame.event.get(pygame.QUIT):
+    try:
+        while not jobs.wait(0):
+            if pygame.event.get(pygame.QUIT):
+                return False
+            display.surface.fill(look.colours["field"])
+            if job.seconds > SECONDS_BEFORE_SPLASH:
+                draw_splash(display.surface, look, job.fraction)
+            display.show(TITLE)
+            jobs.wait(1 / 30)
+    finally:
+        if not jobs.wait(0):
+            # The compiler crashes if the process exits under it, so it finishes its kernel unseen.
             job.cancel()
-            return False
-        display.surface.fill(look.colours["field"])
-        if job.seconds > SECONDS_BEFORE_SPLASH:
-            draw_splash(display.surface, look, job.fraction)
-        display.show(TITLE)
-        jobs.wait(1 / 30)
+            display.window.hide()
+            jobs.wait()
     jobs.poll()
     jobs.close()
     if problems:

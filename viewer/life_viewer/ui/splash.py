@@ -13,7 +13,6 @@ _CELL = 18
 
 
 def draw_splash(window: pygame.Surface, look: Look, fraction: float | None) -> None:
-    window.fill(look.colours["field"])
     x, y = window.get_rect().center
     for row, line in enumerate(_GLIDER[int(time.monotonic() * 4) % 4].split()):
         for column, cell in enumerate(line):
