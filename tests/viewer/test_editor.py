@@ -291,6 +291,31 @@ def test_new_waits_for_a_save_that_works(desk, tmp_path):
     assert cells_of(life.load(tmp_path / "gone" / "a.rle")) == {(0, 0), (2, 0)}
 
 
+def test_saving_as_a_file_opens_does_not_write_it_over_the_last_one(desk, tmp_path):
+    (tmp_path / "last.rle").write_text("o!")
+    (tmp_path / "next.rle").write_text("3o!")
+    desk.editor.start("last.rle")
+    desk.settle()
+    desk.editor.files.open_path(tmp_path / "next.rle")
+    assert desk.session.jobs.wait(30)
+    desk.editor.update(0)
+    assert desk.session.runner.wait(30) and desk.cells == drawn("OOO")
+    desk.do("save")
+    assert (tmp_path / "last.rle").read_text() == "o!"
+
+
+def test_the_question_says_when_saving_would_miss_later_edits(desk):
+    desk.open(pattern_of(drawn(GLIDER)))
+    desk.do("next")
+    desk.drag((9, 9))
+    desk.do("quit")
+    assert "later" not in desk.session.questions.top.message
+    desk.choose("Cancel")
+    desk.do("back")
+    desk.do("quit")
+    assert "later on the timeline, at generation 1" in desk.session.questions.top.message
+
+
 @pytest.mark.parametrize(
     ("text", "cell"),
     [("3,-4", (3, -4)), ("(1,000, −2e3)", (1000, -2000)), ("2^32 7", (0, 7)), ("5 , 6", (5, 6))],

@@ -8,6 +8,7 @@ from typing import Any
 
 import life_engine as life
 from life_viewer import recovery
+from life_viewer.editor import wording
 from life_viewer.editor.browser import Browser
 from life_viewer.editor.questions import CANCEL, Choice, Confirm
 from life_viewer.editor.session import EXPORT, FILES, INPUT, Session
@@ -43,6 +44,7 @@ class Files:
         self._saves_in_place = False
         self._lossy_paths: set[Path] = set()
         self._loading: life.Job | None = None
+        self._postponed: Then | None = None
         self._openings = 0  # tells whether a slow save is still about the open pattern
 
     @property
@@ -101,8 +103,15 @@ class Files:
         work: recovery.Abandoned | None = None,
         origin: life.Pattern | None = None,
     ) -> None:
-        def applied() -> None:
+        def begin() -> None:
+            # The runner changes the pattern before `applied` hears of it. Until then the pattern
+            # belongs to no file, or a save would write the new one over the old one's.
+            self.path = None
             self._openings += 1
+            runner = self._session.runner
+            runner.replace(opened.pattern, origin=origin, unsaved=bool(work), applied=applied)
+
+        def applied() -> None:
             self.path = path = opened.path and opened.path.absolute()
             self._saves_in_place = bool(path and not work and _keeps_everything(path))
             if work:
@@ -116,24 +125,37 @@ class Files:
                 self._session.say(notice)
             then()
 
-        replace = partial(self._session.runner.replace, origin=origin, unsaved=bool(work))
-        self._guard(lambda: replace(opened.pattern, applied=applied))
+        self._guard(begin)
 
     def _guard(self, proceed: Then) -> None:
-        """Go on at once, unless there are unsaved edits."""
+        """Go on once the open pattern can be let go: no dialog is about it, and it is saved."""
 
         def check() -> None:
-            if not self._session.runner.snapshot.unsaved:
+            if self._session.questions.top:
+                self._postponed = proceed
+            elif self._session.runner.snapshot.unsaved:
+                self._ask_to_save(proceed)
+            else:
                 proceed()
-                return
-            save = Choice("Save", lambda: self.save(lambda: self._guard(proceed)))
-            message = f"{self.name} has edits that are not saved."
-            choices = [Choice("Don’t save", proceed), CANCEL, save]
-            self._session.questions.ask(Confirm("Save your edits?", message, choices))
 
         self._session.after_edits(check)
 
+    def _ask_to_save(self, proceed: Then) -> None:
+        snapshot = self._session.runner.snapshot
+        message = f"{self.name} has edits that are not saved."
+        if (last := max(snapshot.edited_at, default=0)) > snapshot.pattern.generation:
+            message += (
+                f" The last is later on the timeline, at generation {wording.count(last)}, "
+                "and saving keeps only the generation shown."
+            )
+        save = Choice("Save", lambda: self.save(lambda: self._guard(proceed)))
+        choices = [Choice("Don’t save", proceed), CANCEL, save]
+        self._session.questions.ask(Confirm("Save your edits?", message, choices))
+
     def save(self, then: Then = lambda: None) -> None:
+        self._session.after_edits(partial(self._save_in_place, then))
+
+    def _save_in_place(self, then: Then) -> None:
         path = self.path
         if not (path and self._saves_in_place):
             self.save_as(then)
@@ -152,7 +174,7 @@ class Files:
         self.browse(
             "Save the pattern",
             "Save",
-            lambda chosen: self._write(chosen, then),
+            lambda chosen: self._session.after_edits(partial(self._write, chosen, then)),
             name=name,
             formats=FORMATS,
             check=lambda chosen: life.format_for(chosen.name, pattern.rule),
@@ -164,24 +186,23 @@ class Files:
 
     def _write(self, path: Path, then: Then) -> None:
         session = self._session
+        snapshot, openings = session.runner.snapshot, self._openings
 
-        def start() -> None:
-            snapshot, openings = session.runner.snapshot, self._openings
+        def done(_: None) -> None:
+            self._lossy_paths.discard(path.resolve())
+            session.settings.remember(path)
+            caveat = "; this format does not keep the generation or the exact place"
+            session.say(f"Saved {path.name}" + caveat * (not _keeps_everything(path)))
+            if self._openings == openings:
+                self.path, self._saves_in_place = path, True
+                session.runner.mark_saved(snapshot)
+                then()
 
-            def done(_: None) -> None:
-                self._lossy_paths.discard(path.resolve())
-                session.settings.remember(path)
-                caveat = "; this format does not keep the generation or the exact place"
-                session.say(f"Saved {path.name}" + caveat * (not _keeps_everything(path)))
-                if self._openings == openings:
-                    self.path, self._saves_in_place = path, True
-                    session.runner.mark_saved(snapshot)
-                    then()
+        def failed(problem: str) -> None:
+            session.warn(f"Not saved: {problem}")
 
-            write = partial(life.save, snapshot.pattern, path)
-            session.jobs.start(f"{_SAVING} {path.name}", write, done, lane=FILES)
-
-        session.after_edits(start)
+        write = partial(life.save, snapshot.pattern, path)
+        session.jobs.start(f"{_SAVING} {path.name}", write, done, failed=failed, lane=FILES)
 
     def quit(self) -> None:
         session = self._session
@@ -227,6 +248,9 @@ class Files:
         self._session.questions.ask(Confirm("Restore your work?", message, choices))
 
     def update(self, view: View) -> None:
+        if self._postponed and not self._session.questions.top:
+            proceed, self._postponed = self._postponed, None
+            self._guard(proceed)
         for notice in self._recovery.update(self._session.runner.snapshot, self.path, view):
             self._session.say(*notice)
 
