@@ -1,4 +1,7 @@
-"""Fixtures for the tests that drive the whole app."""
+"""Fixtures for the tests of the window and the command line."""
+
+import os
+from pathlib import Path
 
 import pytest
 
@@ -27,3 +30,16 @@ def app(launch):
     driver = launch()
     driver.press("Ctrl+N")
     return driver
+
+
+@pytest.fixture
+def make_read_only(monkeypatch):
+    """Permissions do not bind root, whom the tests may run as, so the answer is put in instead."""
+
+    def make_read_only(path):
+        access = os.access
+        monkeypatch.setattr(
+            os, "access", lambda at, how: Path(at).resolve() != path and access(at, how)
+        )
+
+    return make_read_only

@@ -205,3 +205,13 @@ def test_a_terminal_shows_progress_and_ctrl_c_is_clean():
     assert shown.count(b"\n") == 1
     assert shown.endswith(b"infinite-life: interrupted\r\n")
     assert cells_of(life.load("g.rle")) == GLIDER
+
+
+@pytest.mark.parametrize("locked", [".", "g.rle"])
+def test_an_output_that_cannot_be_replaced_is_refused_before_the_run(
+    command, tmp_path, make_read_only, monkeypatch, locked
+):
+    make_read_only(tmp_path / locked)
+    monkeypatch.setattr(life.Pattern, "advance", lambda *_: pytest.fail("the run began"))
+    status, _, complaint = command("run glider -g 4 -o g.rle")
+    assert status == 1 and "read-only" in complaint

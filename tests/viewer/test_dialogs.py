@@ -2,6 +2,8 @@
 
 import os
 import sys
+import threading
+from pathlib import Path
 
 import pygame
 import pytest
@@ -9,6 +11,7 @@ from PIL import Image
 
 import life_engine as life
 from life_viewer.editor.questions import Confirm
+from life_viewer.sources import Opened
 from reference import cells_of, drawn
 
 GLIDER = ".O. ..O OOO"
@@ -159,3 +162,58 @@ def test_export_writes_the_view(app, tmp_path):
     app.press("Enter")
     with Image.open(tmp_path / "untitled.gif") as animation:
         assert animation.n_frames == 4
+
+
+def test_a_highlighted_file_lends_only_its_name(app, tmp_path):
+    (tmp_path / "inner").mkdir()
+    (tmp_path / "inner" / "old.rle").write_text("3o!")
+    app.drag((0, 0))
+    app.answer("Ctrl+S", "inner/")
+    app.press("Down", "Ctrl+Up", "Enter")
+    assert cells_of(life.load(tmp_path / "old.rle")) == {(0, 0)}
+    app.press("Ctrl+Shift+S", "Down", "Down")
+    app.choose("macrocell")
+    app.press("Enter")
+    assert cells_of(life.load(tmp_path / "old.mc")) == {(0, 0)}
+
+
+@pytest.mark.parametrize("typed", ["inner/", "..", "~", "~/"])
+def test_a_folder_typed_over_the_suggested_name_is_entered(app, tmp_path, monkeypatch, typed):
+    (tmp_path / "inner").mkdir()
+    monkeypatch.setenv("HOME", str(tmp_path / "inner"))
+    app.answer("Ctrl+S", typed)
+    assert app.question.folder.samefile(Path(typed).expanduser())
+
+
+def test_files_are_listed_with_their_numbers_in_order(app, tmp_path):
+    names = ["guns", "2c5.rle", "10c.rle", "p.rle", "p2.rle", "P03.rle", "p10.rle", "q1.rle"]
+    (tmp_path / names[0]).mkdir()
+    for name in names[1:]:
+        (tmp_path / name).touch()
+    app.press("Ctrl+O")
+    assert [row.name for row in app.question.rows] == names
+
+
+def test_the_file_dialog_starts_above_a_folder_that_has_gone(launch, tmp_path):
+    app = launch(folder=str(tmp_path / "gone" / "too"))
+    app.press("Ctrl+O")
+    assert (app.question.folder, app.question.problem) == (tmp_path, "")
+
+
+def test_the_save_dialog_stays_open_in_a_read_only_folder(app, tmp_path, make_read_only):
+    make_read_only(tmp_path)
+    app.answer("Ctrl+S", "mine")
+    assert "read-only" in app.question.problem and not (tmp_path / "mine.rle").exists()
+
+
+def test_a_slow_load_does_not_change_the_pattern_under_a_dialog(launch, tmp_path):
+    (tmp_path / "mine.rle").write_text("o!")
+    app, may_end = launch("mine.rle"), threading.Event()
+    app.editor.files.load("open", lambda: may_end.wait(30) and Opened(life.parse("3o!")))
+    app.post_key("Ctrl+Shift+S")
+    app.until(lambda: app.question)
+    may_end.set()
+    app.settle()
+    app.press("Enter", "Enter")
+    assert cells_of(life.load(tmp_path / "mine.rle")) == {(0, 0)}
+    assert (app.cells, app.editor.files.path) == (drawn("OOO"), None)

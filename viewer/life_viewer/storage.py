@@ -1,4 +1,4 @@
-"""Where the program keeps its own files, and the versioned JSON that they are written in."""
+"""Where files can be kept, and the versioned JSON that the program's own are written in."""
 
 import json
 import os
@@ -39,6 +39,21 @@ def read_record(path: Path) -> dict[str, Any] | None:
 def write_record(path: Path, fields: dict[str, Any]) -> None:
     with replacing(path) as file:
         file.write(json.dumps({"version": FORMAT_VERSION} | fields, indent=2).encode() + b"\n")
+
+
+def why_unwritable(path: Path) -> str:
+    """What would stop a save to this path, to tell before any long work; nothing if all is well."""
+    if path.is_dir():
+        return "it is a folder"
+    if not path.parent.is_dir():
+        return f"there is no folder {path.parent}"
+    if path.exists() and not os.access(path, os.W_OK):
+        return "the file is read-only"
+    # A file is replaced by a new one made beside it. Only a pipe or a device is written in place.
+    is_replaced = path.is_file() or not path.exists()
+    if is_replaced and not os.access(Path(os.path.realpath(path)).parent, os.W_OK):
+        return "the folder is read-only"
+    return ""
 
 
 def is_path(value: object) -> bool:

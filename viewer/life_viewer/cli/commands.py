@@ -14,6 +14,7 @@ from life_viewer.cli.arguments import UsageError
 from life_viewer.cli.terminal import ProgressBar, complain, say
 from life_viewer.field import View, animation_bounds, check_export, export_image
 from life_viewer.sources import STANDARD_INPUT, Opened, open_source
+from life_viewer.storage import why_unwritable
 
 STANDARD_OUTPUT = Path("-")
 
@@ -41,7 +42,7 @@ def _run(arguments: Namespace) -> None:
     opened = _open(arguments)
     if output and output != STANDARD_OUTPUT:
         life.format_for(output, opened.pattern.rule)
-        _check_folder(output)
+        _check_writable(output)
         if opened.lossy and _is_source(output, opened, arguments) and not arguments.overwrite:
             raise life.PatternError(
                 f"{output}: saving over it would lose what was dropped in reading it; "
@@ -95,7 +96,7 @@ def _render(arguments: Namespace) -> None:
         raise UsageError("argument --region: the width and height must be at least 1")
     view = View(*arguments.size)
     check_export(output, view, frames)
-    _check_folder(output)
+    _check_writable(output)
     opened = _open(arguments)
     if _is_source(output, opened, arguments):
         raise life.PatternError(f"{output}: the picture would replace the pattern that it shows")
@@ -130,14 +131,10 @@ def _open(arguments: Namespace) -> Opened:
     return opened._replace(pattern=pattern)
 
 
-def _check_folder(output: Path) -> None:
+def _check_writable(output: Path) -> None:
     """Fail now rather than after a long run."""
-    if output.is_dir():
-        raise life.PatternError(f"{output}: it is a folder")
-    if not output.parent.is_dir():
-        raise life.PatternError(f"{output}: there is no folder {output.parent}")
-    if not os.access(output if output.exists() else output.parent, os.W_OK):
-        raise life.PatternError(f"{output}: no permission to write there")
+    if reason := why_unwritable(output):
+        raise life.PatternError(f"{output}: {reason}")
 
 
 def _is_source(output: Path, opened: Opened, arguments: Namespace) -> bool:

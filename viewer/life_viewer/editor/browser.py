@@ -1,6 +1,7 @@
 """Choosing a file to open or to write."""
 
 import os
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -9,9 +10,11 @@ from pathlib import Path
 import life_engine as life
 from life_viewer.editor import wording
 from life_viewer.editor.questions import CANCEL, Choice, Confirm, Question, Questions
+from life_viewer.storage import why_unwritable
 
 RECENT_SHOWN = 5
 _LANE = "folders"
+_LONGEST_NUMBER = 24  # digits
 
 
 @dataclass(eq=False)
@@ -37,6 +40,11 @@ class Listed:
             return ""
 
 
+def _natural_order(name: str) -> str:
+    """A sort key that puts p2 before p10."""
+    return re.sub(r"\d+", lambda number: number[0].zfill(_LONGEST_NUMBER), name.casefold())
+
+
 def _list_folder(folder: Path) -> list[Listed]:
     def is_folder(entry: os.DirEntry[str]) -> bool:
         try:
@@ -46,7 +54,7 @@ def _list_folder(folder: Path) -> list[Listed]:
 
     with os.scandir(folder) as entries:
         rows = [Listed(entry.name, folder, is_folder(entry)) for entry in entries]
-    return sorted(rows, key=lambda row: (not row.is_folder, row.name.casefold()))
+    return sorted(rows, key=lambda row: (not row.is_folder, _natural_order(row.name)))
 
 
 class Browser(Question):
@@ -73,7 +81,8 @@ class Browser(Question):
         caution: Callable[[Path], str] = lambda path: "",
     ) -> None:
         self.title, self.verb = title, verb
-        self.folder = folder
+        # The folder last used may have gone since.
+        self.folder = next(filter(os.path.isdir, (folder, *folder.parents)), folder)
         self.text = name
         self.formats = formats or {}
         self.problem = ""
@@ -82,9 +91,8 @@ class Browser(Question):
         self._accept, self._check, self._caution = accept, check, caution
         self._listing: list[Listed] = []
         self._filter = ""
-        self._named: Listed | None = None
         recent_rows = [Listed(path.name, path.parent, False, True) for path in recent]
-        self.enter(folder, recent_rows[:RECENT_SHOWN])
+        self.enter(self.folder, recent_rows[:RECENT_SHOWN])
 
     def enter(self, folder: Path, recent: Sequence[Listed] = ()) -> None:
         def listed(rows: list[Listed]) -> None:
@@ -107,18 +115,18 @@ class Browser(Question):
 
     def type(self, text: str) -> None:
         self.text = self._filter = text
-        self.problem, self._named = "", None
+        self.problem = ""
         self._show()
 
     def highlight(self, row: Listed) -> None:
         """When writing, a file that is highlighted lends its name."""
         if self.formats and not row.is_folder:
-            self.text, self._named = row.name, row
+            self.text = row.name
 
     def use_format(self, suffix: str) -> None:
         """Put this suffix in place of the name's own."""
-        self.text = self.text[: len(self.text) - len(self.suffix)] + suffix
-        self._named = None
+        self.text = self.stem + suffix
+        self._show()  # new rows, of which none is highlighted
 
     @property
     def suffix(self) -> str:
@@ -126,10 +134,14 @@ class Browser(Question):
         endings = (end for end in self.formats.values() if self.text.lower().endswith(end))
         return max(endings, key=len, default="")
 
+    @property
+    def stem(self) -> str:
+        return self.text[: len(self.text) - len(self.suffix)]
+
     def submit(self, row: Listed | None = None) -> None:
         """Take the highlighted row, or else what was typed."""
         try:
-            path = self._chosen(row or self._named)
+            path = self._chosen(row)
             if path is None:
                 self.problem = "Type a name." if self.formats else "Choose a file."
             elif path.is_dir():
@@ -150,7 +162,9 @@ class Browser(Question):
     def _chosen(self, row: Listed | None) -> Path | None:
         if row:
             return row.path
-        text = self.text.strip().strip('"')
+        # A folder typed over the suggested name is still followed by the suggested suffix.
+        names_folder = re.search(r"(^|[/\\])(\.\.|~)?$", self.stem)
+        text = (self.stem if names_folder else self.text).strip().strip('"')
         if not text:
             return None
         path = Path(os.path.normpath(self.folder / os.path.expanduser(text)))  # noqa: PTH111
@@ -160,13 +174,13 @@ class Browser(Question):
     def _write(self, path: Path) -> None:
         if not path.suffix and not path.exists():
             path = path.with_name(path.name + next(iter(self.formats.values())))
-        # A whole name typed over the suggested one is still followed by the suggested suffix.
+        # A whole name typed over the suggested one keeps its own suffix.
         typed = path.name[: len(path.name) - len(self.suffix)]
         if typed.lower().endswith(tuple(self.formats.values())) and not path.exists():
             path = path.with_name(typed)
         self._check(path)
-        if not path.parent.is_dir():
-            self.problem = f"There is no folder {path.parent}."
+        if reason := why_unwritable(path):
+            self.problem = f"{wording.sentence(reason)}."
         elif path.exists():
             message = f"{path.name} already exists. {self._caution(path)}".strip()
             replace = Choice("Replace", lambda: self._finish(path))
