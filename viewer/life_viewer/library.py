@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 
 import life_engine as life
@@ -33,6 +33,7 @@ class Entry:
         return _plain(name) in map(_plain, (self.name, *self.aliases))
 
 
+@lru_cache(maxsize=1024)  # every search asks for all of the catalogue's texts
 def _plain(text: str) -> str:
     """The text without the case, spaces and punctuation that people spell in many ways."""
     return re.sub(r"[\W_]", "", text.casefold())

@@ -24,6 +24,12 @@ def _asset(name: str) -> dict[str, Any]:
     return tomllib.loads((files("life_assets") / name).read_text(encoding="utf-8"))
 
 
+@cache
+def _font(pixels: int, bold: bool) -> pygame.Font:
+    path = files("pygame_gui.data") / f"NotoSans-{'Bold' if bold else 'Regular'}.ttf"
+    return pygame.Font(str(path), pixels)
+
+
 @lru_cache(maxsize=512)
 def _render(font: pygame.Font, text: str, colour: str, width: int | None) -> pygame.Surface:
     text = printable(text[:_LONGEST_LINE])
@@ -66,7 +72,6 @@ class Look:
         self.scale = scale
         self.colours: dict[str, str] = _asset("themes.toml")[theme]
         self.hairline = max(1, int(scale))
-        self._fonts: dict[tuple[int, bool], pygame.Font] = {}
 
     def px(self, points: float) -> int:
         return round(points * self.scale)
@@ -75,10 +80,7 @@ class Look:
         return pygame.Rect(self.px(x), self.px(y), self.px(width), self.px(height))
 
     def font(self, size: int = BODY, bold: bool = False) -> pygame.Font:
-        if (size, bold) not in self._fonts:
-            path = files("pygame_gui.data") / f"NotoSans-{'Bold' if bold else 'Regular'}.ttf"
-            self._fonts[size, bold] = pygame.Font(str(path), self.px(size))
-        return self._fonts[size, bold]
+        return _font(self.px(size), bold)
 
     def text(
         self,
