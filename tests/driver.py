@@ -16,26 +16,13 @@ SHIFTED = {">": ".", "<": ",", "?": "/", "+": "="}
 PATIENCE_SECONDS = 60
 
 
-class Driver:
-    def __init__(self, source=None, **settings):
-        settings_file = SettingsFile()
-        settings_file.change(**settings)
-        self.display = Display(settings_file.values)
-        pygame.event.clear()
-        self.app = App(self.display, settings_file)
-        self.editor = self.app.editor
-        self.session = self.editor.session
-        self.runner = self.session.runner
-        self.editor.start(source)
-        self.settle()
+class Onlooker:
+    """What a user sees of an editor."""
 
-    def close(self):
-        self.app.close()
-        self.display.close()
-
-    @property
-    def screen(self):
-        return self.app.screen
+    def __init__(self, editor):
+        self.editor = editor
+        self.session = editor.session
+        self.runner = editor.session.runner
 
     @property
     def cells(self):
@@ -48,6 +35,26 @@ class Driver:
     @property
     def question(self):
         return self.session.questions.top
+
+
+class Driver(Onlooker):
+    def __init__(self, source=None, **settings):
+        settings_file = SettingsFile()
+        settings_file.change(**settings)
+        self.display = Display(settings_file.values)
+        pygame.event.clear()
+        self.app = App(self.display, settings_file)
+        super().__init__(self.app.editor)
+        self.editor.start(source)
+        self.settle()
+
+    def close(self):
+        self.app.close()
+        self.display.close()
+
+    @property
+    def screen(self):
+        return self.app.screen
 
     def until(self, condition):
         deadline = time.monotonic() + PATIENCE_SECONDS

@@ -10,6 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import life_engine as life
+from driver import Onlooker
 from life_viewer.editor import clipboard, wording
 from life_viewer.editor.actions import ACTIONS, BY_KEY, GROUPS, MOUSE
 from life_viewer.editor.editor import Editor
@@ -32,29 +33,20 @@ class TextClipboard:
         self.text = text
 
 
-class Desk:
+class Desk(Onlooker):
     """An editor, and short ways to work it."""
 
     def __init__(self):
         self.clipboard = TextClipboard()
-        self.editor = Editor(SettingsFile(), self.clipboard)
-        self.session = self.editor.session
-
-    @property
-    def cells(self):
-        return cells_of(self.session.pattern)
-
-    @property
-    def notices(self):
-        return " | ".join(notice.text for notice in self.session.notices)
+        super().__init__(Editor(SettingsFile(), self.clipboard))
 
     def settle(self):
         for _ in range(4):  # one piece of work may start the next
-            assert self.session.runner.wait(30) and self.session.jobs.wait(30)
+            assert self.runner.wait(30) and self.session.jobs.wait(30)
             self.editor.update(0)
 
     def open(self, pattern):
-        self.session.runner.replace(pattern)
+        self.runner.replace(pattern)
         self.settle()
 
     def do(self, *names):
@@ -245,7 +237,7 @@ def test_clear_outside_and_random_fill(desk):
     desk.do("clear_outside")
     assert desk.cells == drawn(GLIDER)
     desk.do("fill_with")
-    desk.session.questions.top.accept("80%")
+    desk.question.accept("80%")
     desk.settle()
     assert desk.cells <= drawn(f"{'O' * 40} " * 25)
     assert 700 < len(desk.cells) < 900
@@ -256,7 +248,7 @@ def test_an_object_that_is_destroyed_is_let_go(desk):
     desk.editor.pointer.tool = Tool.PICK
     desk.drag((1, 2))
     desk.do("lock")
-    desk.session.runner.go_to(200)
+    desk.runner.go_to(200)
     desk.settle()
     assert desk.editor.selection.selected is None and not desk.editor.camera.locked
 
@@ -299,7 +291,7 @@ def test_saving_as_a_file_opens_does_not_write_it_over_the_last_one(desk, tmp_pa
     desk.editor.files.open_path(tmp_path / "next.rle")
     assert desk.session.jobs.wait(30)
     desk.editor.update(0)
-    assert desk.session.runner.wait(30) and desk.cells == drawn("OOO")
+    assert desk.runner.wait(30) and desk.cells == drawn("OOO")
     desk.do("save")
     assert (tmp_path / "last.rle").read_text() == "o!"
 
@@ -309,11 +301,11 @@ def test_the_question_says_when_saving_would_miss_later_edits(desk):
     desk.do("next")
     desk.drag((9, 9))
     desk.do("quit")
-    assert "later" not in desk.session.questions.top.message
+    assert "later" not in desk.question.message
     desk.choose("Cancel")
     desk.do("back")
     desk.do("quit")
-    assert "later on the timeline, at generation 1" in desk.session.questions.top.message
+    assert "later on the timeline, at generation 1" in desk.question.message
 
 
 @pytest.mark.parametrize(
@@ -322,23 +314,23 @@ def test_the_question_says_when_saving_would_miss_later_edits(desk):
 )
 def test_coordinates_as_people_type_them(desk, text, cell):
     desk.do("jump")
-    desk.session.questions.top.accept(text)
+    desk.question.accept(text)
     assert desk.editor.camera.view.centre == cell
 
 
 def test_keep_fitting_follows_a_ship(desk):
     desk.open(pattern_of(drawn(GLIDER)))
     desk.do("keep_fitting")
-    desk.session.runner.go_to(4000)
+    desk.runner.go_to(4000)
     desk.settle()
     assert desk.editor.camera.view.centre == (1001, 1001)
 
 
 def test_the_graph_is_exact_at_any_length(desk):
     desk.open(pattern_of(drawn(GLIDER)))
-    desk.session.runner.go_to(10**400)
+    desk.runner.go_to(10**400)
     desk.settle()
-    graph = Graph(desk.session.runner.snapshot, 501, 40, logarithmic=True)
+    graph = Graph(desk.runner.snapshot, 501, 40, logarithmic=True)
     assert [graph.generation_at(x) for x in (-5, 250, 500)] == [0, 10**400 // 2, 10**400]
     assert graph.sample_near(500) == (10**400, 5)
 

@@ -4,7 +4,6 @@ import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
 
 import life_engine as life
 from life_viewer.editor import prompts
@@ -24,7 +23,7 @@ class Action:
 
     name: str
     label: str
-    keys: tuple[str, ...]
+    chords: str  # with spaces between them
     run: Callable[[Editor], object]
     icon: str | None = None
     obstacle: Callable[[Editor], str] = lambda editor: ""
@@ -32,9 +31,13 @@ class Action:
     repeats: bool = False
 
     @property
+    def keys(self) -> tuple[str, ...]:
+        return tuple(self.chords.split())
+
+    @property
     def key(self) -> str:
         """The first key, as this platform names it."""
-        return shown_key(self.keys[0]) if self.keys else ""
+        return shown_key(self.keys[0])
 
     def perform(self, editor: Editor) -> None:
         if self.name not in DURING_A_DRAG:
@@ -47,12 +50,6 @@ class Action:
 
 def shown_key(chord: str) -> str:
     return chord.replace("Ctrl", "Cmd") if sys.platform == "darwin" else chord
-
-
-def _action(
-    name: str, label: str, keys: str, run: Callable[[Editor], object], **more: Any
-) -> Action:
-    return Action(name, label, tuple(keys.split()), run, **more)
 
 
 def _needs_selection(editor: Editor) -> str:
@@ -70,7 +67,7 @@ def _needs_object(editor: Editor) -> str:
 def _needs_past(editor: Editor) -> str:
     snapshot = editor.session.runner.snapshot
     at_start = snapshot.pattern.generation == snapshot.start and not editor.session.runner.busy
-    return "This is where the timeline starts" * at_start
+    return "This is where the timeline starts" if at_start else ""
 
 
 def _needs_history(direction: str) -> Callable[[Editor], str]:
@@ -88,23 +85,18 @@ def _tool(tool: Tool, label: str, key: str) -> Action:
         editor.ghost.dismiss()
 
     return Action(
-        tool.value, label, (key,), choose, tool.value, is_on=lambda e: e.pointer.tool is tool
+        tool.value, label, key, choose, tool.value, is_on=lambda e: e.pointer.tool is tool
     )
 
 
 def _setting(name: str, label: str, keys: str, icon: str | None = None) -> Action:
-    return _action(
-        name,
-        label,
-        keys,
-        lambda e: e.toggle(name),
-        icon=icon,
-        is_on=lambda e: getattr(e.settings, name),
+    return Action(
+        name, label, keys, lambda e: e.toggle(name), icon, is_on=lambda e: getattr(e.settings, name)
     )
 
 
 def _transform(name: str, label: str, keys: str, icon: str, change: Change) -> Action:
-    return _action(
+    return Action(
         name,
         label,
         keys,
@@ -116,7 +108,7 @@ def _transform(name: str, label: str, keys: str, icon: str, change: Change) -> A
 
 
 def _wish(name: str, label: str, keys: str) -> Action:
-    return _action(name, label, keys, lambda editor: editor.wishes.append(name))
+    return Action(name, label, keys, lambda editor: editor.wishes.append(name))
 
 
 def _change_speed(editor: Editor, levels: int) -> None:
@@ -169,52 +161,52 @@ def _open_menu(editor: Editor) -> None:
 # fmt: off
 GROUPS: dict[str, tuple[Action, ...]] = {
     "Time": (
-        _action("run", "Run or pause", "Enter", Editor.toggle_run, icon="play"),
-        _action("stop", "Stop or cancel", "Esc", Editor.escape, icon="close"),
-        _action("next", "One generation", "Space", lambda e: e.session.runner.step(),
-                icon="step", repeats=True),
-        _action("step", "One step at this speed", "Tab",
-                lambda e: e.session.runner.step(e.session.runner.speed.step), repeats=True),
-        _action("back", "One generation back", "B Backspace",
-                lambda e: e.session.runner.step_back(),
-                icon="back", obstacle=_needs_past, repeats=True),
-        _action("reset", "Reset to the start", "Ctrl+R", lambda e: e.session.runner.reset(),
-                icon="reset"),
-        _action("go_to", "Go to generation…", "Ctrl+G", prompts.go_to_generation),
-        _action("faster", "Faster", "+ =", lambda e: _change_speed(e, 1), repeats=True),
-        _action("slower", "Slower", "-", lambda e: _change_speed(e, -1), repeats=True),
+        Action("run", "Run or pause", "Enter", Editor.toggle_run, icon="play"),
+        Action("stop", "Stop or cancel", "Esc", Editor.escape, icon="close"),
+        Action("next", "One generation", "Space", lambda e: e.session.runner.step(),
+               icon="step", repeats=True),
+        Action("step", "One step at this speed", "Tab",
+               lambda e: e.session.runner.step(e.session.runner.speed.step), repeats=True),
+        Action("back", "One generation back", "B Backspace",
+               lambda e: e.session.runner.step_back(),
+               icon="back", obstacle=_needs_past, repeats=True),
+        Action("reset", "Reset to the start", "Ctrl+R", lambda e: e.session.runner.reset(),
+               icon="reset"),
+        Action("go_to", "Go to generation…", "Ctrl+G", prompts.go_to_generation),
+        Action("faster", "Faster", "+ =", lambda e: _change_speed(e, 1), repeats=True),
+        Action("slower", "Slower", "-", lambda e: _change_speed(e, -1), repeats=True),
         _wish("rule", "Type a rule", "R"),
-        _action("rule_presets", "Choose a rule", "Shift+R", Editor.choose_rule, icon="down"),
+        Action("rule_presets", "Choose a rule", "Shift+R", Editor.choose_rule, icon="down"),
     ),
     "Tools": (
         _tool(Tool.DRAW, "Draw", "F2"),
         _tool(Tool.PICK, "Pick an object", "F3"),
         _tool(Tool.SELECT, "Select", "F4"),
         _tool(Tool.PAN, "Pan", "F5"),
-        _action("identify", "Identify", "F6", Editor.identify, icon="identify"),
-        _action("lock", "Lock the camera on the object", "C", lambda e: e.camera.toggle_lock(),
-                icon="lock", obstacle=_needs_object, is_on=lambda e: e.camera.locked),
-        _action("preview_further", "Preview further ahead", "P",
-                lambda e: e.preview.look_further(1)),
-        _action("preview_nearer", "Preview less far", "Shift+P",
-                lambda e: e.preview.look_further(-1)),
+        Action("identify", "Identify", "F6", Editor.identify, icon="identify"),
+        Action("lock", "Lock the camera on the object", "C", lambda e: e.camera.toggle_lock(),
+               icon="lock", obstacle=_needs_object, is_on=lambda e: e.camera.locked),
+        Action("preview_further", "Preview further ahead", "P",
+               lambda e: e.preview.look_further(1)),
+        Action("preview_nearer", "Preview less far", "Shift+P",
+               lambda e: e.preview.look_further(-1)),
     ),
     "Edit": (
-        _action("undo", "Undo", "Ctrl+Z", lambda e: e.session.runner.undo(),
-                icon="undo", obstacle=_needs_history("undo"), repeats=True),
-        _action("redo", "Redo", "Ctrl+Shift+Z Ctrl+Y", lambda e: e.session.runner.redo(),
-                icon="redo", obstacle=_needs_history("redo"), repeats=True),
-        _action("select_all", "Select all", "Ctrl+A", lambda e: e.selection.select_all()),
-        _action("select_none", "Select none", "Ctrl+K", lambda e: e.selection.select(None),
-                icon="close"),
-        _action("cut", "Cut", "Ctrl+X", Editor.cut, icon="cut", obstacle=_needs_selection),
-        _action("copy", "Copy as RLE", "Ctrl+C", Editor.copy, icon="copy"),
-        _action("paste", "Paste", "Ctrl+V", Editor.paste),
-        _action("paste_mode", "Paste mode: or, xor, copy", "Shift+M", _cycle_paste_mode),
-        _action("clear", "Clear inside", "Delete", lambda e: e.selection.clear_inside(),
-                icon="trash", obstacle=_needs_selection),
-        _action("clear_outside", "Clear outside", "Shift+Delete",
-                lambda e: e.selection.clear_outside(), icon="crop", obstacle=_needs_selection),
+        Action("undo", "Undo", "Ctrl+Z", lambda e: e.session.runner.undo(),
+               icon="undo", obstacle=_needs_history("undo"), repeats=True),
+        Action("redo", "Redo", "Ctrl+Shift+Z Ctrl+Y", lambda e: e.session.runner.redo(),
+               icon="redo", obstacle=_needs_history("redo"), repeats=True),
+        Action("select_all", "Select all", "Ctrl+A", lambda e: e.selection.select_all()),
+        Action("select_none", "Select none", "Ctrl+K", lambda e: e.selection.select(None),
+               icon="close"),
+        Action("cut", "Cut", "Ctrl+X", Editor.cut, icon="cut", obstacle=_needs_selection),
+        Action("copy", "Copy as RLE", "Ctrl+C", Editor.copy, icon="copy"),
+        Action("paste", "Paste", "Ctrl+V", Editor.paste),
+        Action("paste_mode", "Paste mode: or, xor, copy", "Shift+M", _cycle_paste_mode),
+        Action("clear", "Clear inside", "Delete", lambda e: e.selection.clear_inside(),
+               icon="trash", obstacle=_needs_selection),
+        Action("clear_outside", "Clear outside", "Shift+Delete",
+               lambda e: e.selection.clear_outside(), icon="crop", obstacle=_needs_selection),
         _transform("turn_right", "Rotate right", ">", "turn_right", lambda p, _: p.turned(90)),
         _transform("turn_left", "Rotate left", "<", "turn_left", lambda p, _: p.turned(-90)),
         _transform("flip_x", "Flip left for right", "X", "flip_x", lambda p, _: p.flipped("x")),
@@ -223,45 +215,45 @@ GROUPS: dict[str, tuple[Action, ...]] = {
                    lambda piece, rule: piece.stepped(1, rule)),
         _transform("phase_back", "Move it back a phase", ", Ctrl+Shift+Space", "back",
                    lambda piece, rule: piece.stepped(-1, rule)),
-        _action("fill", "Random fill", "Ctrl+5",
-                lambda e: e.selection.fill(e.settings.fill_density), obstacle=_needs_selection),
-        _action("fill_with", "Random fill at a density…", "Ctrl+Shift+5", prompts.random_fill,
-                icon="dice", obstacle=_needs_selection),
+        Action("fill", "Random fill", "Ctrl+5",
+               lambda e: e.selection.fill(e.settings.fill_density), obstacle=_needs_selection),
+        Action("fill_with", "Random fill at a density…", "Ctrl+Shift+5", prompts.random_fill,
+               icon="dice", obstacle=_needs_selection),
     ),
     "View": (
-        _action("zoom_in", "Zoom in", "] Ctrl++ Ctrl+=", lambda e: e.camera.zoom(1), repeats=True),
-        _action("zoom_out", "Zoom out", "[ Ctrl+-", lambda e: e.camera.zoom(-1), repeats=True),
-        _action("fit", "Fit the pattern", "F", lambda e: e.camera.fit(e.session.pattern),
-                icon="fit", is_on=lambda e: e.camera.fitting),
-        _action("keep_fitting", "Keep fitting", "T",
-                lambda e: e.camera.toggle_fitting(e.session.pattern),
-                is_on=lambda e: e.camera.fitting),
-        _action("origin", "Centre on the origin", "M", lambda e: e.camera.centre_on(0, 0)),
-        _action("jump", "Jump to coordinates…", "Ctrl+J", prompts.jump_to_coordinates),
+        Action("zoom_in", "Zoom in", "] Ctrl++ Ctrl+=", lambda e: e.camera.zoom(1), repeats=True),
+        Action("zoom_out", "Zoom out", "[ Ctrl+-", lambda e: e.camera.zoom(-1), repeats=True),
+        Action("fit", "Fit the pattern", "F", lambda e: e.camera.fit(e.session.pattern),
+               icon="fit", is_on=lambda e: e.camera.fitting),
+        Action("keep_fitting", "Keep fitting", "T",
+               lambda e: e.camera.toggle_fitting(e.session.pattern),
+               is_on=lambda e: e.camera.fitting),
+        Action("origin", "Centre on the origin", "M", lambda e: e.camera.centre_on(0, 0)),
+        Action("jump", "Jump to coordinates…", "Ctrl+J", prompts.jump_to_coordinates),
         _setting("grid", "Grid", "L"),
         _setting("activity", "Activity colours", "A"),
-        _action("theme", "Light theme", "D", _toggle_theme,
-                is_on=lambda e: e.settings.theme == "light"),
+        Action("theme", "Light theme", "D", _toggle_theme,
+               is_on=lambda e: e.settings.theme == "light"),
         _setting("timeline_open", "Timeline", "G"),
         _setting("log_graph", "Logarithmic graph", "Shift+G"),
-        _action("interface_size", "Interface size…", "Ctrl+U", _choose_interface_size),
+        Action("interface_size", "Interface size…", "Ctrl+U", _choose_interface_size),
         _wish("full_screen", "Full screen", "F11"),
     ),
     "Files": (
-        _action("new", "New", "Ctrl+N", lambda e: e.files.new(), icon="file"),
-        _action("open", "Open…", "Ctrl+O", lambda e: e.files.choose_file(), icon="folder"),
-        _action("open_clipboard", "Open the clipboard", "Ctrl+Shift+O", Editor.open_clipboard),
+        Action("new", "New", "Ctrl+N", lambda e: e.files.new(), icon="file"),
+        Action("open", "Open…", "Ctrl+O", lambda e: e.files.choose_file(), icon="folder"),
+        Action("open_clipboard", "Open the clipboard", "Ctrl+Shift+O", Editor.open_clipboard),
         _setting("library_open", "Pattern library", "Ctrl+L", icon="library"),
         _wish("search", "Search the library", "Ctrl+F /"),
-        _action("save", "Save", "Ctrl+S", lambda e: e.files.save(), icon="save"),
-        _action("save_as", "Save as…", "Ctrl+Shift+S", lambda e: e.files.save_as()),
-        _action("export_picture", "Export a picture…", "Ctrl+E", prompts.export_picture),
-        _action("export_animation", "Export an animation…", "Ctrl+Shift+E",
-                prompts.export_animation),
-        _action("comments", "Name and comments…", "I", prompts.edit_notes, icon="comments"),
-        _action("menu", "Menu", "F10", _open_menu, icon="menu"),
-        _action("help", "Help", "H ? F1", lambda e: e.session.questions.ask(Help()), icon="help"),
-        _action("quit", "Quit", "Ctrl+Q", lambda e: e.files.quit()),
+        Action("save", "Save", "Ctrl+S", lambda e: e.files.save(), icon="save"),
+        Action("save_as", "Save as…", "Ctrl+Shift+S", lambda e: e.files.save_as()),
+        Action("export_picture", "Export a picture…", "Ctrl+E", prompts.export_picture),
+        Action("export_animation", "Export an animation…", "Ctrl+Shift+E",
+               prompts.export_animation),
+        Action("comments", "Name and comments…", "I", prompts.edit_notes, icon="comments"),
+        Action("menu", "Menu", "F10", _open_menu, icon="menu"),
+        Action("help", "Help", "H ? F1", lambda e: e.session.questions.ask(Help()), icon="help"),
+        Action("quit", "Quit", "Ctrl+Q", lambda e: e.files.quit()),
     ),
 }
 # fmt: on

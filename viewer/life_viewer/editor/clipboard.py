@@ -27,7 +27,7 @@ class Clipboard:
         self._session, self._system = session, system
         # The last copy, which keeps its frame, and the text that stands for it outside.
         self._copied: tuple[life.Pattern, life.Rect] | None = None
-        self._offered: str | None = None
+        self._offered = ""
         self._copies_under_way = 0
 
     def copy(self, read: Callable[[life.Pattern], Piece], is_whole: bool) -> None:
@@ -69,18 +69,20 @@ class Clipboard:
 
         If there is nothing to read, it tells the user and returns None.
         """
-        text = None if self._copies_under_way else self._system.get_text()
-        is_own = text is None or text.split() == (self._offered or "").split() != []
-        if not is_own and not (text and text.strip()):
-            self._session.warn(UNREADABLE)
-            return None
+        text, is_own = "", True
+        if not self._copies_under_way:
+            text = self._system.get_text()
+            if not text.strip():
+                self._session.warn(UNREADABLE)
+                return None
+            is_own = text.split() == self._offered.split()  # the system may change line ends
 
         def read() -> tuple[life.Loaded, life.Rect | None]:
             if is_own and self._copied:
                 cells, frame = self._copied
                 return life.Loaded(cells, "rle", (), False), frame
             try:
-                return life.read((text or "").encode(errors="replace")), None
+                return life.read(text.encode(errors="replace")), None
             except life.PatternError as error:
                 raise life.PatternError(f"Cannot read the clipboard: {error}") from None
 

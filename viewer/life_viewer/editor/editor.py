@@ -152,25 +152,27 @@ class Editor:
         self.selection.clear_inside("cut")
 
     def paste(self) -> None:
+        if not (read := self.clipboard.reader()):
+            return
+
         def make() -> tuple[Piece, tuple[str, ...]]:
-            assert read
             loaded, frame = read()
             remarks, rule = loaded.notices, loaded.pattern.rule
             if rule.grid and rule.grid != self.session.pattern.rule.grid:
                 remarks += (f"Made for the bounded grid {rule}; Ctrl+Shift+O opens it on that",)
             return Piece.of(loaded.pattern, frame), remarks
 
-        if read := self.clipboard.reader():
-            self.ghost.summon("Paste", make)
+        self.ghost.summon("Paste", make)
 
     def open_clipboard(self) -> None:
+        if not (read := self.clipboard.reader()):
+            return
+
         def opened() -> Opened:
-            assert read
             loaded, _ = read()
             return Opened(loaded.pattern, notices=loaded.notices)
 
-        if read := self.clipboard.reader():
-            self.session.after_edits(lambda: self.files.load("open the clipboard", opened))
+        self.session.after_edits(lambda: self.files.load("open the clipboard", opened))
 
     def open_entry(self, entry: library.Entry) -> None:
         self.files.load(f"open {entry.name}", lambda: Opened(entry.pattern()))

@@ -3,18 +3,14 @@
 import re
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import life_engine as life
 from life_viewer.counts import parse_count
 from life_viewer.editor import wording
+from life_viewer.editor.editor import Editor
 from life_viewer.editor.questions import Notes, Prompt
 from life_viewer.editor.session import EXPORT
-from life_viewer.field import export_image
-from life_viewer.field.export import check_export
-
-if TYPE_CHECKING:
-    from life_viewer.editor.editor import Editor
+from life_viewer.field import check_export, export_image
 
 
 def _signed(text: str) -> int:
@@ -25,11 +21,7 @@ def _signed(text: str) -> int:
         raise life.PatternError(str(error)) from None
 
 
-def _ask(editor: "Editor", prompt: Prompt) -> None:
-    editor.session.questions.ask(prompt)
-
-
-def go_to_generation(editor: "Editor") -> None:
+def go_to_generation(editor: Editor) -> None:
     runner = editor.session.runner
 
     def accept(text: str) -> None:
@@ -42,10 +34,10 @@ def go_to_generation(editor: "Editor") -> None:
         runner.go_to(target)
 
     hint = "Forward or back: 1103, 1e9 or 2^40. With a sign, as in +100 or -30, it counts from now."
-    _ask(editor, Prompt("Go to generation", hint, "", "Go", accept))
+    editor.session.questions.ask(Prompt("Go to generation", hint, "", "Go", accept))
 
 
-def jump_to_coordinates(editor: "Editor") -> None:
+def jump_to_coordinates(editor: Editor) -> None:
     def accept(text: str) -> None:
         inner = text.strip().strip("()[]")
         # A comma before a space, or the only comma, parts the two; the others group digits.
@@ -58,10 +50,10 @@ def jump_to_coordinates(editor: "Editor") -> None:
 
     hint = "x, y, such as 120, -45 or 2^31, 0. The field wraps round after 2^32 cells."
     here = "{}, {}".format(*editor.camera.view.centre)
-    _ask(editor, Prompt("Jump to coordinates", hint, here, "Jump", accept))
+    editor.session.questions.ask(Prompt("Jump to coordinates", hint, here, "Jump", accept))
 
 
-def random_fill(editor: "Editor") -> None:
+def random_fill(editor: Editor) -> None:
     settings = editor.session.settings
 
     def accept(text: str) -> None:
@@ -73,10 +65,10 @@ def random_fill(editor: "Editor") -> None:
 
     hint = "The percentage of cells to make alive. Ctrl+5 fills again at the same density."
     percentage = f"{settings.values.fill_density * 100:g}%"
-    _ask(editor, Prompt("Random fill", hint, percentage, "Fill", accept))
+    editor.session.questions.ask(Prompt("Random fill", hint, percentage, "Fill", accept))
 
 
-def edit_notes(editor: "Editor") -> None:
+def edit_notes(editor: Editor) -> None:
     pattern = editor.session.pattern
 
     def accept(notes: Notes) -> None:
@@ -89,11 +81,11 @@ def edit_notes(editor: "Editor") -> None:
     editor.session.questions.ask(notes)
 
 
-def export_picture(editor: "Editor") -> None:
+def export_picture(editor: Editor) -> None:
     _choose_export(editor, "Export a picture", ".png", frames=1)
 
 
-def export_animation(editor: "Editor") -> None:
+def export_animation(editor: Editor) -> None:
     def accept(text: str) -> None:
         frames = _signed(text)
         check_export(Path("animation.gif"), editor.camera.view, frames)
@@ -101,10 +93,10 @@ def export_animation(editor: "Editor") -> None:
 
     step = wording.counted(editor.session.runner.speed.step, "generation")
     hint = f"The GIF shows the view from now on, {step} to a frame, as the speed is set."
-    _ask(editor, Prompt("How many frames?", hint, "60", "Next", accept))
+    editor.session.questions.ask(Prompt("How many frames?", hint, "60", "Next", accept))
 
 
-def _choose_export(editor: "Editor", title: str, suffix: str, frames: int) -> None:
+def _choose_export(editor: Editor, title: str, suffix: str, frames: int) -> None:
     session, settings = editor.session, editor.session.settings.values
     pattern, view = session.pattern, editor.camera.view
 

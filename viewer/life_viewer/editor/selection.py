@@ -50,9 +50,8 @@ class Selected:
         """The picked object as it is in `pattern`, or None if it is no longer there."""
         assert self.picked
         elapsed = pattern.generation - self.picked.pattern.generation
-        if pattern.rule != self.picked.pattern.rule or (
-            elapsed and not self.picked.identity.period
-        ):
+        is_predictable = not elapsed or self.picked.identity.period
+        if pattern.rule != self.picked.pattern.rule or not is_predictable:
             return None
         odd = elapsed % len(pattern.rule.phases)
         own = self.picked.stepped(elapsed - odd).pattern.advance(odd)
@@ -60,11 +59,9 @@ class Selected:
 
     def contents(self, pattern: life.Pattern) -> Piece:
         """All that is inside the rectangle, or the object alone."""
-        return (
-            self.lift(pattern).piece
-            if self.picked
-            else Piece.of(pattern.crop(self.rect), self.rect)
-        )
+        if self.picked:
+            return self.lift(pattern).piece
+        return Piece.of(pattern.crop(self.rect), self.rect)
 
     def lift(self, pattern: life.Pattern) -> Lifted:
         if self.lifted and self.is_lifted_from(pattern):
@@ -73,6 +70,9 @@ class Selected:
         if own is None:
             raise life.PatternError("the object has changed; pick it again")
         return Lifted(Piece.of(own, None if self.picked else self.rect), pattern - own, pattern)
+
+
+_NOTHING = Selected(life.Rect(0, 0, 0, 0))
 
 
 @dataclass(eq=False)
@@ -136,7 +136,7 @@ class Selection:
     def _select_in_turn(
         self, label: str, select: Callable[[life.Pattern], Selected | None], if_nothing: str
     ) -> None:
-        slot = self._slot = _Slot(Selected(life.Rect(0, 0, 0, 0)))
+        slot = self._slot = _Slot(_NOTHING)
 
         def fill(pattern: life.Pattern) -> bool:
             selected = select(pattern)
@@ -191,7 +191,7 @@ class Selection:
     def clear_inside(self, label: str = "clear") -> None:
         def edit(selected: Selected, pattern: life.Pattern) -> tuple[Selected, life.Pattern, int]:
             if selected.picked:
-                return Selected(life.Rect(0, 0, 0, 0)), selected.lift(pattern).beneath, 0
+                return _NOTHING, selected.lift(pattern).beneath, 0
             return Selected(selected.rect), pattern.clear(selected.rect), 0
 
         self._edit(label, edit)

@@ -18,7 +18,7 @@ class ActionPanel(Panel):
         self.buttons: dict[str, Button] = {}
 
     def add_action(
-        self, name: str, rect: pygame.Rect, label: str = "", style: str = "@flat"
+        self, name: str, rect: pygame.Rect, label: str = "", style: str | None = "@flat"
     ) -> None:
         """A button that is there already is moved."""
         if name in self.buttons:

@@ -75,7 +75,7 @@ class FindingsPanel(Panel):
         )
         self._list.show_rows(rows)
         Button(self, look.rect(_WIDTH - 36, 8, 28, 28), self._close, icon="close", style="@flat")
-        copy = partial(self._copy, found.describe())
+        copy = partial(editor.clipboard.put_text, found.describe())
         Button(self, look.rect(_MARGIN, height - 38, 104, 28), copy, label="Copy as text")
         if found.kind == "soup" and found.settles_at is not None:
             go = partial(editor.session.runner.go_to, found.settles_at)
@@ -83,9 +83,6 @@ class FindingsPanel(Panel):
 
     def _close(self) -> None:
         self._editor.findings = None
-
-    def _copy(self, text: str) -> None:
-        self._editor.clipboard.put_text(text)
 
     def _paint(self, surface: pygame.Surface, rect: pygame.Rect, row: Row) -> None:
         look, (count, name, code) = self.look, row

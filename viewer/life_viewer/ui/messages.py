@@ -107,7 +107,7 @@ class ProgressCard(ActionPanel):
         super().__init__(gui, editor, rect, FLOATING)
         self.add_card(radius=8)
         self._canvas = Canvas(self, look.rect(14, 6, 290, 40), "card", 2)
-        self.add_action("stop", look.rect(316, 11, 72, 30), "Cancel", style="@plain")
+        self.add_action("stop", look.rect(316, 11, 72, 30), "Cancel", style=None)
 
     def refresh(self) -> None:
         if job := self.editor.session.slow_job:

@@ -11,13 +11,15 @@ from life_viewer.editor.editor import Editor
 from life_viewer.editor.questions import Confirm, Help, Menu, Notes, Prompt, Question
 from life_viewer.ui import context_bar, library_panel, status_bar, timeline, toolbar
 from life_viewer.ui.dialog import Modal
-from life_viewer.ui.dialogs import ConfirmDialog, MenuPopup, NotesDialog, PromptDialog
 from life_viewer.ui.field_layer import FieldLayer
 from life_viewer.ui.file_dialog import FileDialog
 from life_viewer.ui.findings_panel import FindingsPanel
 from life_viewer.ui.help_dialog import HelpDialog
 from life_viewer.ui.look import Look, Point
+from life_viewer.ui.menu_popup import MenuPopup
 from life_viewer.ui.messages import Notices, ProgressCard
+from life_viewer.ui.notes_dialog import NotesDialog
+from life_viewer.ui.small_dialogs import ConfirmDialog, PromptDialog
 from life_viewer.ui.widgets import Gui, Panel
 
 SomePanel = TypeVar("SomePanel", bound=Panel)

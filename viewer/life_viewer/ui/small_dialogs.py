@@ -1,0 +1,76 @@
+"""The small dialogs: a confirmation, and a prompt for one line."""
+
+from functools import partial
+
+import pygame
+
+import life_engine as life
+from life_viewer.editor.questions import Confirm, Prompt, Questions
+from life_viewer.ui.dialog import BUTTON_HEIGHT, HEADER, MARGIN, Dialog
+from life_viewer.ui.look import SMALL
+from life_viewer.ui.widgets import Canvas, Entry, Gui
+
+_SIDEWAYS = {"Right": 1, "Tab": 1, "Left": -1, "Shift+Tab": -1}
+
+
+class ConfirmDialog(Dialog):
+    WIDTH = 460
+
+    def __init__(self, gui: Gui, questions: Questions, confirm: Confirm) -> None:
+        look = gui.look
+        message = look.paragraph(confirm.message, look.px(self.WIDTH - 2 * MARGIN))
+        height = HEADER + message.height / look.scale + BUTTON_HEIGHT + 2 * MARGIN
+        super().__init__(gui, questions, confirm, confirm.title, self.WIDTH, height)
+        self.card.blit(message, self.body)
+        self._choices = confirm.choices
+        self._buttons = self.add_buttons(
+            [(each.label, partial(questions.choose, confirm, each)) for each in confirm.choices]
+        )
+        self._current = len(self._choices) - 1
+        self._ring = Canvas(self, self.area, height=2)
+
+    def press(self, chord: str) -> bool:
+        if chord in ("Enter", "Space"):
+            self.questions.choose(self.asked, self._choices[self._current])
+        self._current = (self._current + _SIDEWAYS.get(chord, 0)) % len(self._choices)
+        return super().press(chord)
+
+    def refresh(self) -> None:
+        if self._ring.changed(self._current):
+            ring = pygame.Rect(self._buttons[self._current].relative_rect)
+            ring.inflate_ip(self.look.px(6), self.look.px(6))
+            self.look.box(self._ring.blank(), ring, None, "accent", radius=8)
+
+
+class PromptDialog(Dialog):
+    def __init__(self, gui: Gui, questions: Questions, prompt: Prompt) -> None:
+        super().__init__(gui, questions, prompt, prompt.title, 440, 190)
+        self._prompt = prompt
+        self.add_buttons([("Cancel", self.close), (prompt.verb, self._submit)])
+        self._entry = Entry(self, self.take_top(32, gap=6), prompt.text)
+        self._remark = Canvas(self, self.body, "card", height=2)
+        self.fields.append(self._entry)
+        self._entry.take_keys()
+
+    def _submit(self) -> None:
+        self._prompt.text = self._entry.text
+        try:
+            self._prompt.accept(self._entry.text)
+        except life.LifeError as error:
+            self._prompt.problem = str(error)
+        else:
+            self.close()
+
+    def press(self, chord: str) -> bool:
+        if chord == "Enter":
+            self._submit()
+        return chord == "Enter" or super().press(chord)
+
+    def refresh(self) -> None:
+        super().refresh()
+        prompt = self._prompt
+        if prompt.text != self._entry.text:
+            prompt.text, prompt.problem = self._entry.text, ""
+        if self._remark.changed(prompt.problem):
+            text, colour = (prompt.problem, "danger") if prompt.problem else (prompt.hint, "muted")
+            self._remark.blank().blit(self.look.paragraph(text, self.body.width, colour, SMALL))
