@@ -167,6 +167,25 @@ def test_a_drawing_that_was_run_can_be_rewound_after_recovery(home, edited):
     recovery.close()
 
 
+def test_rewinding_past_an_unsaved_edit_keeps_its_copy(home, edited, monkeypatch):
+    monkeypatch.setattr("life_viewer.recovery.SECONDS_BETWEEN_WRITES", 0)
+    monkeypatch.setattr("life_viewer.recovery.REST_PER_SECOND_OF_WRITING", 0)
+    recovery = Recovery()
+    edited.go_to(8)
+    edited.wait()
+    edited.edit(lambda pattern: pattern | life.from_cells([(0, 0)]))
+    edited.wait()
+    until(lambda: recovery.update(edited.snapshot, None, VIEW) or copies(home))
+    edited.step_back()
+    edited.wait()
+    for _ in range(30):
+        recovery.update(edited.snapshot, None, VIEW)
+        time.sleep(0.01)
+    [copy] = home.glob("recovery/*/pattern.mc")
+    assert cells_of(life.load(copy)) == step(GLIDER, 8) | {(0, 0)}
+    recovery.close()
+
+
 def test_saving_removes_the_copy(home, edited):
     recovery = Recovery()
     until(lambda: recovery.update(edited.snapshot, None, VIEW) or copies(home))

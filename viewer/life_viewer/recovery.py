@@ -124,6 +124,8 @@ class Recovery:
         generation = snapshot.pattern.generation
         worth_keeping = snapshot.unsaved or (path is not None and generation != snapshot.start)
         wanted = (snapshot.revision, generation) if worth_keeping else None
+        if snapshot.unsaved and self._copied and generation < max(snapshot.edited_at, default=0):
+            wanted = self._copied  # a copy of the past would replace the one with the later edits
         if wanted != self._wanted:
             self._wanted, self._wanted_since = wanted, time.monotonic()
         if errors:
