@@ -256,8 +256,7 @@ def test_the_top_speed_still_shows_frames_of_chaos(start):
     assert pattern == soup.advance(pattern.generation)
 
 
-def test_a_run_shortens_a_stride_in_which_chaos_begins(start, monkeypatch):
-    monkeypatch.setattr("life_engine.runner.stride.STALLED_SECONDS", 0.1)
+def test_a_run_shortens_a_stride_in_which_chaos_begins(start):
     ships = drawn(".OO. O..O", 0, 2**20 + 1001) | drawn("O..O .OO.", 1, -(2**20))
     runner = start(life.from_cells(ships, "B2/S"))
     runner.set_speed(life.Speed(life.Speed.TOP_LEVEL))

@@ -10,6 +10,7 @@ from life_engine.runner.checkpoints import MOST_CHECKPOINTS, Checkpoints
 from life_engine.runner.document import Document
 from life_engine.runner.job import Mailbox
 from life_engine.runner.populations import MOST_SAMPLES, Populations
+from life_engine.runner.speed import Pacer
 from life_engine.runner.stride import Stride
 from life_engine.runner.timeline import replay
 from reference import cells_of, drawn, step
@@ -113,6 +114,27 @@ def test_strides_grow_while_they_pay():
 
 def test_strides_pass_a_stretch_that_does_not_pay():
     assert median(sizes_chosen(lambda size: size / 3000 if size < 1024 else 0.1)) == 2**64
+
+
+@pytest.mark.parametrize("chaos_begins", [10**6, 2**34 - 10**6, 3 * 10**17])
+def test_a_run_loses_little_time_in_finding_where_chaos_begins(chaos_begins):
+    pacer, generation, lost = Pacer(life.Speed(life.Speed.TOP_LEVEL)), 0, 0
+    while generation < chaos_begins:
+        seconds = 1e-4 * max(generation + pacer.next_stride - chaos_begins, 1)
+        if seconds > pacer.stride.patience:
+            lost += pacer.stride.patience
+            pacer.stride.stall()
+        else:
+            generation += pacer.next_stride
+            pacer.record(seconds)
+    assert 0 < lost < 1
+
+
+def test_a_steady_run_waits_out_a_collection():
+    stride = Stride(2**20)
+    for _ in range(20):
+        stride.record(0.001)
+    assert stride.patience > 1
 
 
 def test_the_scale_of_speeds():

@@ -8,6 +8,9 @@ BRISK_SECONDS = 1 / 30
 SLOW_SECONDS = 0.25
 SLOWEST_SECONDS = 1.0
 STALLED_SECONDS = 3.0
+# A long stride on new ground gets this, and so many times what the brisk one before it took.
+TRIAL_SECONDS, TRIAL_FACTOR = 0.05, 12
+PARTS_OF_A_STALLED_STRIDE = 16
 GOOD_SHARE_OF_BEST_RATE = 0.9
 FIRST_REST_SECONDS, LONGEST_REST_SECONDS = 1.0, 16.0
 
@@ -18,6 +21,9 @@ class Stride:
     The size doubles while strides are brisk. Past that, a survey tries ever longer ones, and the
     run rests on the shortest that was about as fast as any, since the steppers keep their work for
     a repeated size. Patterns change, so the survey is made again, at growing intervals.
+
+    A pattern may turn to chaos inside a stride, which then never ends. Such a stride is abandoned
+    and taken in parts, and so is the part that stalls in its turn, until the run is at the chaos.
     """
 
     def __init__(self, limit: int) -> None:
@@ -26,20 +32,30 @@ class Stride:
         self._rates: dict[int, float] = {}
         self._rest_left = 0.0
         self._next_rest = FIRST_REST_SECONDS
+        self._parts_left = 0
+        self._trial_seconds: float | None = None
 
     @property
     def patience(self) -> float:
-        """The seconds after which to abandon a stride: the pattern may turn to chaos inside it."""
+        """The seconds after which to abandon the next stride."""
+        if self._trial_seconds and self.size > USUAL_LEAST_SIZE:
+            return self._trial_seconds
         return STALLED_SECONDS if self.size > 1 else math.inf
 
     def stall(self) -> None:
-        self.size = max(self.size // 16, 1)
+        self.size = max(self.size // PARTS_OF_A_STALLED_STRIDE, 1)
+        self._parts_left = PARTS_OF_A_STALLED_STRIDE
 
     def record(self, seconds: float) -> None:
         """Learn from a stride of the present size, and choose the next."""
+        self._trial_seconds = None
+        self._parts_left = max(self._parts_left - 1, 0)
         if seconds < BRISK_SECONDS:
             self._rates.clear()
-            self.size = min(2 * self.size, self._limit)
+            # At the limit, a slow stride is more likely a collection of garbage than chaos.
+            if self.size < self._limit:
+                self._trial_seconds = TRIAL_SECONDS + TRIAL_FACTOR * seconds
+                self.size *= 1 if self._parts_left else 2
         elif self._rest_left > 0:
             self._rest_left -= seconds
             may_shrink = self.size > USUAL_LEAST_SIZE or seconds > SLOWEST_SECONDS
