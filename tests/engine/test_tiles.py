@@ -22,7 +22,7 @@ GLIDER = drawn(".O. ..O OOO")
 
 def on_tiles(stepper, pattern, generations):
     run = stepping.Run(pattern._root, pattern.rule, pattern.generation, generations)
-    stepper.tile(run, None)
+    stepper.tile_for(run, generations)
     return pattern._with_root(run.root, generations)
 
 
@@ -61,33 +61,50 @@ def test_any_order_of_steppers_gives_the_same_cells(cells, moves):
             odds.rule_out_tiles()
             stepper.jump(run, odds)
         elif run.remaining:
-            stepper.tile(run, None, min(generations, run.remaining))
+            stepper.tile_for(run, min(generations, run.remaining))
     assert cells_of(start._with_root(run.root)) == step(cells, 200 - run.remaining)
 
 
 def test_a_pass_that_is_cut_short_can_be_edited_and_resumed():
     soup = life.random_fill((0, 0, 200, 200), 0.4, seed=2)
-    field = TileField(life.LIFE, 0)
+    field = TileField(life.LIFE)
     field.load(soup._root, 0, 8)
-    assert field.run(5, fuel=20) == 0
+    assert tiles.run_passes(field.field, 5, 20) == 0
     edited = soup.clear((50, 50, 90, 90))
     field.load(edited._root, 0, 8)
-    assert field.run(3, fuel=1000) == 3
+    assert field.step(24, 8) == 24
     assert cells_of(soup._with_root(field.publish())) == step(cells_of(edited), 24)
+
+
+def test_a_cancelled_change_of_stride_is_made_again(monkeypatch):
+    def cancel(_):
+        raise life.Cancelled
+
+    monkeypatch.setattr("life_engine.stepping.tile_field._TILES_A_SLICE", 1)
+    # Only a long stride wakes the tiles that these are about to enter.
+    gliders = life.from_cells([(x + 128 * n + 28, y + 29) for x, y in GLIDER for n in range(4)])
+    field = TileField(life.LIFE)
+    field.load(gliders._root, 0, 1)
+    with life.watching(cancel), pytest.raises(life.Cancelled):
+        field.step(8, 8)
+    left = 16
+    while left:
+        left -= field.step(left, 8)
+    assert gliders._with_root(field.publish()) == gliders.shift(4, 4)
 
 
 def test_settled_tiles_sleep():
     ash = life.from_cells(drawn("OO...OOO OO......", 29, 31))
-    field = TileField(life.LIFE, 0)
+    field = TileField(life.LIFE)
     field.load(ash._root, 0, 1)
-    assert field.run(10**15 + 1, fuel=100) == 10**15 + 1
+    assert field.step(10**15 + 1, 1) == 10**15 + 1
     assert cells_of(ash._with_root(field.publish())) == step(cells_of(ash))
 
 
 def test_a_glider_leaves_no_tiles_behind():
     stepper, glider = stepping.Stepper(), life.from_cells(GLIDER)
     assert on_tiles(stepper, glider, 4 * 10**7) == glider.shift(10**7, 10**7)
-    field = stepper._tiles.field
+    field = stepping._idle_tiles[stepper].field
     assert field.state["issued"][tile_tree.TILES] < 100
     tiles.prune(field)
     assert field.state["live"][tile_tree.TILES] <= 9
@@ -99,13 +116,14 @@ def test_playing_on_and_painting_keep_the_tiles_and_publish_only_changes():
     stepper, pattern = stepping.Stepper(), life.from_array(blocks)
     for _ in range(4):
         pattern = on_tiles(stepper, pattern, 1)
-    field = stepper._tiles
+    field = stepping._idle_tiles[stepper]
     pattern |= life.from_cells(GLIDER).shift(-200, 0)
     field.load(pattern._root, 0, 1)
-    assert field.run(1, fuel=9) == 1
+    assert field.field.state["lengths"][field.field.state["source"]] <= 9
+    assert field.step(1, 1) == 1
     assert 1 <= field.field.state["lengths"][tiles.CHANGED_LISTS :].sum() <= 4
     assert cells_of(on_tiles(stepper, pattern, 1)) == step(cells_of(pattern))
-    assert stepper._tiles is field
+    assert stepping._idle_tiles[stepper] is field
 
 
 def watch_steppers(monkeypatch):
@@ -200,7 +218,7 @@ def climb(field, tile, dx, dy):
 @pytest.fixture(params=["x", "y"])
 def row_of_eight(request):
     """The article's tree on one axis: leaves 0..7 under three levels."""
-    field, axis = TileField(life.LIFE, 0).field, 1 if request.param == "x" else -1
+    field, axis = TileField(life.LIFE).field, 1 if request.param == "x" else -1
     leaves = [tile_at(field, 0, *(n, 0)[::axis]) for n in range(8)]
     return field, leaves, axis
 
@@ -225,7 +243,7 @@ def test_the_articles_new_roots(row_of_eight, start, offset, old_side, within):
 
 
 def test_the_tree_wraps_once_it_spans_the_torus():
-    field, across = TileField(life.LIFE, 0).field, tile_tree.TILES_ACROSS
+    field, across = TileField(life.LIFE).field, tile_tree.TILES_ACROSS
     lines = [0, across // 3, across // 2, across - 1]
     made = {place: tile_at(field, 0, *place) for place in itertools.product(lines, lines)}
     assert len(set(made.values())) == 16

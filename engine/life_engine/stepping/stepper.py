@@ -4,6 +4,8 @@ import sys
 import threading
 import time
 import weakref
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from life_engine.errors import Cancelled, MemoryBudgetError
 from life_engine.kernels.evolve import TABLE
@@ -13,15 +15,13 @@ from life_engine.rules import Rule
 from life_engine.stepping.jumps import MAX_LOG2, Jumper
 from life_engine.stepping.odds import FIRST_JUMP_LOG2, Odds
 from life_engine.stepping.program import program_for
-from life_engine.stepping.tile_field import TileField, TilesFull, most_leaves
-from life_engine.store import transfer
-from life_engine.store.store import EMPTY, HeapFull, Root, store
+from life_engine.stepping.tile_field import TileField, TilesFull
+from life_engine.store.store import HeapFull, Root, store
 
 # A change of stride wakes every tile, so steps shorter than this use one that divides them.
 _SHORT_STEP = 128
 # On a bounded grid, the state is compared with an earlier one this often, to skip whole cycles.
 _CYCLE_CHECK_GENERATIONS = 1024
-_FIRST_SLICE_TILES = 3000
 
 # Waiting for the processor or the lock says nothing about a stepper. Windows counts a thread's time
 # too coarsely to use.
@@ -63,14 +63,22 @@ class Run:
 
     def make_room_for_tiles(self) -> bool:
         """Drop the tiles that threads keep between calls. Says whether this run had not yet."""
-        for stepper in _steppers.valuerefs():
-            if alive := stepper():
-                alive.drop_tiles()
+        _idle_tiles.release()
         first_time, self._made_room = not self._made_room, True
         return first_time
 
 
-_steppers: "weakref.WeakValueDictionary[int, Stepper]" = weakref.WeakValueDictionary()
+class _IdleTiles(weakref.WeakKeyDictionary["Stepper", TileField]):
+    """Each stepper's tiles between its calls. They are the first to go when memory is short."""
+
+    def release(self) -> bool:
+        had_tiles = bool(self)
+        self.clear()
+        return had_tiles
+
+
+_idle_tiles = _IdleTiles()
+store.on_pressure(_idle_tiles.release)
 
 
 class Stepper:
@@ -78,15 +86,8 @@ class Stepper:
 
     def __init__(self) -> None:
         self._jumper = Jumper()
-        self._tiles: TileField | None = None
         self._odds = Odds(1, 1)
         self._odds_are_for: tuple[int, Rule, int] | None = None
-        store.on_pressure(self.drop_tiles)
-        _steppers[id(self)] = self
-
-    def drop_tiles(self) -> bool:
-        had_tiles, self._tiles = self._tiles is not None, None
-        return had_tiles
 
     def advance(self, root: Root, rule: Rule, generation: int, count: int) -> Root:
         if not (root.id and count):
@@ -143,64 +144,56 @@ class Stepper:
             odds.jumped(run.root, run.remaining or run.count, count, _clock() - start)
             run.report()
 
-    def _take_tiles(self, run: Run) -> TileField:
-        """Tiles that hold the run's root. Until they are handed back, an error discards them."""
-        tiles, self._tiles = self._tiles, None
-        stride = run.remaining % run.stride or run.stride
-        if tiles and tiles.rule == run.rule and tiles.load(run.root, run.generation, stride):
-            return tiles
-        del tiles
-        listed = transfer.list_leaves(run.root, EMPTY, most_leaves())
-        if listed is None:
-            raise TilesFull
-        tiles = TileField(run.rule, len(listed[1]))
-        tiles.load(run.root, run.generation, stride)
-        return tiles
-
-    def tile(self, run: Run, odds: Odds | None, generations: int | None = None) -> None:
-        """Run on tiles for some generations (by default to the end), or until a jump is due."""
-        tiles = self._take_tiles(run)
-        remaining = run.remaining
-        goal = remaining - (generations or remaining)
-        # The first two passes wake every tile, so they say little about the pace.
-        warm, fuel, start = remaining - 3 * run.stride, _FIRST_SLICE_TILES, _clock()
+    @contextmanager
+    def _on_tiles(self, run: Run) -> Iterator[TileField]:
+        """Inside the block, tiles hold the run's cells in place of its root."""
+        tiles = _idle_tiles.pop(self, None)
+        if not tiles or tiles.rule != run.rule:
+            tiles = TileField(run.rule)
+        tiles.load(run.root, run.generation, run.remaining % run.stride or run.stride)
+        _idle_tiles[self] = tiles
         try:
-            while True:
-                # Any odd generations go first, which leaves round numbers for jumps.
-                odd = (remaining - goal) % run.stride
-                self._tiles = None
-                tiles.set_stride(odd or run.stride)
-                self._tiles = tiles
-                passes = 1 if odd else (remaining - goal) // run.stride
-                done = (odd or run.stride) * tiles.run(passes, fuel)
-                remaining -= done
-                if remaining == goal:
-                    break
-                if odds and done:
-                    odds.tiled(tiles, remaining, done, (now := _clock()) - start)
-                    start = now
-                    if remaining < warm and odds.jump_is_due:
-                        goal = (remaining - 1) >> FIRST_JUMP_LOG2 << FIRST_JUMP_LOG2
-                fuel += fuel // 8 if fuel < 1 << 20 else 0
-                run.report(run.remaining - remaining)
+            yield tiles
         except TilesFull:
-            self._tiles = None
-            run.root, run.remaining = tiles.publish(), remaining
+            _idle_tiles.pop(self, None)
+            run.root = tiles.publish()
             raise
-        if odds and remaining:
-            odds.tiled(tiles, remaining, done, _clock() - start)
-        run.root, run.remaining = tiles.publish(), remaining
-        if odds and not remaining:
+        run.root = tiles.publish()
+
+    def tile(self, run: Run, odds: Odds) -> None:
+        """Run on tiles to the end, or until a jump is due."""
+        # The first two passes wake every tile, so they say little about the pace.
+        warm, goal = run.remaining - 3 * run.stride, 0
+        with self._on_tiles(run) as tiles:
+            start = _clock()
+            while run.remaining > goal:
+                done = tiles.step(run.remaining - goal, run.stride)
+                run.remaining -= done
+                if done and run.remaining:
+                    odds.tiled(tiles, run.remaining, done, (now := _clock()) - start)
+                    start = now
+                    if not goal and run.remaining < warm and odds.jump_is_due:
+                        goal = (run.remaining - 1) >> FIRST_JUMP_LOG2 << FIRST_JUMP_LOG2
+                run.report()
+        if not run.remaining:
+            # Every call ends by publishing, so that counts in the pace of the next.
             odds.tiled(tiles, 0, done, _clock() - start)
-        if odds and odds.jump_is_due:
-            odds.try_jumping(run.root, remaining or run.count)
+        if odds.jump_is_due:
+            odds.try_jumping(run.root, run.remaining or run.count)
+
+    def tile_for(self, run: Run, generations: int) -> None:
+        goal = run.remaining - generations
+        with self._on_tiles(run) as tiles:
+            while run.remaining > goal:
+                run.remaining -= tiles.step(run.remaining - goal, run.stride)
+                run.report()
 
     def _advance_on_grid(self, run: Run) -> None:
         """Tiles only, with Brent's search for a cycle."""
         landmark, since_landmark, patience = run.root, 0, _CYCLE_CHECK_GENERATIONS
         while run.remaining:
             try:
-                self.tile(run, None, min(run.remaining, _CYCLE_CHECK_GENERATIONS))
+                self.tile_for(run, min(run.remaining, _CYCLE_CHECK_GENERATIONS))
             except TilesFull:
                 if not run.make_room_for_tiles():
                     budget = f"the memory budget of {store.megabytes:,} MB"

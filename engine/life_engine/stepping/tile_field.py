@@ -19,7 +19,7 @@ from life_engine.store.store import EMPTY, Root, store
 
 # Its record, two buffers, flags, a branch and four list entries.
 TILE_BYTES = tile_tree.TILE.itemsize + 2 * 4 * LEAF_SIDE + 1 + 20 + 16
-_TILES_A_SLICE = 16_384
+_FIRST_SLICE_TILES, _TILES_A_SLICE = 3000, 16_384
 _GLIDERS_CELLS = 12
 _MAX_PASSES = 1 << 60
 
@@ -36,11 +36,11 @@ def most_leaves() -> int:
 class TileField:
     """Tiles under one rule, and for each of their two buffers the root last published from it."""
 
-    def __init__(self, rule: Rule, leaves: int) -> None:
+    def __init__(self, rule: Rule) -> None:
         self.rule = rule
         self._roots = [EMPTY, EMPTY]
         self._latest: Root | None = EMPTY  # the current generation, if it has been published
-        self._stride, self._stopped_short = 1, False
+        self._stride, self._fuel = 1, _FIRST_SLICE_TILES
         state = new_record(tile_tree.FIELD_STATE)
         state["stride"], state["grid"] = 1, (0, 0, FIELD_SIDE, FIELD_SIDE)
         joins = []
@@ -55,7 +55,7 @@ class TileField:
         program = reserve(program_for(rule.phases).shape, np.int64)
         program[:] = program_for(rule.phases)
         joins_array = np.array(joins, np.int64).reshape(-1, 8)
-        self.field = Field(*self._reserve(leaves + tiles.SPARE_TILES), joins_array, program, state)
+        self.field = Field(*self._reserve(tiles.SPARE_TILES), joins_array, program, state)
 
     def _reserve(self, needed: int) -> tuple[Tiles, Rows, Bytes, Rows, Rows]:
         sizes = (size for size in (3 * needed, 2 * needed, needed * 5 // 4))
@@ -70,12 +70,13 @@ class TileField:
             reserve((4, capacity), np.uint32),
         )
 
-    def _make_room(self) -> None:
-        """Grow the arrays, if that is what stopped a kernel."""
-        field, (live_tiles, live_branches) = self.field, self.field.state["live"]
-        if max(live_tiles + tiles.SPARE_TILES, live_branches) < len(field.tiles):
+    def _make_room(self, least_tiles: int = 0) -> None:
+        """Grow the arrays if a kernel has filled them, or if they cannot hold so many tiles."""
+        field, (live_tiles, live_branches) = self.field, self.field.state["live"].tolist()
+        needed = max(max(live_tiles, least_tiles) + tiles.SPARE_TILES, live_branches)
+        if needed < len(field.tiles):
             return
-        arrays = self._reserve(len(field.tiles))
+        arrays = self._reserve(needed)
         for new, old in zip(arrays, cast(tuple[Bytes, ...], field), strict=False):
             new[tuple(map(slice, old.shape))] = old
         self.field = Field(*arrays, field.joins, field.program, field.state)
@@ -85,44 +86,50 @@ class TileField:
             self._make_room()
             report()
 
-    def load(self, root: Root, generation: int, stride: int) -> bool:
-        """Make the tiles hold this root, changing only those that differ, unless too many do."""
+    def load(self, root: Root, generation: int, stride: int) -> None:
+        """Make the tiles hold this root, changing only those that differ. An error spoils them."""
         state, published = self.field.state, self._latest or self.publish()
-        self.set_stride(stride)
+        self._fuel = _FIRST_SLICE_TILES
+        self._set_stride(stride)
         if len(self.rule.phases) > 1 and state["parity"] != generation % 2:
             state["parity"] = generation % 2
             self._wake_all()
-        if root.id != published.id:
-            listed = transfer.list_leaves(root, published, most_leaves())
-            if listed is None:
-                return False
-            places, ids = listed
-            self._in_slices(
-                lambda a, b: a + tiles.put_leaves(self.field, store.heap, places[a:b], ids[a:b]),
-                0,
-                len(ids),
-            )
-            self._latest = self._roots[state["source"]] = root
-        return True
+        if root.id == published.id:
+            return
+        listed = transfer.list_leaves(root, published, most_leaves())
+        if listed is None:
+            raise TilesFull
+        places, ids = listed
+        self._make_room(len(ids))
+        self._in_slices(
+            lambda a, b: a + tiles.put_leaves(self.field, store.heap, places[a:b], ids[a:b]),
+            0,
+            len(ids),
+        )
+        self._latest = self._roots[state["source"]] = root
 
-    def set_stride(self, stride: int) -> None:
+    def _set_stride(self, stride: int) -> None:
         if stride != self._stride:
-            self._stride = self.field.state["stride"] = stride
+            # No stride is in force until all are awake, so a cancelled change is made again.
+            self._stride, self.field.state["stride"] = 0, stride
             self._wake_all()
+            self._stride = stride
 
     def _wake_all(self) -> None:
         end = int(self.field.state["issued"][TILES]) + 1
         self._in_slices(lambda start, stop: tiles.wake_tiles(self.field, start, stop), 1, end)
 
-    def run(self, passes: int, fuel: int) -> int:
-        """A slice of up to this many passes; returns how many it finished, which may be none."""
-        # Before the passes, not after: running out of room must not hide those that were done.
-        if self._stopped_short:
-            self._make_room()
-        self._latest, fuel = None, min(fuel, _TILES_A_SLICE)
-        done = unchecked(tiles.run_passes)(self.field, min(passes, _MAX_PASSES), fuel)
-        self._stopped_short = done < passes
-        return done
+    def step(self, generations: int, stride: int) -> int:
+        """A slice of work toward so many generations. Returns those it finished, maybe none."""
+        # Any odd generations go first, which leaves round numbers for jumps.
+        passes, odd = divmod(generations, stride)
+        if odd:
+            passes, stride = 1, odd
+        self._set_stride(stride)
+        self._make_room()
+        self._latest, fuel = None, self._fuel
+        self._fuel = min(fuel + fuel // 8, _TILES_A_SLICE)
+        return stride * unchecked(tiles.run_passes)(self.field, min(passes, _MAX_PASSES), fuel)
 
     def is_calm(self) -> bool:
         """Whether the tiles that are awake mostly hold as little as a passing glider."""
