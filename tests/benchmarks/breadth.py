@@ -8,6 +8,7 @@ Times are wall times. Each column comes from a fresh process, with the kernels a
 import argparse
 import importlib.util
 import multiprocessing
+import os
 import subprocess
 import sys
 import tempfile
@@ -18,8 +19,10 @@ from functools import partial
 from pathlib import Path
 from statistics import median
 
+import frames
+
 import life_engine as life
-from life_viewer import library
+from life_viewer import app, library
 from life_viewer.field import MAX_ZOOM, Activity, View, draw_field, export_image
 
 INPUTS = {
@@ -33,7 +36,6 @@ PATIENCE_SECONDS = 10
 PLAYING_SECONDS = 5
 STEPS_BACK = 40
 FRAME = View(1920, 1080)
-WINDOW_BENCHMARK = Path(__file__).with_name("frames.py")
 
 
 def fresh(function, *arguments):
@@ -125,14 +127,14 @@ def command_line(path):
 
 def drawing(path):
     """The median 1920x1080 picture of the field while playing: plain / with activity colours."""
-    frames = [life.load(path)]
+    patterns = [life.load(path)]
     for _ in range(8):
-        frames.append(frames[-1].advance(1))
-    centred, rows = FRAME.fit(frames[0].bounds), {}
+        patterns.append(patterns[-1].advance(1))
+    centred, rows = FRAME.fit(patterns[0].bounds), {}
     for zoom in (*range(MAX_ZOOM, -6, -1), -8, -12, -16, FRAME.min_zoom):
         draw = partial(draw_field, view=centred.zoom_by(zoom - centred.zoom), grid=True, marks=True)
         plain, coloured = (
-            median(seconds(partial(draw, frame, activity=activity)) for frame in frames)
+            median(seconds(partial(draw, pattern, activity=activity)) for pattern in patterns)
             for activity in (None, Activity())
         )
         rows[f"zoom 2^{zoom}"] = f"{plain * 1e3:.1f} / {coloured * 1e3:.1f} ms"
@@ -193,67 +195,75 @@ def runner_latency(path):
 
 
 def play(path, speed):
-    runner = life.Runner(life.load(path))
+    """The generations that a 1920x1080 window plays, and the seconds until it shows the last."""
+    os.environ["INFINITE_LIFE_HOME"] = tempfile.mkdtemp(dir=path.parent)
+    frames.use_any_display()
+    app.favour_frames()
+    driver = frames.opened(life.load(path))
+    runner, start = driver.runner, time.perf_counter()
     runner.set_speed(speed)
-    start = time.perf_counter()
     runner.run()
-    time.sleep(PLAYING_SECONDS)
+    while time.perf_counter() < start + PLAYING_SECONDS:
+        frames.timed_frame(driver)
     shown_before = runner.snapshot
     while runner.snapshot is shown_before and runner.running:
-        time.sleep(0.001)
+        frames.timed_frame(driver)
     snapshot, duration = runner.snapshot, time.perf_counter() - start
-    runner.close()
+    driver.close()
     return snapshot.pattern.generation - snapshot.start, duration
 
 
-def advance_alone(path, generations, step):
-    def work():
-        pattern = start
-        for done in range(0, generations, step):
-            pattern = pattern.advance(min(step, generations - done))
-            assert pattern.population >= 0
-
-    start = life.load(path)
-    return seconds(work)
+def advance_alone(path, generations, speed):
+    """A call of `advance` for each step, counted as no quicker than the speed allows."""
+    pattern, total = life.load(path), 0
+    _ = pattern.population
+    for done in range(0, generations, speed.step):
+        start, count = time.perf_counter(), min(speed.step, generations - done)
+        pattern = pattern.advance(count)
+        _ = pattern.population
+        total += max(time.perf_counter() - start, count / speed.step / speed.steps_per_second)
+    return total
 
 
 def playing(path):
-    """The runner's rate as a share of the engine's over the same generations, or of the speed."""
-    rows = {}
-    for speed in (life.Speed(life.Speed().level + log2) for log2 in (0, 4, 10, 64)):
+    """The window's rate as a share of the engine's own over the same generations."""
+
+    def share(speed):
         generations, duration = fresh(play, path, speed)
-        alone = fresh(advance_alone, path, generations, speed.step)
-        asked = generations / (speed.step * speed.steps_per_second)
-        limit = "asked" if asked > alone else "engine"
-        rows[str(speed)] = f"{max(asked, alone) / duration:.0%} of {limit}"
-    return rows
+        return fresh(advance_alone, path, generations, speed) / duration
+
+    speeds = [life.Speed(life.Speed().level + log2) for log2 in (0, 4, 10, 64)]
+    return {str(speed): f"{share(speed):.0%}" for speed in speeds}
 
 
 def small_calls():
-    """A glider, moved on by each call; beside lifelib where that is installed."""
+    """A glider, moved on by each call; beside lifelib, in turns, where that is installed."""
 
-    def each(call, pattern):
+    def call_times(call, pattern):
         def again():
             nonlocal pattern
             pattern = call(pattern)
 
-        return min(timeit.repeat(again, number=500, repeat=5)) / 500
+        while True:
+            yield timeit.timeit(again, number=500) / 500
 
+    gliders = [life.parse("bo$2bo$3o!")]
+    if importlib.util.find_spec("lifelib"):
+        import lifelib
+
+        gliders.append(lifelib.load_rules("b3s23").lifetree(n_layers=1).pattern("bo$2bo$3o!"))
     calls = {
         "advance 1": lambda pattern: pattern.advance(1),
         "advance 100": lambda pattern: pattern.advance(100),
         "shift": lambda pattern: pattern.shift(3, 7),
     }
-    ours = {name: each(call, life.parse("bo$2bo$3o!")) for name, call in calls.items()}
-    if not importlib.util.find_spec("lifelib"):
-        return {name: shown(duration) for name, duration in ours.items()}
-    import lifelib
-
-    glider = lifelib.load_rules("b3s23").lifetree(n_layers=1).pattern("bo$2bo$3o!")
-    return {
-        name: f"{shown(ours[name])}, {ours[name] / each(call, glider):.1f}x lifelib's time"
-        for name, call in calls.items()
-    }
+    rows = {}
+    for name, call in calls.items():
+        timers = [call_times(call, glider) for glider in gliders]
+        turns = [[next(timer) for timer in timers] for _ in range(15)]
+        ours, *peers = map(median, zip(*turns, strict=True))
+        rows[name] = shown(ours) + "".join(f", {ours / peer:.1f}x lifelib's time" for peer in peers)
+    return rows
 
 
 def print_table(title, columns):
@@ -294,7 +304,7 @@ def main():
         print_table("small-calls", {"glider": fresh(small_calls)})
     if "window" in sections:
         print("\nwindow", flush=True)
-        subprocess.run([sys.executable, WINDOW_BENCHMARK], check=True)
+        subprocess.run([sys.executable, frames.__file__], check=True)
 
 
 if __name__ == "__main__":

@@ -18,6 +18,7 @@ from pathlib import Path
 import numpy as np
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
+os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
 
 import life_engine as life
 from driver import Driver
@@ -40,6 +41,11 @@ def frame_then_leave(self):
 app.App.frame = frame_then_leave
 main()
 """
+
+
+def use_any_display():
+    if sys.platform == "linux" and not {"DISPLAY", "WAYLAND_DISPLAY"} & os.environ.keys():
+        os.environ.setdefault("SDL_VIDEODRIVER", "dummy")
 
 
 def opened(pattern, **settings):
@@ -183,8 +189,7 @@ def main():
     parser.add_argument("folder", nargs="?", type=Path, metavar="PATTERN_FOLDER")
     parser.add_argument("--only", nargs="+", choices=sections, default=list(sections))
     arguments = parser.parse_args()
-    if sys.platform == "linux" and not {"DISPLAY", "WAYLAND_DISPLAY"} & os.environ.keys():
-        os.environ.setdefault("SDL_VIDEODRIVER", "dummy")
+    use_any_display()
     life.warm_up()
     app.favour_frames()
     for name in arguments.only:
