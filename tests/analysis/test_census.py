@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 import life_engine as life
-from life_engine.analysis.cells import overlapping_boxes
+from life_engine.analysis import cells as arrays
 from life_engine.analysis.names import life_names
 from life_viewer import library
 from reference import cells_of, drawn, step
@@ -209,12 +209,22 @@ def test_a_soup_on_a_grid_settles_when_it_first_comes_round_again(grid):
         assert bool(identity.census) == bool(pattern)
 
 
+@pytest.mark.parametrize("density", [0.03, 0.1, 0.15])
+def test_clusters_are_the_chains_of_near_cells(density):
+    soup = life.random_fill(life.Rect(-30, -30, 60, 60), density, 1)
+    cells = arrays.flattened(soup.cells())
+    found = [
+        sorted(map(tuple, part.tolist())) for part in arrays.by_label(cells, arrays.clusters(cells))
+    ]
+    assert sorted(found) == sorted(map(sorted, clusters(cells_of(soup))))
+
+
 def test_overlapping_boxes_are_all_found():
     chance = random.Random(1)
     lows = np.array([[chance.randrange(-90, 90) for _ in "xy"] for _ in range(150)])
     sizes = np.array([[chance.choice([0, 3, 9, 70]) for _ in "xy"] for _ in range(150)])
     boxes = np.stack([lows, lows + sizes], axis=1)
-    found = {(i, j) for i, j in zip(*overlapping_boxes(boxes, boxes), strict=True) if i < j}
+    found = {(i, j) for i, j in zip(*arrays.overlapping_boxes(boxes, boxes), strict=True) if i < j}
     assert found == {
         (i, j)
         for i, j in combinations(range(150), 2)

@@ -27,6 +27,11 @@ def from_keys(numbers: NDArray[np.uint64]) -> Cells:
     return numbers.view("<i4").reshape(-1, 2).astype(np.int64)
 
 
+def distinct(numbers: NDArray[np.uint64]) -> NDArray[np.uint64]:
+    # Asked for counts, numpy sorts, which is far quicker here than its hash table.
+    return np.unique(numbers, return_counts=True)[0]
+
+
 def inside(rect: Rect, cells: Cells) -> NDArray[np.bool_]:
     x, y = ((cells - rect[:2]) % FIELD_SIDE).T
     return np.asarray((x < rect.width) & (y < rect.height))
@@ -64,18 +69,17 @@ def connect(count: int, first: Indices, second: Indices) -> Indices:
 def clusters(cells: Cells) -> Indices:
     """Label flattened cells so that any two that are NEAR have the same label."""
     places = keys(cells - cells.min(axis=0) + NEAR)
-    in_row = np.flatnonzero(np.diff(places) <= NEAR)
-    firsts, seconds = [in_row], [in_row + 1]
+    # Near cells in a row make a chain, and chains are linked to those in the rows below.
+    starts_chain = np.append(True, np.diff(places) > NEAR)
+    lefts, rights = places[starts_chain], places[np.roll(starts_chain, -1)]
+    links = []
     for rows_down in range(1, NEAR + 1):
         report()
-        below = places + np.uint64(rows_down * FIELD_SIDE)
-        start = np.searchsorted(places, below - np.uint64(NEAR))
-        end = np.searchsorted(places, below + np.uint64(NEAR), side="right")
-        found = np.flatnonzero(start < end)
-        # The cells between the first and the last are near one of those two.
-        firsts += [found, found]
-        seconds += [start[found], end[found] - 1]
-    return connect(len(cells), np.concatenate(firsts), np.concatenate(seconds))
+        start = np.searchsorted(rights, lefts + (rows_down * FIELD_SIDE - NEAR))
+        end = np.searchsorted(lefts, rights + (rows_down * FIELD_SIDE + NEAR), side="right")
+        links.append(spread(start, np.maximum(end - start, 0)))
+    upper, lower = np.hstack(links)
+    return np.asarray(connect(len(lefts), upper, lower)[np.cumsum(starts_chain) - 1])
 
 
 def by_label(cells: Cells, labels: Indices) -> list[Cells]:

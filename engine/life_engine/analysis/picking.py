@@ -10,6 +10,7 @@ from life_engine.analysis.cells import (
     NEAR,
     Cells,
     clusters,
+    distinct,
     flattened,
     from_keys,
     keys,
@@ -140,7 +141,7 @@ def _around(pattern: Pattern, place: Cells, radius: int) -> Cells:
         images = copy.image(sources)
         # Copies disagree around the corners of a sphere or a cross-surface; folding decides.
         cells.append(images[keys(folded(images, grid)) == keys(sources)])
-    return from_keys(np.unique(keys(np.concatenate(cells) - place)))
+    return from_keys(distinct(keys(np.concatenate(cells) - place)))
 
 
 class _Scene:

@@ -5,8 +5,9 @@ together only if one of them, left alone, would have brought it to life.
 """
 
 import numpy as np
+from numpy.typing import NDArray
 
-from life_engine.analysis.cells import Cells, Indices, connect, from_keys, inside, keys
+from life_engine.analysis.cells import Cells, Indices, connect, distinct, from_keys, inside, keys
 from life_engine.analysis.cycles import Cycle
 from life_engine.analysis.edges import copies, folded
 from life_engine.analysis.symmetry import neighbourhood
@@ -14,6 +15,11 @@ from life_engine.progress import report
 from life_engine.rules import Rule
 
 _DEAD = -1
+
+
+def _mixed(rows: Indices) -> NDArray[np.bool_]:
+    """Which rows hold more than one label."""
+    return np.asarray(((rows != _DEAD) & (rows != rows.max(axis=1, keepdims=True))).any(axis=1))
 
 
 class Lineage:
@@ -33,11 +39,11 @@ class Lineage:
             table = self._rule.phases[self._generation % len(self._rule.phases)]
             sites, around = self._surroundings()
             alive = np.frombuffer(table, np.bool_)[(around != _DEAD) @ self._bits]
-            self._join_rows(around[alive])
-            dead = self._current(around[~alive])
-            several = ((dead != _DEAD) & (dead != dead.max(axis=1, keepdims=True))).any(axis=1)
-            self._shared.setdefault(table, []).append(dead[several])
-            self._cells, self._ancestors = sites[alive], self._parts[around[alive].max(axis=1)]
+            mixed = _mixed(around)
+            self._join_rows(around[mixed & alive])
+            dead = self._current(around[mixed & ~alive])
+            self._shared.setdefault(table, []).append(dead[_mixed(dead)])
+            self._cells, self._ancestors = sites[alive], self._parts[around.max(axis=1)[alive]]
             self._generation += 1
         return self
 
@@ -83,11 +89,12 @@ class Lineage:
             shown = inside(copy.ring, ghosts)
             cells = np.concatenate([cells, ghosts[shown]])
             ancestors = np.concatenate([ancestors, self._ancestors[shown]])
-        reached = keys((cells[:, None] - self._offsets).reshape(-1, 2))
-        places, rows = np.unique(reached, return_inverse=True)
-        size = len(self._offsets)
-        around = np.full((len(places), size), _DEAD)
-        around[rows.reshape(-1, size), np.arange(size)] = ancestors[:, None]
+        reached = [keys(cells - offset) for offset in self._offsets]
+        places = distinct(np.concatenate(reached))
+        # Stored by columns, since numpy is slow along short rows.
+        around = np.full((len(places), len(reached)), _DEAD, order="F")
+        for column, neighbours in zip(around.T, reached, strict=True):
+            column[np.searchsorted(places, neighbours)] = ancestors
         sites = from_keys(places)
         if self._rule.grid:
             on_grid = inside(self._rule.grid.rect, sites)
