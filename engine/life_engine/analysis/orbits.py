@@ -12,7 +12,6 @@ from life_engine.analysis.cycles import Cycle, find_cycle, phases
 from life_engine.analysis.splitting import Lineage
 from life_engine.building import from_cells
 from life_engine.geometry import FIELD_SIDE, HALF_FIELD
-from life_engine.pattern import Pattern
 from life_engine.rules import Rule
 
 # The longest period, and the most cells over all phases, that are listed one by one.
@@ -24,15 +23,20 @@ _REMEMBERED_BYTES = 4096
 
 
 class Orbit:
-    """A periodic pattern whose box starts at (0, 0), under a rule with no grid."""
+    """Periodic cells whose box starts at (0, 0), under a rule with no grid."""
 
-    def __init__(self, pattern: Pattern, cycle: Cycle) -> None:
-        self.rule, self.generation, self.cycle = pattern.rule, pattern.generation, cycle
+    def __init__(self, cells: Cells, rule: Rule, generation: int, cycle: Cycle) -> None:
+        self._cells, self.rule, self.generation, self.cycle = cells, rule, generation, cycle
+
+    @cached_property
+    def phases(self) -> list[Cells]:
+        """Listed late, since it is slow, and wasted if a neighbouring shape has no orbit."""
+        pattern = from_cells(self._cells, self.rule).with_generation(self.generation)
         # A wide shape may reach the seam, so cells are counted from a little left of and above it.
-        margin = min(2 * cycle.period, HALF_FIELD)
-        self.phases = [
+        margin = min(2 * self.cycle.period, HALF_FIELD)
+        return [
             (phase.cells() + margin) % FIELD_SIDE - margin
-            for phase in phases(pattern, cycle.period)
+            for phase in phases(pattern, self.cycle.period)
         ]
 
     def cells_at(self, time: int) -> Cells:
@@ -80,9 +84,13 @@ def shape_of(cells: Cells) -> bytes:
     return np.asarray(cells - cells.min(axis=0)).tobytes()
 
 
+def _cells_of(shape: bytes) -> Cells:
+    return np.frombuffer(shape, np.int64).reshape(-1, 2)
+
+
 def find_orbit(shape: bytes, rule: Rule, generation: int, stride: int) -> Orbit | None:
     """The shape's orbit, if, left alone, it comes back within stride^2 generations."""
-    population = len(shape) // 16
+    population = len(_cells_of(shape))
     # A fragment of something else often explodes, and need not be followed far.
     return _search(shape, rule, generation, min(stride, MAX_STRIDE), 4 * population + 2000)
 
@@ -93,11 +101,11 @@ def _search(shape: bytes, rule: Rule, generation: int, stride: int, most: int) -
 
 
 def _run(shape: bytes, rule: Rule, parity: int, stride: int, most: int) -> Orbit | None:
-    cells = np.frombuffer(shape, np.int64).reshape(-1, 2)
+    cells = _cells_of(shape)
     pattern = from_cells(cells, rule).with_generation(parity)
     found = find_cycle(pattern, stride, most)
     if found and found.pattern is pattern and found.cycle.period * len(cells) <= MAX_CELLS:
-        return Orbit(pattern, found.cycle)
+        return Orbit(cells, rule, parity, found.cycle)
     return None
 
 

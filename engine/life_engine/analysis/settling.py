@@ -38,10 +38,10 @@ def settle(start: Pattern, limit: int) -> Settled:
         steady = run.latest.population > max(_LARGE, start.population // 2)
         found = run.march(searched if steady else min(16 * stride**2, limit))
         found = found or find_cycle(run.latest, stride, run.max_population)
-        found = found or run.examine(stride, merge_meetings=True)
         searched = stride**2
-        if not found and searched >= limit and run.spent < limit:
-            found = run.march(limit) or run.examine(stride, merge_meetings=True)
+        if searched >= limit:
+            found = found or run.march(limit)
+        found = found or run.examine(stride, merge_meetings=True)
         if isinstance(found, Ash):
             return Settled(run.first_of(found), found)
         if found:
