@@ -16,11 +16,11 @@ RLE = "x = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\n"
 SQUARE = ".*$..*$***$\n"
 
 
-def zipped(files):
+def zipped(files, method=zipfile.ZIP_DEFLATED):
     stream = io.BytesIO()
-    with zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED) as archive:
+    with zipfile.ZipFile(stream, "w") as archive:
         for name, content in files.items():
-            archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
+            archive.writestr(zipfile.ZipInfo(name), content, method)
     return stream.getvalue()
 
 
@@ -175,6 +175,8 @@ def test_only_files_that_hold_more_than_the_pattern_are_lossy():
         (gzip.compress(RLE.encode())[:-9], "ends early"),
         (gzip.compress(RLE.encode())[:-8] + bytes(8), "damaged"),
         (zipped({"a.rle": RLE, "b.rle": RLE}), "2 possible patterns"),
+        (zipped({"a.rle": RLE}, zipfile.ZIP_BZIP2).replace(b"BZh", b"???"), "damaged"),
+        (gzip.compress(gzip.compress(gzip.compress(zipped({"a.rle": RLE})))), "3 times over"),
         (zipped({}), "no pattern"),
         (png(0, 255, "L")[:45], "damaged PNG"),
         ("x = 3, y = 3\nbo$2b", "line 2: .*cut short"),
