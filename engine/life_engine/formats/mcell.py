@@ -10,16 +10,17 @@ from life_engine.kernels.stretches import FIRST, LAST, ROW
 
 # Only these families write their rules as survival/birth; "Generations" may have two states.
 _GAMES = ("life", "generations")
+_CELLS_TAG = re.compile(r"#L\b")
 
 
 def read(text: Text, document: Document) -> None:
     tags: dict[str, Line] = {}
     cells_at = len(text)
     for line in text.lines(0):
-        tag, value = [*line.text.split(maxsplit=1), ""][:2]
-        if tag == "#L":
+        if _CELLS_TAG.match(line.text):
             cells_at = line.start
             break
+        tag, value = [*line.text.split(maxsplit=1), ""][:2]
         if tag == "#D":
             document.add_note(line.text)
         else:
@@ -30,7 +31,7 @@ def read(text: Text, document: Document) -> None:
     pieces = []
     while scanner.stopped_at == "#":
         line = text.line(scanner.at)
-        scanner.at = line.start + 2 if re.match(r"#L\b", line.text) else line.end
+        scanner.at = line.start + 2 if _CELLS_TAG.match(line.text) else line.end
         if line.text.startswith("#D"):
             document.add_note(line.text)
         for runs in scanner.scan():

@@ -20,8 +20,10 @@ DBLIFE_OFFSET = re.compile(r"-?[0-9]+k-?[0-9]+h@!")
 
 _SYMBOLS = {"0123456789": DIGIT, ".": DEAD, "Oo*": ALIVE, "\n": LINE}
 _WITH_DOTS = meanings(_SYMBOLS)
-_WITH_SPACES = meanings(_SYMBOLS | {" ": DEAD})
+# A web page's spaces are no-break ones, whose two bytes end in A0.
+_WITH_SPACES = meanings(_SYMBOLS | {" \xa0": DEAD})
 _WITH_HASHES = meanings({".": DEAD, "#": ALIVE, "\n": LINE})
+_ROW_WITH_DOT = re.compile(rb"^[^!#.\n]*+\.", re.MULTILINE)
 _HASH_PICTURE = re.compile(rb"(?:\s*+!.*+\n)*+([.# \t\n]*+)")
 # With a blank after the mark, it would be a comment that `write` wrote.
 _RULE_LINE = re.compile(r"!rule\s*[:=]\s*(\S+)$", re.IGNORECASE)
@@ -35,9 +37,11 @@ def read(text: Text, first_row: int, document: Document) -> None:
         start = line.end
     if DBLIFE_OFFSET.fullmatch(text.glance(first_row)):
         start = text.line(first_row).end - 1
-    has_dots = text.data.find(b".", start) >= 0
+    # The search is slow, so it goes no further than the last dot.
+    has_dots = _ROW_WITH_DOT.search(text.data, start, text.data.rfind(b".") + 1)
     scanner = Scanner(text, start, _WITH_DOTS if has_dots else _WITH_SPACES)
-    document.trees = build_trees(scanner.scan_past_comments("!#", document), 0, 0, text.allowance)
+    runs = scanner.scan_past_comments("!#", lambda line: _read_comment(text, line, document))
+    document.trees = build_trees(runs, 0, 0, text.allowance)
     if scanner.stopped_at:
         raise scanner.refusal()
 

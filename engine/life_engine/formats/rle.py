@@ -49,7 +49,8 @@ def read(text: Text, start: int, has_header: bool, document: Document) -> None:
     width, height = size.get("x", 0), size.get("y", 0)
     scanner = Scanner(text, cells_at, run_length_meanings(states), states)
     x, y = position or _default_position(document.rule.grid, width, height)
-    document.trees = build_trees(scanner.scan_past_comments("#", document), x, y, text.allowance)
+    runs = scanner.scan_past_comments("#", lambda line: document.add_note(line.text))
+    document.trees = build_trees(runs, x, y, text.allowance)
     scanner.tell_of_markers(document)
 
     if scanner.stopped_at == "!":

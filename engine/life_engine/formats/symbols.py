@@ -1,7 +1,7 @@
 """Reading cells that are written as symbols: RLE, plaintext, Life 1.05 and MCell."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache
 from string import ascii_uppercase
 
@@ -9,7 +9,7 @@ import numpy as np
 
 from life_engine.errors import PatternError
 from life_engine.formats.document import Document
-from life_engine.formats.text import Text
+from life_engine.formats.text import Line, Text
 from life_engine.geometry import FIELD_SIDE
 from life_engine.kernels import text as kernels
 from life_engine.kernels.jit import Bytes, Rows
@@ -90,13 +90,15 @@ class Scanner:
             # A view would keep the whole buffer alive.
             yield runs[:made] if made > len(runs) // 8 else runs[:made].copy()
 
-    def scan_past_comments(self, marks: str, document: Document) -> Iterator[Rows]:
+    def scan_past_comments(self, marks: str, on_comment: Callable[[Line], None]) -> Iterator[Rows]:
         while True:
             yield from self.scan()
             if not self.stopped_at or self.stopped_at not in marks:
                 return
-            line = self._text.line(self.at)
-            document.add_note(line.text)
+            # Straight after a dot, a # is more likely a live cell than the start of a comment.
+            if self._text.data.endswith(b".#", 0, self.at + 1):
+                return
+            on_comment(line := self._text.line(self.at))
             # A comment on a line of its own is no row, and one after cells does not end theirs.
             self.at = line.end - bool(self._cursor[X])
 

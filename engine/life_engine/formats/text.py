@@ -17,7 +17,8 @@ CHUNK_BYTES = 1 << 18
 # How far a line is looked at to learn what it is. Lines of cells may be any length.
 GLANCE_BYTES = 4096
 INTEGER = r"[+-]?[0-9]{1,4000}"
-RULE_TAG = re.compile(r"#[rR]\s+\S+$")
+# One word, or counts with blanks among them. Other text after the tag is a comment.
+RULE_TAG = re.compile(r"#[rR]\s+(\S+|[BbSs0-9 ]+/[BbSs0-9 ]+(:.*)?)$")
 
 _DOS_END_MARK = "\x1a"
 _BLANKS = re.compile(rb"(?:\s++|\xc2\xa0)++")
