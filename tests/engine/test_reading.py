@@ -133,6 +133,11 @@ def test_notes_and_generation_are_kept():
     assert pattern.generation == 12345678901234567890
 
 
+def test_a_second_name_is_a_comment():
+    pattern = life.parse("#N Glider\n#N\n#N Featherweight\n" + RLE)
+    assert (pattern.name, pattern.comments) == ("Glider", ("Featherweight",))
+
+
 def test_forum_markup_leaves_no_comment():
     assert life.parse(f"[code]{RLE}[/code]").comments == ()
 
@@ -168,6 +173,8 @@ def test_what_is_dropped_is_told(content, cells, notice):
 def test_only_files_that_hold_more_than_the_pattern_are_lossy():
     assert not read(RLE).lossy
     assert read(zipped({"g.rle": RLE})).lossy
+    for tag in "NOC":
+        assert read(f"#{tag} Jürgen\n{RLE}".encode("latin-1")).lossy
 
 
 @pytest.mark.parametrize(

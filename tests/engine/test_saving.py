@@ -82,6 +82,15 @@ def test_notes_come_back(format):
     assert (again, again.name, again.author, again.comments) == (pattern, "Dot", "Me", comments)
 
 
+@pytest.mark.parametrize("format", life.SAVE_FORMATS)
+@pytest.mark.parametrize("first_word", [1990, 1998, 1999, 2000, 2001, 4000])
+def test_a_name_of_several_lines_comes_back_as_the_name(format, first_word):
+    name = "a" * first_word + "  and so on" * 300
+    pattern = life.parse("o!").with_notes(name=name, author=f"Me\n{name}", comments=["Name: no"])
+    again = life.parse(life.to_text(pattern, format))
+    assert (again.name, again.author, again.comments) == (name, f"Me {name}", ("Name: no",))
+
+
 @given(st.text(), st.text(), st.sampled_from(list(life.SAVE_FORMATS)))
 def test_no_note_can_change_the_cells(name, comment, format):
     pattern = life.from_cells([(0, 0)]).with_notes(name=name, comments=[comment])

@@ -9,7 +9,7 @@ import numpy as np
 
 from life_engine.errors import PatternError
 from life_engine.formats.allowance import Allowance
-from life_engine.formats.document import MAX_COMMENT_LINES, Document
+from life_engine.formats.document import MAX_COMMENT_LINES, TOO_MANY_COMMENTS, Document
 from life_engine.progress import report
 from life_engine.rules import parse_file_rule
 
@@ -95,7 +95,7 @@ class Text:
                 return at
             report()
             at = self.skip_blanks(self.line(at).end)
-        raise PatternError(f"more than {MAX_COMMENT_LINES:,} lines of comments")
+        raise PatternError(TOO_MANY_COMMENTS)
 
     def error(self, at: int, cause: str) -> PatternError:
         number = self.data.count(b"\n", 0, at) + 1
