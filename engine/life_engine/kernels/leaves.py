@@ -30,6 +30,7 @@ from life_engine.kernels.jit import (
 )
 
 DEPTH = FIELD_LEVEL - LEAF_LEVEL
+# A walk leaves at most three siblings waiting on each level.
 WALK_STACK = 3 * DEPTH + 4
 _SPREADS = (
     (16, 0x0000FFFF0000FFFF),
@@ -43,7 +44,10 @@ _GATHERS = _SPREADS[::-1]
 # An integer in a kernel, and an array of int64 in Python.
 Lines = Annotated[Any, int64]
 
+# A graft takes up to GRAFT_BATCH leaves, and makes up to GRAFT_ROOM look-ups of leaves and nodes.
 GRAFT_BATCH, GRAFT_ROOM = 512, 2048
+# With fewer nodes open than this, the whole path of one more leaf still fits.
+_MOST_OPEN = GRAFT_ROOM - GRAFT_BATCH - DEPTH
 # An open node's row: its four children, their rows if they are open too, and 4 * row + quarter of
 # its own place in its parent. Row 0 is the root's parent.
 _OPENED_CHILDREN, _PARENT, OPEN_NODE_WORDS = 4, 8, 9
@@ -55,7 +59,7 @@ class Scion(NamedTuple):
     leaves: Rows
     places: Ints
     ids: Ids
-    open_nodes: Rows  # GRAFT_BATCH rows for each height above the leaves
+    open_nodes: Rows  # GRAFT_BATCH rows for each height, since a leaf opens at most one there
     opened: Ints  # how many of those rows are in use
     found: Ids
 
@@ -82,33 +86,26 @@ place_of, column_of = inline(to_places), inline(to_columns)
 def list_leaves(heap: Heap, root: int, base: int, places: Ints, ids: Ids, stack: IntRows) -> int:
     """List, in order of place, the leaves of `root` that differ from those of `base`.
 
-    Returns how many there are, or -1 if they do not fit.
+    Returns how many there are, or -1 if they do not fit. A row of `stack` is a node still to visit:
+    its id, the id in the same place under `base`, that place, and its height above the leaves.
     """
     stack[0, 0], stack[0, 1], stack[0, 2], stack[0, 3] = root, base, 0, DEPTH
-    height, count = signed(root != base), 0
-    while height:
-        height -= 1
-        node, other, place, depth = (
-            stack[height, 0],
-            stack[height, 1],
-            stack[height, 2],
-            stack[height, 3],
-        )
+    waiting, count = signed(root != base), 0
+    while waiting:
+        waiting -= 1
+        entry = stack[waiting]
+        node, other, place, height = entry[0], entry[1], entry[2], entry[3]
         for n in range(4):
-            quarter = n if depth == 1 else 3 - n
+            quarter = n if height == 1 else 3 - n  # what is pushed last is visited first
             child, other_child = heap.units[node, quarter], heap.units[other, quarter]
             if child == other_child:
                 continue
-            if depth > 1:
+            if height > 1:
                 prefetch_node(heap.units, child)
-                entry = stack[height]
-                entry[0], entry[1], entry[2], entry[3] = (
-                    child,
-                    other_child,
-                    4 * place + quarter,
-                    depth - 1,
-                )
-                height += 1
+                entry = stack[waiting]
+                entry[0], entry[1] = child, other_child
+                entry[2], entry[3] = 4 * place + quarter, height - 1
+                waiting += 1
             elif count == len(ids):
                 return -1
             else:
@@ -129,22 +126,22 @@ def graft(heap: Heap, root: int, scion: Scion, count: int) -> tuple[int, int]:
     opened[:] = 0
     row, total, done, height = 0, 0, 0, DEPTH + 1
     rows[0, 0], rows[0, _OPENED_CHILDREN] = root, 0
-    while done < count and total < GRAFT_ROOM - GRAFT_BATCH - DEPTH:
+    while done < count and total < _MOST_OPEN:
         place = scion.places[done]
+        # Climb from the last leaf's parent to a node that holds this leaf too, and go down.
         while done and (place ^ scion.places[done - 1]) >> 2 * height:
             row, height = signed(rows[unsigned(row), _PARENT]) >> 2, height + 1
         while height > 1:
             height -= 1
             node, quarter = rows[unsigned(row)], place >> 2 * height & 3
             if node[_OPENED_CHILDREN + quarter] == 0:
-                copy = rows[unsigned(height * GRAFT_BATCH + opened[height])]
+                new_row = height * GRAFT_BATCH + opened[height]
+                copy = rows[unsigned(new_row)]
                 for inner in range(4):
-                    copy[inner], copy[_OPENED_CHILDREN + inner] = (
-                        heap.units[node[quarter], inner],
-                        0,
-                    )
+                    copy[inner] = heap.units[node[quarter], inner]
+                    copy[_OPENED_CHILDREN + inner] = 0
                 copy[_PARENT] = 4 * row + quarter
-                node[_OPENED_CHILDREN + quarter] = height * GRAFT_BATCH + opened[height]
+                node[_OPENED_CHILDREN + quarter] = new_row
                 opened[height] += 1
                 total += 1
             row = signed(node[_OPENED_CHILDREN + quarter])
