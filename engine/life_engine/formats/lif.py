@@ -8,7 +8,14 @@ import numpy as np
 from life_engine.formats.allowance import Allowance, TooLarge
 from life_engine.formats.document import Document, Source
 from life_engine.formats.integers import format_lines, scan_lines
-from life_engine.formats.stretches import BATCH, build_trees, check_span, make_runs, tree_runs
+from life_engine.formats.stretches import (
+    BATCH,
+    batches,
+    build_trees,
+    check_span,
+    make_runs,
+    tree_runs,
+)
 from life_engine.formats.symbols import Scanner, meanings
 from life_engine.formats.text import Line, Text, integer_pair
 from life_engine.kernels.jit import IntRows, Rows
@@ -66,14 +73,8 @@ def read_blocks(text: Text, document: Document) -> None:
     runs = np.concatenate([runs for runs, _, _ in pieces])
     order = np.argsort(runs[:, ROW].astype(np.uint64) << 32 | runs[:, FIRST], kind="stable")
     with portion(0.5, 1):
-        in_order = (runs[order[part]] for part in _batches(len(runs)))
+        in_order = (runs[order[part]] for part in batches(len(runs)))
         document.trees = build_trees(in_order, left, top, text.allowance)
-
-
-def _batches(count: int) -> Iterator[slice]:
-    for start in range(0, count, BATCH):
-        report(start / count)
-        yield slice(start, start + BATCH)
 
 
 def read_cells(text: Text, document: Document) -> None:
@@ -103,8 +104,8 @@ def read_cells(text: Text, document: Document) -> None:
     cells -= np.uint64(((top << 32) + left) % 2**64)
     cells.sort()
     with portion(0.5, 1):
-        batches = (cells[part] for part in _batches(len(cells)))
-        runs = (make_runs(batch >> 32, batch, batch) for batch in batches)
+        parts = (cells[part] for part in batches(len(cells)))
+        runs = (make_runs(part >> 32, part, part) for part in parts)
         document.trees = build_trees(runs, left, top, text.allowance)
 
 

@@ -1,7 +1,7 @@
 """Reading macrocell: Golly's list of quadtree nodes, each after its children."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable
 
 import numpy as np
 from numpy.typing import NDArray
@@ -59,33 +59,42 @@ def _fault(line: str) -> str:
 def _add_nodes(text: Text, lines: IntRows, states: int, nodes: Nodes) -> bool:
     """Check a batch of lines and append it. Say whether it had marker cells."""
 
-    def first(faulty: NDArray[np.bool_]) -> Iterator[tuple[int, int, int]]:
+    def refuse(faulty: NDArray[np.bool_], cause: Callable[[int, int], str]) -> None:
+        """`faulty` marks numbers after a line's level; `cause` gets the level and the number."""
         if faulty.any():
             row, column = np.argwhere(faulty)[0]
-            yield int(lines[row, -1]), int(lines[row, 0]), int(lines[row, 1 + column])
+            level, *numbers, at = lines[row].tolist()
+            raise text.error(at, cause(level, numbers[column]))
 
     is_square = lines[:, 0] == SQUARE
     levels = np.where(is_square, SQUARE_LEVEL, lines[:, 0])
-    for at, level, _ in first(((levels < 1) | (levels > MAX_LEVEL))[:, None]):
-        raise text.error(at, f"a node's level must be from 1 to {MAX_LEVEL:,}, not {level}")
+    refuse(
+        ((levels < 1) | (levels > MAX_LEVEL))[:, None],
+        lambda level, _: f"a node's level must be from 1 to {MAX_LEVEL:,}, not {level}",
+    )
 
     # Where other nodes have children, those of level 1 have the states of four cells.
     cells = lines[levels == 1, 1:-1]
     if len(cells):
         values = lines[:, 1:-1] * (levels == 1)[:, None]
-        for at, _, state in first((values < 0) | (values >= states) | (values == BOUNDARY_STATE)):
-            raise text.error(at, state_refusal(str(state), state, states))
+        refuse(
+            (values < 0) | (values >= states) | (values == BOUNDARY_STATE),
+            lambda _, state: state_refusal(str(state), state, states),
+        )
 
     children = lines[:, 1:-1] * (~is_square & (levels > 1))[:, None]
     numbers = np.arange(len(nodes), len(nodes) + len(lines), dtype=np.uint64)
-    for at, _, child in first(children.view(np.uint64) >= numbers[:, None]):
-        raise text.error(at, f"refers to node {child}, which is not yet defined")
+    refuse(
+        children.view(np.uint64) >= numbers[:, None],  # unsigned, to catch negative ones too
+        lambda _, child: f"refers to node {child}, which is not yet defined",
+    )
 
     squares = (lines[:, 1] * is_square).view(np.uint64)
     if len(cells):
         squares[levels == 1] = (cells & 1) @ (1 << np.array([0, 1, 8, 9]))
     nodes.extend(levels, children, squares)
-    child_levels = nodes.levels[children]
-    for at, level, child in first((child_levels != levels[:, None] - 1) & (children != 0)):
-        raise text.error(at, f"a level-{level} node has a level-{nodes.levels[child]} child")
+    refuse(
+        (nodes.levels[children] != levels[:, None] - 1) & (children != 0),
+        lambda level, child: f"a level-{level} node has a level-{nodes.levels[child]} child",
+    )
     return bool((cells > 1).any())

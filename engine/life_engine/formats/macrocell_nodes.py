@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from life_engine.flat_tree import FlatTree
 from life_engine.formats.allowance import Allowance
-from life_engine.formats.stretches import BATCH, build_trees, check_span, runs_of_array
+from life_engine.formats.stretches import BATCH, batches, build_trees, check_span, runs_of_array
 from life_engine.geometry import FIELD_LEVEL, LEAF_LEVEL, LEAF_SIDE
 from life_engine.kernels.jit import Ints
 from life_engine.progress import report
@@ -144,9 +144,7 @@ class Nodes:
     def _leaves(self, children: NDArray[np.uint32]) -> NDArray[np.uint32]:
         self._allowance.spend(len(children) * LEAF_SIDE * 4)
         leaves = np.empty((len(children), LEAF_SIDE), np.uint32)
-        for start in range(0, len(children), BATCH // 4):
-            report(start / len(children))
-            part = slice(start, start + BATCH // 4)
+        for part in batches(len(children), BATCH // 4):
             squares = self.squares.take(self.children.take(children[part], axis=0))
             leaf_bytes = squares.view(np.uint8).reshape(-1, 4 * LEAF_SIDE)
             leaves[part] = leaf_bytes.take(square_bytes_of_leaf(), axis=1).view(np.uint32)

@@ -11,7 +11,7 @@ from life_engine.formats.document import Source
 from life_engine.formats.integers import format_lines
 from life_engine.formats.macrocell_nodes import SQUARE_LEVEL, square_bytes_of_leaf
 from life_engine.formats.numbering import Numbering
-from life_engine.formats.stretches import BATCH
+from life_engine.formats.stretches import BATCH, batches
 from life_engine.kernels.jit import Rows
 from life_engine.progress import portion, report
 
@@ -49,9 +49,7 @@ def _split_leaves(leaves: Rows, allowance: Allowance) -> tuple[Rows, list[Rows]]
     squares, quarters = Numbering(2, allowance), Numbering(4, allowance)
     order = np.argsort(square_bytes_of_leaf())
     top = np.empty((len(leaves), 4), np.uint32)
-    for start in range(0, len(leaves), BATCH // 8):
-        report(start / len(leaves))
-        part = slice(start, start + BATCH // 8)
+    for part in batches(len(leaves), BATCH // 8):
         words = leaves[part].view(np.uint8).take(order, axis=1).view(np.uint32)
         numbers = squares.number(words.reshape(-1, 2))
         top[part] = quarters.number(numbers.reshape(-1, 4)).reshape(-1, 4)

@@ -8,7 +8,7 @@ import numpy as np
 from life_engine.flat_tree import FlatTree
 from life_engine.formats.allowance import Allowance, TooLarge
 from life_engine.formats.document import Document, Source
-from life_engine.formats.stretches import build_trees, tree_runs
+from life_engine.formats.stretches import BATCH, batches, build_trees, tree_runs
 from life_engine.formats.symbols import Scanner, run_length_meanings
 from life_engine.formats.text import (
     CHUNK_BYTES,
@@ -20,7 +20,7 @@ from life_engine.formats.text import (
     integer_pair,
 )
 from life_engine.kernels import text as kernels
-from life_engine.progress import report
+from life_engine.progress import portion, report
 from life_engine.rules import Grid
 
 # Other programs set RLE's cells one by one, and would never finish more.
@@ -118,8 +118,9 @@ def _default_position(grid: Grid | None, width: int, height: int) -> tuple[int, 
 
 
 def write(source: Source, max_bytes: int, allowance: Allowance) -> Iterator[bytes]:
-    if source.population > MAX_POPULATION or _least_bytes(source.tree) > max_bytes:
-        raise TooLarge
+    with portion(0, 0):
+        if source.population > MAX_POPULATION or _least_bytes(source.tree) > max_bytes:
+            raise TooLarge
     x, y, width, height = source.bounds
     # Golly heeds this line only at the very top.
     if x or y or source.generation or source.rule.grid:
@@ -143,10 +144,9 @@ def write(source: Source, max_bytes: int, allowance: Allowance) -> Iterator[byte
 def _least_bytes(tree: FlatTree) -> float:
     """Every change of state along a row takes a symbol; count those inside leaves."""
     changes = np.empty(len(tree.leaves))
-    for start in range(0, len(changes), 4096):
-        report()
-        leaves = tree.leaves[start : start + 4096]
-        changes[start : start + 4096] = np.bitwise_count((leaves ^ leaves << 1) >> 1).sum(axis=1)
+    for part in batches(len(changes), BATCH // 4):
+        leaves = tree.leaves[part]
+        changes[part] = np.bitwise_count((leaves ^ leaves << 1) >> 1).sum(axis=1)
     for layer in tree.layers:
         report()
         changes = changes[layer].sum(axis=1)

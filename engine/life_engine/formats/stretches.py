@@ -17,12 +17,19 @@ from life_engine.progress import report
 
 # Stretches handled in one go: well under a millisecond's work, and small enough to stay in cache.
 BATCH = 1 << 14
-TOO_WIDE = "the live cells span more than 2^32, the side of the field"
+
+
+def batches(count: int, size: int = BATCH) -> Iterator[slice]:
+    """Slices that cover `count` things, with a report of progress before each."""
+    for start in range(0, count, size):
+        report(start / count)
+        yield slice(start, start + size)
 
 
 def make_runs(
     rows: NDArray[np.integer], first: NDArray[np.integer], last: NDArray[np.integer]
 ) -> Rows:
+    """Only the low 32 bits of each number count, so a key `y << 32 | x` can stand for its x."""
     runs = np.zeros((len(rows), 4), np.uint32)
     runs[:, ROW], runs[:, FIRST], runs[:, LAST] = rows, first, last
     return runs
@@ -35,7 +42,7 @@ def runs_of_array(cells: NDArray[np.bool_], top: int = 0) -> Rows:
 
 def check_span(lowest: int, highest: int) -> None:
     if highest - lowest >= FIELD_SIDE:
-        raise PatternError(TOO_WIDE)
+        raise PatternError("the live cells span more than 2^32, the side of the field")
 
 
 def build_trees(runs: Iterable[Rows], x: int, y: int, allowance: Allowance) -> list[FlatTree]:

@@ -1,14 +1,13 @@
 """Rules and the grids that they run on."""
 
 from life_engine.rules.grid import Grid, Join
-from life_engine.rules.parsing import FileRule, parse_file_rule, parse_rule
+from life_engine.rules.parsing import parse_file_rule, parse_rule
 from life_engine.rules.presets import RULE_PRESETS
 from life_engine.rules.rule import LIFE, Rule
 
 __all__ = [
     "LIFE",
     "RULE_PRESETS",
-    "FileRule",
     "Grid",
     "Join",
     "Rule",
