@@ -41,7 +41,7 @@ def _innermost(stream: Any, allowance: Allowance, document: Document) -> Any:
     for _ in range(MAX_NESTING + 1):
         magic = stream.peek(4)
         if magic.startswith(_GZIP):
-            stream = gzip.GzipFile(fileobj=stream)
+            stream = gzip.GzipFile(fileobj=stream, mode="rb")
         elif magic.startswith(_ZIP):
             document.lossy = True
             stream = _zip_member(seekable_copy(stream, allowance))
