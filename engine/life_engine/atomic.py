@@ -13,6 +13,8 @@ from functools import lru_cache
 from pathlib import Path
 from typing import BinaryIO
 
+from life_engine.progress import report
+
 _DRAFT_NAME = ".infinite-life-{}.part"
 _DRAFT_DIGITS = 12
 _STALE_SECONDS = 24 * 3600
@@ -45,6 +47,7 @@ def replacing(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
             yield stream
             stream.flush()
             os.fsync(stream.fileno())
+        report()  # Syncing can be slow, and this is the last chance to cancel.
         draft.replace(target)
     finally:
         draft.unlink(missing_ok=True)

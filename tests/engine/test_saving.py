@@ -160,6 +160,21 @@ def test_cancelling_leaves_the_old_file(tmp_path, soup):
     assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]
 
 
+def test_cancelling_during_the_sync_leaves_the_old_file(tmp_path, glider, monkeypatch):
+    synced = []
+
+    def cancel_once_synced(fraction):
+        if synced:
+            raise life.Cancelled
+
+    monkeypatch.setattr(os, "fsync", synced.append)
+    path = tmp_path / "a.rle"
+    path.write_text("old")
+    with pytest.raises(life.Cancelled), life.watching(cancel_once_synced):
+        life.save(glider, path)
+    assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]
+
+
 @posix_only
 @pytest.mark.parametrize("name", ["a.rle", "a.mc.gz"])
 def test_a_full_disk_leaves_the_old_file(tmp_path, soup, name):
