@@ -340,3 +340,15 @@ def test_the_graph_is_exact_at_any_length(desk):
 )
 def test_large_numbers_are_shortened(number, text):
     assert wording.count(number) == text
+
+
+@pytest.mark.parametrize("action", ["flip_x", "clear"])
+def test_comments_written_while_an_object_is_held_outlast_its_next_edit(desk, action):
+    desk.open(pattern_of(drawn(GLIDER)))
+    desk.do("pick")
+    desk.drag((1, 2))
+    desk.session.edit("comments", lambda pattern: pattern.with_notes("Mine", "Me", "New"))
+    desk.do(action)
+    pattern = desk.session.pattern
+    assert desk.cells != drawn(GLIDER)
+    assert (pattern.name, pattern.author, pattern.comments) == ("Mine", "Me", ("New",))

@@ -65,7 +65,9 @@ class Selected:
 
     def lift(self, pattern: life.Pattern) -> Lifted:
         if self.lifted and self.is_lifted_from(pattern):
-            return self.lifted
+            # Equal patterns may differ in their notes, which may have been edited since.
+            notes = pattern.name, pattern.author, pattern.comments
+            return replace(self.lifted, beneath=self.lifted.beneath.with_notes(*notes))
         own = self.object_in(pattern) if self.picked else pattern.crop(self.rect)
         if own is None:
             raise life.PatternError("the object has changed; pick it again")
