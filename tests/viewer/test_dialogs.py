@@ -217,3 +217,8 @@ def test_a_slow_load_does_not_change_the_pattern_under_a_dialog(launch, tmp_path
     app.press("Enter", "Enter")
     assert cells_of(life.load(tmp_path / "mine.rle")) == {(0, 0)}
     assert (app.cells, app.editor.files.path) == (drawn("OOO"), None)
+
+
+def test_clearing_the_name_with_backspace_stays_in_the_folder(app, tmp_path):
+    app.press("Ctrl+S", *["Backspace"] * 3, *["Delete"] * 4, *["Backspace"] * 2)
+    assert (app.question.text, app.question.folder) == ("", tmp_path)

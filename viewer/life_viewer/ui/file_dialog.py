@@ -73,7 +73,7 @@ class FileDialog(Dialog):
         self._exchange()
         if chord == "Enter":
             self._submit()
-        elif chord == "Ctrl+Up" or (chord == "Backspace" and not self._entry.text):
+        elif chord == "Ctrl+Up":
             self._browser.go_up()
         elif self._list.navigate(chord):
             if row := self._list.current_row:
