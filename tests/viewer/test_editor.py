@@ -3,6 +3,7 @@
 import itertools
 import subprocess
 import sys
+import threading
 from pathlib import Path
 
 import pytest
@@ -16,6 +17,7 @@ from life_viewer.editor.actions import ACTIONS, BY_KEY, GROUPS, MOUSE
 from life_viewer.editor.editor import Editor
 from life_viewer.editor.graph import Graph
 from life_viewer.editor.piece import Piece
+from life_viewer.editor.session import FILES
 from life_viewer.editor.tools import Tool, line
 from life_viewer.settings import SettingsFile
 from reference import cells_of, drawn, step, wrap
@@ -352,3 +354,21 @@ def test_comments_written_while_an_object_is_held_outlast_its_next_edit(desk, ac
     pattern = desk.session.pattern
     assert desk.cells != drawn(GLIDER)
     assert (pattern.name, pattern.author, pattern.comments) == ("Mine", "Me", ("New",))
+
+
+def test_saving_during_a_slow_save_as_leaves_the_first_file_alone(desk, tmp_path):
+    (tmp_path / "first.rle").write_text("o!")
+    desk.editor.start("first.rle")
+    desk.settle()
+    desk.drag((1, 0))
+    desk.do("save_as")
+    may_end = threading.Event()
+    desk.session.jobs.start("a slow disk", lambda: may_end.wait(30), lane=FILES)
+    desk.question.type("second.rle")
+    desk.question.submit()
+    desk.editor.files.save()
+    may_end.set()
+    desk.settle()
+    assert (tmp_path / "first.rle").read_text() == "o!"
+    assert desk.editor.files.path == tmp_path / "second.rle"
+    assert cells_of(life.load(tmp_path / "second.rle")) == drawn("OO")

@@ -44,6 +44,7 @@ class Files:
         self._saves_in_place = False
         self._lossy_paths: set[Path] = set()
         self._loading: life.Job | None = None
+        self._last_save: tuple[life.Job, Path] | None = None
         self._postponed: Then | None = None
         self._openings = 0  # tells whether a slow save is still about the open pattern
 
@@ -106,7 +107,7 @@ class Files:
         def begin() -> None:
             # The runner changes the pattern before `applied` hears of it. Until then the pattern
             # belongs to no file, or a save would write the new one over the old one's.
-            self.path = None
+            self.path = self._last_save = None
             self._openings += 1
             runner = self._session.runner
             runner.replace(opened.pattern, origin=origin, unsaved=bool(work), applied=applied)
@@ -157,7 +158,9 @@ class Files:
 
     def _save_in_place(self, then: Then) -> None:
         path = self.path
-        if not (path and self._saves_in_place):
+        if self._last_save and self._last_save[0] in self._session.jobs.active(FILES):
+            self._write(self._last_save[1], then)  # `path` may still be the file it is leaving
+        elif not (path and self._saves_in_place):
             self.save_as(then)
         elif caution := self._caution(path):
             overwrite = Choice("Overwrite", partial(self._write, path, then))
@@ -202,7 +205,8 @@ class Files:
             session.warn(f"Not saved: {problem}")
 
         write = partial(life.save, snapshot.pattern, path)
-        session.jobs.start(f"{_SAVING} {path.name}", write, done, failed=failed, lane=FILES)
+        job = session.jobs.start(f"{_SAVING} {path.name}", write, done, failed=failed, lane=FILES)
+        self._last_save = job, path
 
     def quit(self) -> None:
         session = self._session
