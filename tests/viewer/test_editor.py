@@ -372,3 +372,19 @@ def test_saving_during_a_slow_save_as_leaves_the_first_file_alone(desk, tmp_path
     assert (tmp_path / "first.rle").read_text() == "o!"
     assert desk.editor.files.path == tmp_path / "second.rle"
     assert cells_of(life.load(tmp_path / "second.rle")) == drawn("OO")
+
+
+def test_what_another_window_has_saved_is_not_overwritten_unasked(desk, tmp_path):
+    shared = tmp_path / "shared.rle"
+    shared.write_text("o!")
+    desk.editor.start("shared.rle")
+    desk.settle()
+    for cell in ((1, 0), (2, 0)):
+        desk.drag(cell)
+        desk.do("save")
+        assert desk.question is None
+    shared.write_text("9o!")
+    desk.do("save")
+    assert "changed" in desk.question.message and shared.read_text() == "9o!"
+    desk.choose("Overwrite")
+    assert cells_of(life.load(shared)) == drawn("OOO")

@@ -23,6 +23,7 @@ LONGEST_SUGGESTED_NAME = 60
 MOST_CELLS_FOR_RLE = 10**8  # for more, macrocell is suggested
 _SAVING = "save"
 _LOSS = "It holds more than was read from it, such as marker cells, and that would be lost."
+_CHANGED = "Another window or program has changed it since, and those changes would be lost."
 
 
 def _keeps_everything(path: Path) -> bool:
@@ -30,6 +31,15 @@ def _keeps_everything(path: Path) -> bool:
         return life.SAVE_FORMATS[life.format_for(path)].whole
     except life.PatternError:
         return False
+
+
+def _stamp(path: Path) -> tuple[int, int] | None:
+    """What changes when a file is written, or None if there is no such file."""
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_mtime_ns, status.st_size
 
 
 class Files:
@@ -42,6 +52,7 @@ class Files:
         self._opened = opened
         self._recovery = recovery.Recovery()
         self._saves_in_place = False
+        self._stamp: tuple[int, int] | None = None  # of `path`, when it was read or written
         self._lossy_paths: set[Path] = set()
         self._loading: life.Job | None = None
         self._last_save: tuple[life.Job, Path] | None = None
@@ -104,6 +115,8 @@ class Files:
         work: recovery.Abandoned | None = None,
         origin: life.Pattern | None = None,
     ) -> None:
+        stamp = _stamp(opened.path) if opened.path else None
+
         def begin() -> None:
             # The runner changes the pattern before `applied` hears of it. Until then the pattern
             # belongs to no file, or a save would write the new one over the old one's.
@@ -118,6 +131,7 @@ class Files:
             if work:
                 self._recovery.adopt(work)
             elif path:
+                self._stamp = stamp
                 self._session.settings.remember(path)
                 if opened.lossy:
                     self._lossy_paths.add(path.resolve())
@@ -162,7 +176,7 @@ class Files:
             self._write(self._last_save[1], then)  # `path` may still be the file it is leaving
         elif not (path and self._saves_in_place):
             self.save_as(then)
-        elif caution := self._caution(path):
+        elif caution := self._caution(path) or self._change_in(path):
             overwrite = Choice("Overwrite", partial(self._write, path, then))
             choices = [overwrite, CANCEL, Choice("Save as…", partial(self.save_as, then))]
             self._session.questions.ask(Confirm(f"Overwrite {path.name}?", caution, choices))
@@ -187,6 +201,9 @@ class Files:
     def _caution(self, path: Path) -> str:
         return _LOSS if path.resolve() in self._lossy_paths else ""
 
+    def _change_in(self, path: Path) -> str:
+        return "" if _stamp(path) in (self._stamp, None) else _CHANGED
+
     def _write(self, path: Path, then: Then) -> None:
         session = self._session
         snapshot, openings = session.runner.snapshot, self._openings
@@ -197,7 +214,7 @@ class Files:
             caveat = "; this format does not keep the generation or the exact place"
             session.say(f"Saved {path.name}" + caveat * (not _keeps_everything(path)))
             if self._openings == openings:
-                self.path, self._saves_in_place = path, True
+                self.path, self._saves_in_place, self._stamp = path, True, _stamp(path)
                 session.runner.mark_saved(snapshot)
                 then()
 
