@@ -388,3 +388,19 @@ def test_what_another_window_has_saved_is_not_overwritten_unasked(desk, tmp_path
     assert "changed" in desk.question.message and shared.read_text() == "9o!"
     desk.choose("Overwrite")
     assert cells_of(life.load(shared)) == drawn("OOO")
+
+
+@pytest.mark.parametrize(("grid", "steps"), [("T10,10", 40), ("P30,30", 12), ("K300*,301", 12)])
+def test_a_ship_goes_back_in_phase_whole_on_a_bounded_grid(desk, grid, steps):
+    desk.open(pattern_of(drawn(GLIDER), f"B3/S23:{grid}"))
+    desk.do("select_all")
+    for back in range(1, steps + 1):
+        desk.do("phase_back")
+        assert len(desk.cells) == 5
+        assert cells_of(desk.session.pattern.advance(back)) == drawn(GLIDER)
+
+
+def test_a_ship_is_not_moved_back_through_a_wall(desk):
+    desk.open(pattern_of(drawn(GLIDER), "B3/S23:P8,8"))
+    desk.do("select_all", *["phase_back"] * 24)
+    assert len(desk.cells) == 5 and "edge" in desk.notices

@@ -16,6 +16,30 @@ class PasteMode(Enum):
     COPY = "Copy"
 
 
+def _earlier(cells: life.Pattern, generations: int) -> life.Pattern:
+    """What something that repeats was, so many generations ago."""
+    rule = cells.rule
+    # A ship on a bounded plane repeats only without the walls; an agar, only on its grid.
+    for alone in dict.fromkeys((cells.with_rule(rule.unbounded()), cells)):
+        found = life.identify(alone, PHASE_SEARCH_GENERATIONS)
+        if found.period is None:
+            continue
+        laps, rest = divmod(-generations, found.period)
+        earlier = alone.advance(rest).with_rule(rule.unbounded())
+        earlier = earlier.shift(laps * (found.dx or 0), laps * (found.dy or 0))
+        if not rule.grid:
+            return earlier
+        # What has left by one edge comes in by the opposite one. Other joins fail the check.
+        _, _, width, height = rule.grid.rect
+        earlier |= earlier.shift(width, 0) | earlier.shift(-width, 0)
+        earlier |= earlier.shift(0, height) | earlier.shift(0, -height)
+        earlier = earlier.with_rule(rule)
+        if earlier.advance(generations) == cells:
+            return earlier
+    where = ", clear of the grid's edge," if rule.grid else ""
+    raise life.PatternError(f"only something that repeats{where} can be moved back in phase")
+
+
 @dataclass(frozen=True)
 class Piece:
     """Cells and the frame around them. The rule is unbounded, so nothing is lost in transit."""
@@ -50,14 +74,7 @@ class Piece:
         # Under a flashing rule only every other generation matches the field's background.
         generations = len(rule.phases)
         cells = self.cells.with_rule(rule)
-        if direction == 1:
-            cells = cells.advance(generations)
-        else:
-            found = life.identify(cells, PHASE_SEARCH_GENERATIONS)
-            if found.period is None:
-                raise life.PatternError("only something that repeats can be moved back in phase")
-            laps, rest = divmod(-generations, found.period)
-            cells = cells.advance(rest).shift(laps * (found.dx or 0), laps * (found.dy or 0))
+        cells = cells.advance(generations) if direction == 1 else _earlier(cells, generations)
         return Piece.of(cells, None if cells.clear(self.rect) else self.rect)
 
     def landed_on(self, pattern: life.Pattern, mode: PasteMode) -> tuple[life.Pattern, int]:
