@@ -186,6 +186,26 @@ def test_rewinding_past_an_unsaved_edit_keeps_its_copy(home, edited, monkeypatch
     recovery.close()
 
 
+def test_an_edit_is_copied_even_if_the_window_is_rewound_at_once(home, edited):
+    recovery = Recovery()
+    recovery.update(edited.snapshot, None, VIEW)
+    edited.go_to(8)
+    edited.wait()
+    edited.edit(lambda pattern: pattern | life.from_cells([(0, 0)]))
+    edited.wait()
+    recovery.update(edited.snapshot, None, VIEW)  # too soon after the first copy for another
+    edited.step_back()
+    edited.wait()
+
+    def has_the_edit():
+        recovery.update(edited.snapshot, None, VIEW)
+        copied = [cells_of(life.load(copy)) for copy in home.glob("recovery/*/pattern.mc")]
+        return copied == [step(GLIDER, 8) | {(0, 0)}]
+
+    until(has_the_edit)
+    recovery.close()
+
+
 def test_saving_removes_the_copy(home, edited):
     recovery = Recovery()
     until(lambda: recovery.update(edited.snapshot, None, VIEW) or copies(home))

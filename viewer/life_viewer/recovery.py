@@ -108,6 +108,7 @@ class Recovery:
         # The revision and generation of the copy, or None when there is no copy.
         self._copied: tuple[int, int] | None = None
         self._origin_revision: int | None = None  # known only to the writing thread
+        self._latest: Snapshot | None = None  # the last that held all the unsaved edits
         self._wanted: tuple[int, int] | None = None
         self._wanted_since = 0.0
         self._adopted: list[Abandoned] = []
@@ -121,11 +122,13 @@ class Recovery:
     def update(self, snapshot: Snapshot, path: Path | None, view: View) -> list[Notice]:
         """Call once a frame. Returns a notice when copies begin to fail."""
         errors = self._jobs.poll()
+        is_rewound = snapshot.pattern.generation < max(snapshot.edited_at, default=0)
+        if snapshot.unsaved and is_rewound and self._latest and self._latest.unsaved:
+            snapshot = self._latest  # a copy of the past would lack the later edits
+        self._latest = snapshot
         generation = snapshot.pattern.generation
         worth_keeping = snapshot.unsaved or (path is not None and generation != snapshot.start)
         wanted = (snapshot.revision, generation) if worth_keeping else None
-        if snapshot.unsaved and self._copied and generation < max(snapshot.edited_at, default=0):
-            wanted = self._copied  # a copy of the past would replace the one with the later edits
         if wanted != self._wanted:
             self._wanted, self._wanted_since = wanted, time.monotonic()
         if errors:
