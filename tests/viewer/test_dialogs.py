@@ -222,3 +222,28 @@ def test_a_slow_load_does_not_change_the_pattern_under_a_dialog(launch, tmp_path
 def test_clearing_the_name_with_backspace_stays_in_the_folder(app, tmp_path):
     app.press("Ctrl+S", *["Backspace"] * 3, *["Delete"] * 4, *["Backspace"] * 2)
     assert (app.question.text, app.question.folder) == ("", tmp_path)
+
+
+def test_a_held_space_does_not_answer_the_question_of_a_slow_load(launch, tmp_path):
+    (tmp_path / "mine.rle").write_text("2o$2o!")
+    app = launch("mine.rle")
+    app.drag((5, 5))
+    space = {"key": pygame.K_SPACE, "mod": 0, "unicode": " ", "scancode": 0}
+    app.post(pygame.KEYDOWN, **space)
+    app.editor.files.load("open", lambda: Opened(life.parse("3o!")))
+    app.settle()
+    app.post(pygame.KEYDOWN, **space)
+    app.settle()
+    assert isinstance(app.question, Confirm)
+    assert (tmp_path / "mine.rle").read_text() == "2o$2o!"
+
+
+def test_a_load_that_waits_for_the_open_dialog_gives_way_to_the_file_chosen(app, tmp_path):
+    (tmp_path / "chosen.rle").write_text("2o!")
+    app.drag((5, 5))
+    app.press("Ctrl+O")
+    app.editor.files.load("open", lambda: Opened(life.parse("3o!")))
+    app.type("chosen")
+    app.press("Enter")
+    app.choose("Don’t save")
+    assert (app.cells, app.question) == (drawn("OO"), None)

@@ -104,6 +104,7 @@ class Files:
         """Read first and ask afterwards, so that a bad file or an edit meanwhile loses nothing."""
         if self._loading:
             self._loading.cancel()
+        self._postponed = None
         self._loading = self._session.jobs.start(
             label, read, lambda opened: self._replace(opened, then), lane=FILES
         )

@@ -89,7 +89,9 @@ class Controls:
         self._held_keys.setdefault(event.key, (0, 0))
         self._shift = bool(event.mod & pygame.KMOD_SHIFT)
         chord, entry = keyboard.chord(event) or "", screen.gui.entry
-        if is_repeat and chord in ("Enter", "Esc"):
+        # A key that is still held must not answer a question that has come up meanwhile.
+        answers = ("Enter", "Esc", "Space") if screen.dialog and not entry else ("Enter", "Esc")
+        if is_repeat and chord in answers:
             return
         # A command's key that is still held goes on being one, and so types nothing.
         self._key_was_command &= is_repeat
