@@ -247,3 +247,12 @@ def test_a_load_that_waits_for_the_open_dialog_gives_way_to_the_file_chosen(app,
     app.press("Enter")
     app.choose("Don’t save")
     assert (app.cells, app.question) == (drawn("OO"), None)
+
+
+def test_a_half_typed_rule_outlasts_a_resize(app):
+    app.press("R")
+    app.type("B36/")
+    app.resize((1300, 700))
+    app.type("S23")
+    app.press("Enter")
+    assert str(app.session.pattern.rule) == "B36/S23"

@@ -44,11 +44,17 @@ class Toolbar(ActionPanel):
     def fit(self, rect: pygame.Rect) -> None:
         """The buttons are only moved: building them all again would take most of a frame."""
         if rect != self.rect:
+            old, is_typing = self.rule, self.rule.is_focused
             for element in self.elements[:]:
                 if not isinstance(element, Button):
                     element.kill()
             self.set_dimensions(rect.size)
             self._lay_out(rect)
+            if is_typing:
+                self.rule.show_text(old.text)
+                self.rule.take_keys()
+                self.rule.edit_position = old.edit_position
+                self.rule.select_range = old.select_range
 
     def _lay_out(self, rect: pygame.Rect) -> None:
         look = self.look
