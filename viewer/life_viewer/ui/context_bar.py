@@ -32,8 +32,8 @@ def subject(editor: Editor) -> str | None:
 def caption(editor: Editor) -> tuple[str, str]:
     if editor.ghost.active:
         placement = editor.pointer.placement
-        size = f"{wording.dimensions(*placement.rect[2:])} · " if placement else ""
-        return editor.ghost.label, f"{size}click to put it down"
+        size = f" · {wording.dimensions(*placement.rect[2:])}" if placement else ""
+        return editor.ghost.label + size, "Click to put it down"
     if picked := editor.selection.picked:
         found = picked.identity
         if found.period is None:

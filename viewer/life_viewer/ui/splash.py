@@ -20,5 +20,5 @@ def draw_splash(window: pygame.Surface, look: Look, fraction: float | None) -> N
             look.box(window, rect.move(x, y), "accent" if cell == "o" else "panel", radius=3)
     put(window, look.text("Infinite Life", size=24, bold=True), center=(x, y - look.px(24)))
     draw_progress(window, look.rect(-140, 10, 280, 4).move(x, y), look, fraction)
-    remark = "Compiling the engine for this computer. Later launches are quick."
+    remark = "Compiling the engine for this computer…"
     put(window, look.text(remark, "muted", SMALL), center=(x, y + look.px(38)))
