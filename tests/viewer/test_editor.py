@@ -404,3 +404,24 @@ def test_a_ship_is_not_moved_back_through_a_wall(desk):
     desk.open(pattern_of(drawn(GLIDER), "B3/S23:P8,8"))
     desk.do("select_all", *["phase_back"] * 24)
     assert len(desk.cells) == 5 and "edge" in desk.notices
+
+
+def test_the_question_says_when_saving_would_keep_only_what_a_drawing_became(desk):
+    desk.drag((0, 0), (9, 0))
+    desk.do("quit")
+    assert "run on" not in desk.question.message
+    desk.choose("Cancel")
+    desk.do("next")
+    desk.do("quit")
+    assert "run on" in desk.question.message and "generation 0" in desk.question.message
+
+
+def test_reset_says_when_it_drops_edits(desk):
+    desk.drag((0, 0), (2, 0))
+    desk.do("next")
+    desk.do("reset")
+    assert not desk.notices
+    desk.do("next")
+    desk.drag((9, 9))
+    desk.do("reset")
+    assert desk.cells == drawn("OOO") and "undo" in desk.notices

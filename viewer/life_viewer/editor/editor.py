@@ -122,6 +122,12 @@ class Editor:
         runner = self.session.runner
         runner.pause() if runner.running else runner.run()
 
+    def reset(self) -> None:
+        session = self.session
+        if session.runner.snapshot.edited_at:
+            session.say("Reset drops the edits made after the start; undo brings them back")
+        session.runner.reset()
+
     def escape(self) -> None:
         """Stop the most immediate thing: a drag, a ghost, work or a run, then the selection."""
         session = self.session

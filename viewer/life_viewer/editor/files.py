@@ -164,6 +164,11 @@ class Files:
                 f" The last is later on the timeline, at generation {wording.count(last)}, "
                 "and saving keeps only the generation shown."
             )
+        elif snapshot.origin.generation < snapshot.pattern.generation:
+            message += (
+                " It has run on since, and saving keeps only the generation shown. "
+                f"The last edit is at generation {wording.count(snapshot.origin.generation)}."
+            )
         save = Choice("Save", lambda: self.save(lambda: self._guard(proceed)))
         choices = [Choice("Don’t save", proceed), CANCEL, save]
         self._session.questions.ask(Confirm("Save your edits?", message, choices))
