@@ -16,6 +16,7 @@ from PIL import Image, ImageSequence
 
 import life_engine as life
 from life_viewer.cli import main
+from life_viewer.cli.arguments import parse_arguments
 from life_viewer.counts import parse_count
 from life_viewer.field import PALETTES
 from reference import cells_of, drawn, step
@@ -215,3 +216,9 @@ def test_an_output_that_cannot_be_replaced_is_refused_before_the_run(
     monkeypatch.setattr(life.Pattern, "advance", lambda *_: pytest.fail("the run began"))
     status, _, complaint = command("run glider -g 4 -o g.rle")
     assert status == 1 and "read-only" in complaint
+
+
+def test_a_region_takes_numbers_as_the_other_options_do():
+    region = ["-10", "2^31", "1e3", "1,000"]
+    arguments = parse_arguments(["render", "glider", "-o", "a.png", "--region", *region])
+    assert arguments.region == [-10, 2**31, 1000, 1000]

@@ -36,3 +36,9 @@ def parse_count(text: str) -> int:
     if count.numerator.bit_length() > LIMIT_LOG2:
         raise too_large
     return count.numerator
+
+
+def parse_signed(text: str) -> int:
+    """A count, or one with a minus before it."""
+    text = text.strip().replace("−", "-")
+    return -parse_count(text[1:]) if text.startswith("-") else parse_count(text)

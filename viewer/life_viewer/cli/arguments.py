@@ -2,12 +2,13 @@
 
 import argparse
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any, NoReturn
 
 from life_viewer.cli.terminal import PROGRAM, say
-from life_viewer.counts import parse_count
+from life_viewer.counts import parse_count, parse_signed
 
 COMMANDS = {
     "run": "Advance a pattern, with no display.",
@@ -111,7 +112,7 @@ def _add_render(parser: _Parser) -> None:
     add("--size", type=_size, default="800x600", metavar="WxH", help="pixels (default: 800x600)")
     add(
         "--region",
-        type=int,
+        type=partial(_count, parse=parse_signed),
         nargs=4,
         metavar=("X", "Y", "W", "H"),
         help="the cells to show (default: all that live in any frame)",
@@ -121,9 +122,9 @@ def _add_render(parser: _Parser) -> None:
     add("--activity", action="store_true", help="colour newborn cells and trails")
 
 
-def _count(text: str) -> int:
+def _count(text: str, parse: Callable[[str], int] = parse_count) -> int:
     try:
-        return parse_count(text)
+        return parse(text)
     except ValueError as error:
         raise argparse.ArgumentTypeError(error) from None
 

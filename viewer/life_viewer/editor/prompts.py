@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 import life_engine as life
-from life_viewer.counts import parse_count
+from life_viewer.counts import parse_signed
 from life_viewer.editor import wording
 from life_viewer.editor.editor import Editor
 from life_viewer.editor.questions import Notes, Prompt
@@ -14,9 +14,8 @@ from life_viewer.field import check_export, export_image
 
 
 def _signed(text: str) -> int:
-    text = text.strip().replace("−", "-")
     try:
-        return -parse_count(text[1:]) if text.startswith("-") else parse_count(text)
+        return parse_signed(text)
     except ValueError as error:
         raise life.PatternError(str(error)) from None
 
