@@ -244,8 +244,11 @@ def test_a_load_that_waits_for_the_open_dialog_gives_way_to_the_file_chosen(app,
     app.press("Ctrl+O")
     app.editor.files.load("open", lambda: Opened(life.parse("3o!")))
     app.type("chosen")
-    app.press("Enter")
+    app.question.submit()
+    assert app.session.jobs.wait(30)
+    app.settle()
     app.choose("Don’t save")
+    app.settle()
     assert (app.cells, app.question) == (drawn("OO"), None)
 
 
