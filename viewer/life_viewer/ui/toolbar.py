@@ -86,7 +86,7 @@ class Toolbar(ActionPanel):
     def _add_speed_and_rule(self, x: float, end: float) -> None:
         look, runner = self.look, self.editor.session.runner
         has_labels = end - x >= 440
-        room = end - x - _SPEED_TEXT - 26 - has_labels * (2 * _LABEL - 10)
+        room = end - x - _SPEED_TEXT - 26 - has_labels * 2 * _LABEL
         slider_width, rule_width = min(room * 0.45, 180), min(room * 0.55, 240)
 
         def label(text: str, width: float) -> float:
@@ -103,7 +103,7 @@ class Toolbar(ActionPanel):
         )
         x += slider_width
         self._speed = Canvas(self, look.rect(x, 8, _SPEED_TEXT, 32), "panel", height=2)
-        x += _SPEED_TEXT
+        x += _SPEED_TEXT + 10 * has_labels
         x += label("Rule", _LABEL - 10)
         self.rule = Entry(self, look.rect(x, 9, rule_width, 30), hint="B3/S23")
         self.add_action("rule_presets", look.rect(x + rule_width + 2, 9, 24, 30))
