@@ -425,3 +425,15 @@ def test_reset_says_when_it_drops_edits(desk):
     desk.drag((9, 9))
     desk.do("reset")
     assert desk.cells == drawn("OOO") and "undo" in desk.notices
+
+
+def test_leaving_a_pattern_rewound_to_before_its_save_asks_first(desk, tmp_path):
+    (tmp_path / "design.rle").write_text("5o!")
+    desk.editor.start("design.rle")
+    desk.settle()
+    for action in ("next", "save", "reset", "new"):
+        desk.do(action)
+    assert "saved at generation 1" in desk.question.message
+    desk.choose("Save")
+    assert cells_of(life.load(tmp_path / "design.rle")) == drawn("OOOOO")
+    assert (desk.question, desk.cells) == (None, set())

@@ -53,6 +53,7 @@ class Files:
         self._recovery = recovery.Recovery()
         self._saves_in_place = False
         self._stamp: tuple[int, int] | None = None  # of `path`, when it was read or written
+        self._saved_generation = 0  # earlier ones cannot be had from the file
         self._lossy_paths: set[Path] = set()
         self._loading: life.Job | None = None
         self._last_save: tuple[life.Job, Path] | None = None
@@ -122,6 +123,7 @@ class Files:
             # The runner changes the pattern before `applied` hears of it. Until then the pattern
             # belongs to no file, or a save would write the new one over the old one's.
             self.path = self._last_save = None
+            self._saved_generation = 0
             self._openings += 1
             runner = self._session.runner
             runner.replace(opened.pattern, origin=origin, unsaved=bool(work), applied=applied)
@@ -147,9 +149,10 @@ class Files:
         """Go on once the open pattern can be let go: no dialog is about it, and it is saved."""
 
         def check() -> None:
+            snapshot = self._session.runner.snapshot
             if self._session.questions.top:
                 self._postponed = proceed
-            elif self._session.runner.snapshot.unsaved:
+            elif snapshot.unsaved or snapshot.pattern.generation < self._saved_generation:
                 self._ask_to_save(proceed)
             else:
                 proceed()
@@ -159,7 +162,12 @@ class Files:
     def _ask_to_save(self, proceed: Then) -> None:
         snapshot = self._session.runner.snapshot
         message = f"{self.name} has edits that are not saved."
-        if (last := max(snapshot.edited_at, default=0)) > snapshot.pattern.generation:
+        if not snapshot.unsaved:
+            message = (
+                f"{self.name} was saved at generation {wording.count(self._saved_generation)}, "
+                "so it does not hold the earlier one shown."
+            )
+        elif (last := max(snapshot.edited_at, default=0)) > snapshot.pattern.generation:
             message += (
                 f" The last is later on the timeline, at generation {wording.count(last)}, "
                 "and saving keeps only the generation shown."
@@ -221,6 +229,7 @@ class Files:
             session.say(f"Saved {path.name}" + caveat * (not _keeps_everything(path)))
             if self._openings == openings:
                 self.path, self._saves_in_place, self._stamp = path, True, _stamp(path)
+                self._saved_generation = snapshot.pattern.generation
                 session.runner.mark_saved(snapshot)
                 then()
 
