@@ -22,8 +22,8 @@ MIN_MEGABYTES, MAX_MEGABYTES = 16, 100_000
 
 CHUNK_BYTES = CHUNK_UNITS * UNIT_BYTES
 FIRST_TABLE_SLOTS = 1 << 16
-# The table grows at the first load. At its largest, it is collected at the second.
-GROWING_LOAD, FULL_LOAD = 0.66, 0.7
+# At this load the table grows or, at its largest, is collected.
+FULL_LOAD = 0.7
 # Chunks held back so that edits can go on during a collection.
 SPARE_CHUNKS = 32
 MOST_CHUNKS_AHEAD = 192
@@ -147,8 +147,7 @@ class Store:
 
     def _set_limits(self) -> None:
         state, spare = self.heap.state, self._upkeep is not None
-        load = GROWING_LOAD if self._can_grow() else FULL_LOAD
-        state["entry_limit"] = int(len(self.heap.table) * (load + 0.2 * spare))
+        state["entry_limit"] = int(len(self.heap.table) * (FULL_LOAD + 0.2 * spare))
         state["chunk_limit"] = self._chunk_limit() + SPARE_CHUNKS * spare
 
     def lend(self, borrower: object, size: int) -> bool:
@@ -244,7 +243,7 @@ class Store:
         if 2 * (self._chunks_ready - touched) < wanted - touched and wanted > self._chunks_ready:
             start, self._chunks_ready = max(self._chunks_ready, touched), wanted
             touch_soon(self.heap.units[start * CHUNK_UNITS : wanted * CHUNK_UNITS])
-        nearly_full = state["entries"] > 0.9 * state["entry_limit"] > 2 * self.short_lived_entries
+        nearly_full = state["entries"] > 0.95 * state["entry_limit"] > 2 * self.short_lived_entries
         if nearly_full and self._can_grow() and not self._upkeep:
             self._larger_table()
 
@@ -254,7 +253,7 @@ class Store:
         if table_is_full and self._can_grow():
             if self.short_lived_entries > max(state["entries"] // 2, SHORT_LIVED_ENTRIES):
                 yield from self._collect(keep_results=True)
-            if self.heap.state["entries"] > slots * GROWING_LOAD / 4:
+            if self.heap.state["entries"] > slots * FULL_LOAD / 4:
                 table, self._next_table = self._larger_table(), None
                 self.heap = yield from collector.grow_table(self.heap, table)
             return
