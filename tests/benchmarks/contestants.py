@@ -89,7 +89,8 @@ def _ours(stepper, job):
     if stepper != "ours":
         odds.Odds.jumping = property(lambda _: stepper == "hashlife", lambda *_: None)
         odds.Odds.jump_log2 = 4096
-        odds.Odds.is_behind, odds.Odds.jump_is_due = lambda *_: False, False
+        odds.Odds.is_hopeless = odds.Odds.jumped = lambda *_: False
+        odds.Odds.jump_is_due = False
     return _time(life.load, life.Pattern.advance, job)
 
 

@@ -1,42 +1,29 @@
 """Which stepper is ahead, from their measured progress.
 
-Tiles are predictable: their cost a generation changes slowly. HashLife is slow while it learns and
-may then be faster without limit. So HashLife runs on credit, in seconds. A jump pays its own time
-and earns what tiles would have taken, and is called off when the credit is gone. While tiles run,
-a share of their time is put by, and HashLife is tried again when that reaches a stake, which
-doubles with each failure. Either way, the loser's trials cost a small part of the whole.
+Tiles are predictable: their cost a generation changes slowly. HashLife is somewhat slower while it
+learns, and may then be faster without limit. So HashLife runs on credit, in seconds. A jump pays
+its own time and earns what tiles would have taken, and tiles take over when the credit is gone.
+While they run, a share of their time is put by, and HashLife is tried again when that reaches a
+stake, which doubles with each failure.
 """
 
-import numpy as np
+from life_engine.stepping.tile_cost import TileCost
+from life_engine.store.store import Root
 
-from life_engine.kernels.heap import LEAF_UNITS
-from life_engine.stepping.tile_field import TileField, most_leaves
-from life_engine.store import reading, transfer
-from life_engine.store.store import EMPTY, Root
-
-# Rough costs in seconds, which stand in until there is a measurement.
-_TILE_PASS, _TILE_SETUP, _TILE_PUBLISH, _TILE_CALL = 80e-9, 1e-6, 50e-9, 25e-6
-# What HashLife needs for each distinct leaf to show its pace, and the most it is given on trust.
+# Seconds for each distinct leaf: what HashLife needs to show its pace, and the most given on trust.
 _LEARNING, _TRUST = 3e-6, 30e-6
-_SPARSE_CELLS, _SPARSE_PROMISE = 64, 0.25
+_LEAST_STAKE, _LEAST_TRUST = 300e-6, 1e-3
+_TRUSTED_SHARE = 0.2
+# Even a soup this small loses less on HashLife than a change of stepper costs.
 _FEW_LEAVES = 128
-_LEAST_STAKE = 300e-6
-_LEAST_SHARE = 0.05
-# HashLife must be clearly ahead, since it takes far more memory.
+# What tiles put by: a share of their time, or if it is more, of the time they have yet to take.
+_LEAST_SHARE, _SHARE_OF_THE_REST = 0.05, 0.012
+# HashLife must be ahead by a margin, since it takes far more memory.
 _HANDICAP = 0.8
-FIRST_JUMP_LOG2 = 8
-_FARTHEST = 1 << 100
-
-
-def _survey(root: Root) -> tuple[int, int]:
-    """How many leaves there are, up to one more than tiles can take, and about how many differ."""
-    listed = transfer.list_leaves(root, EMPTY, most_leaves())
-    if listed is None:
-        return most_leaves() + 1, 1
-    ids = listed[1]
-    seen = np.zeros(8 << len(ids).bit_length(), np.bool_)
-    seen[ids // LEAF_UNITS & len(seen) - 1] = True
-    return len(ids), int(np.count_nonzero(seen))
+# Neither a wrong guess for tiles nor HashLife's slow start explains a lead of so many times.
+_CLEAR_LEAD = 4
+_SETUPS_BEFORE_A_LOOK = 10
+_FIRST_JUMP_PASSES = 64
 
 
 class Odds:
@@ -44,98 +31,112 @@ class Odds:
 
     def __init__(self, count: int, stride: int) -> None:
         self.jumping = True
-        self.leaves = 0
-        self._credit = self._stake = self._tile_time = self._jump_time = 0.0
-        self._jumped = 0  # generations since tiles last ran
-        self._surveyed = -1
-        # Seconds a generation on tiles: for each leaf, for the call, and in all.
-        self._leaf_pace = _TILE_PASS / stride + _TILE_PUBLISH / min(count, _FARTHEST)
-        self._pace = self._call_pace = _TILE_CALL / min(count, _FARTHEST)
-        self._tiles_fit = True
-        self._calm, self._next_look = False, _LEAST_STAKE
+        self._tiles, self._tiles_ruled_out = TileCost(count, stride), False
+        self._credit = self._trust = self._stake = 0.0
+        self._jump_time = self._next_guess = 0.0
+        self._first_log2 = (_FIRST_JUMP_PASSES * stride).bit_length() - 1
+        self._won = 0  # generations in the jumps that beat tiles, since tiles last ran
+        self._jump_to_beat = (0, 0.0)  # generations and seconds, during a look at tiles
 
     @property
     def jump_log2(self) -> int:
-        """Jumps double, so that the pattern cannot outgrow the estimate of tiles by much."""
-        return max(self._jumped.bit_length(), FIRST_JUMP_LOG2 + 1)
+        """Jumps double while they win, so the pattern cannot outgrow the guess by much."""
+        return max(self._won.bit_length(), self._first_log2)
 
     @property
     def jump_is_due(self) -> bool:
         return self._credit >= self._stake
 
-    def _tile_cost(self, generations: int) -> float:
-        return min(generations, _FARTHEST) * self._pace * _HANDICAP
+    def is_hopeless(self, root: Root, remaining: int, generations: int, seconds: float) -> bool:
+        """Whether to call off a jump of so many generations from `root`, unfinished after so long.
 
-    def _survey(self, root: Root, remaining: int) -> None:
-        first, self._surveyed = self._surveyed < 0, root.id
-        self.leaves, distinct = _survey(root)
-        if self.jumping:
-            self._pace = self._leaf_pace * self.leaves + self._call_pace
-        self._stake = max(self._stake, _LEARNING * distinct, _LEAST_STAKE)
-        if first:
-            # A pattern that repeats itself in space is likely to in time, and a sparse one may.
-            # A soup is neither.
-            promise = min(4 * (0.9 - distinct / self.leaves), 1)
-            if promise < _SPARSE_PROMISE:
-                promise = _SPARSE_PROMISE * (reading.population(root) < _SPARSE_CELLS * self.leaves)
-            trust = min(promise * self._tile_cost(remaining) / 5, _TRUST * distinct)
-            if self.leaves <= _FEW_LEAVES:
-                # Even a soup this small loses less on HashLife than two changes of stepper cost.
-                trust = min(self._tile_cost(remaining) / 3, _TRUST * _FEW_LEAVES)
-            self._credit += trust + promise * _TILE_SETUP * self.leaves
-        if self.leaves > most_leaves():
-            self._credit += self._jump_time + 100 * _TILE_PASS * self.leaves
-
-    def is_behind(self, root: Root, remaining: int, generations: int, seconds: float) -> bool:
-        """Whether to call off a jump from `root` that has come so far in so long."""
-        if not self._tiles_fit or seconds <= self._credit + self._tile_cost(generations):
-            return False
-        if self._surveyed == root.id:
-            return self.leaves <= most_leaves()
-        self._survey(root, remaining)
-        return self.is_behind(root, remaining, generations, seconds)
-
-    def is_worth_finishing(self, generations: int, fraction: float, seconds: float) -> bool:
-        """Whether the rest of a jump looks quicker than starting it again on tiles."""
-        return seconds * (1 - fraction) < fraction * self._tile_cost(generations)
+        Its progress is no guide, since HashLife does the dearest part first.
+        """
+        return self._is_behind(root, remaining, _CLEAR_LEAD * generations, seconds)
 
     def jumped(self, root: Root, remaining: int, generations: int, seconds: float) -> None:
         """Note a finished jump, which led to `root`."""
-        self._jumped += generations
         self._jump_time += seconds
-        if self._jump_time < _LEAST_STAKE or not root.id:
+        if self._jump_time < _LEAST_STAKE or self._tiles_ruled_out or not root.id:
+            self._won += generations
             return
-        if self.is_behind(root, remaining, generations, seconds):
+        if self._is_behind(root, remaining, generations, seconds):
             self.called_off(seconds)
             return
-        saved = self._tile_cost(generations) - seconds
+        if seconds > self._worth(generations) and self._jump_time > self._next_guess:
+            self._guess(root, remaining)  # It may only seem to lose, as the pattern has grown.
+        saved = self._worth(generations) - seconds
+        self._won += generations * (saved > 0)
         self._credit = max(min(self._credit + saved, max(self._credit, self._stake, seconds)), 0)
-        # The guess for tiles assumes that all are awake. If it is not far off, measure instead.
-        worth_a_look = self._jump_time > 30 * (_TILE_SETUP * self.leaves + _LEAST_STAKE)
-        if not self._tile_time and worth_a_look and saved < 10 * seconds and self._tiles_fit:
-            self.jumping = self.leaves > most_leaves()
+        if self._is_worth_a_look(generations, seconds):
+            self._guess(root, remaining)
+            if self._is_worth_a_look(generations, seconds):
+                self.jumping, self._jump_to_beat = False, (generations, seconds)
 
     def called_off(self, seconds: float) -> None:
-        if self._tile_time:
+        if self._tiles.seconds_measured:
             self._stake = max(2 * self._stake, seconds)
-        self.jumping, self._credit, self._jumped = False, 0.0, 0
+        self.jumping, self._credit = False, 0.0
 
-    def tiled(self, tiles: TileField, remaining: int, generations: int, seconds: float) -> None:
+    def tiled(self, remaining: int, generations: int, seconds: float) -> None:
         """Note a stretch on tiles."""
-        self._tile_time += seconds
-        self._pace = seconds / generations
-        if self._tile_time > self._next_look:
-            self._calm, self._next_look = tiles.is_calm(), 1.1 * self._tile_time + _LEAST_STAKE
+        self._won = 0
+        self._tiles.measure(generations, seconds)
         # Far from the goal, even a long trial is cheap beside what tiles alone would take.
-        share = 0.004 * self._tile_cost(remaining) / (self._tile_time + _LEAST_STAKE)
-        self._credit += seconds * min(max(share, self._calm, _LEAST_SHARE), 1)
+        rest = self._worth(remaining) / (self._tiles.seconds_measured + _LEAST_STAKE)
+        self._credit += seconds * min(max(_SHARE_OF_THE_REST * rest, _LEAST_SHARE), 1)
 
     def try_jumping(self, root: Root, remaining: int) -> None:
         """Go back to HashLife from `root`, if the stake is still met now that its size is known."""
+        (generations, seconds), self._jump_to_beat = self._jump_to_beat, (0, 0.0)
+        if self._tiles.seconds_for(generations) < seconds:
+            # The credit was earned against a wrong guess.
+            self._credit = min(self._credit, _TRUSTED_SHARE * self._worth(remaining))
         if root.id:
-            self._survey(root, remaining)
-            self._leaf_pace = max(self._pace - self._call_pace, 0) / self.leaves
+            self._tiles.calibrate(root)
+            self._raise_stake()
         self.jumping = self.jump_is_due
 
     def rule_out_tiles(self) -> None:
-        self.jumping, self._tiles_fit = True, False
+        self.jumping = self._tiles_ruled_out = True
+
+    def _worth(self, generations: int) -> float:
+        """What a jump of so many generations earns."""
+        return _HANDICAP * self._tiles.seconds_for(generations)
+
+    def _is_behind(self, root: Root, remaining: int, generations: int, seconds: float) -> bool:
+        if self._tiles_ruled_out or seconds <= self._credit + self._worth(generations):
+            return False
+        if self._tiles.survey.root == root.id:
+            return self._tiles.survey.fits_tiles
+        self._guess(root, remaining)
+        return not self.jumping or self._is_behind(root, remaining, generations, seconds)
+
+    def _is_worth_a_look(self, generations: int, seconds: float) -> bool:
+        """Whether to measure tiles, because the guess leaves doubt and a trial is cheap by now."""
+        survey = self._tiles.survey
+        return (
+            not self._tiles.seconds_measured
+            and self._jump_time > _SETUPS_BEFORE_A_LOOK * (survey.setup_seconds + _LEAST_TRUST)
+            and self._worth(generations) < _CLEAR_LEAD * seconds
+            and survey.fits_tiles
+        )
+
+    def _guess(self, root: Root, remaining: int) -> None:
+        """Bring the guess for tiles up to date, and with it the stake and HashLife's trust."""
+        is_first = not self._tiles.survey.leaves
+        self._tiles.guess(root)
+        self._next_guess, survey = 1.5 * self._jump_time, self._tiles.survey
+        self._raise_stake()
+        if not survey.fits_tiles:
+            self._credit += self._jump_time + 5 * survey.setup_seconds
+        elif is_first and survey.is_soup and survey.leaves > _FEW_LEAVES:
+            self.jumping = False
+        elif not self._tiles.seconds_measured:
+            most = _TRUST * max(survey.distinct, _FEW_LEAVES)
+            trust = min(_TRUSTED_SHARE * self._worth(remaining), most)
+            trust = max(trust + _LEAST_TRUST + survey.setup_seconds / 2, self._trust)
+            self._credit, self._trust = self._credit + trust - self._trust, trust
+
+    def _raise_stake(self) -> None:
+        self._stake = max(self._stake, _LEARNING * self._tiles.survey.distinct, _LEAST_STAKE)

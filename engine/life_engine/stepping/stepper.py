@@ -13,13 +13,15 @@ from life_engine.kernels.tiles import MAX_STRIDE
 from life_engine.progress import report
 from life_engine.rules import Rule
 from life_engine.stepping.jumps import MAX_LOG2, Jumper
-from life_engine.stepping.odds import FIRST_JUMP_LOG2, Odds
+from life_engine.stepping.odds import Odds
 from life_engine.stepping.program import program_for
 from life_engine.stepping.tile_field import TileField, TilesFull
 from life_engine.store.store import HeapFull, Root, store
 
 # A change of stride wakes every tile, so steps shorter than this use one that divides them.
 _SHORT_STEP = 128
+# Tiles hand over when a multiple of this is left, which spares HashLife its dear short jumps.
+_ROUND_NUMBER = 256
 # On a bounded grid, the state is compared with an earlier one this often, to skip whole cycles.
 _CYCLE_CHECK_GENERATIONS = 1024
 
@@ -29,7 +31,7 @@ _clock = time.perf_counter if sys.platform == "win32" else time.thread_time
 
 
 class _CalledOff(Exception):
-    """A jump has fallen behind the tiles."""
+    """A jump has fallen far behind the tiles."""
 
 
 def _stride_for(rule: Rule, count: int) -> int:
@@ -113,7 +115,7 @@ class Stepper:
         return run.root
 
     def jump(self, run: Run, odds: Odds) -> None:
-        """One HashLife jump, unless it falls behind or runs out of memory."""
+        """One HashLife jump, unless it proves hopeless or runs out of memory."""
         # Short jumps go first, while a growing pattern is still small.
         log2 = min(odds.jump_log2, run.max_log2)
         count = run.remaining & (2 << log2) - 1 or 1 << log2
@@ -122,12 +124,9 @@ class Stepper:
         start = _clock()
 
         def watch(fraction: float) -> None:
-            further = int(fraction * 2**30) * count >> 30
-            seconds = _clock() - start
-            behind = odds.is_behind(run.root, run.remaining, further, seconds)
-            if behind and not odds.is_worth_finishing(count, fraction, seconds):
+            if odds.is_hopeless(run.root, run.remaining, count, _clock() - start):
                 raise _CalledOff
-            run.report(further)
+            run.report(int(fraction * 2**30) * count >> 30)
 
         parity = run.generation % len(run.rule.phases)
         try:
@@ -170,14 +169,14 @@ class Stepper:
                 done = tiles.step(run.remaining - goal, run.stride)
                 run.remaining -= done
                 if done and run.remaining:
-                    odds.tiled(tiles, run.remaining, done, (now := _clock()) - start)
+                    odds.tiled(run.remaining, done, (now := _clock()) - start)
                     start = now
                     if not goal and run.remaining < warm and odds.jump_is_due:
-                        goal = (run.remaining - 1) >> FIRST_JUMP_LOG2 << FIRST_JUMP_LOG2
+                        goal = (run.remaining - 1) // _ROUND_NUMBER * _ROUND_NUMBER
                 run.report()
         if not run.remaining:
             # Every call ends by publishing, so that counts in the pace of the next.
-            odds.tiled(tiles, 0, done, _clock() - start)
+            odds.tiled(0, done, _clock() - start)
         if odds.jump_is_due:
             odds.try_jumping(run.root, run.remaining or run.count)
 

@@ -20,7 +20,6 @@ from life_engine.store.store import EMPTY, Root, store
 # Its record, two buffers, flags, a branch and four list entries.
 TILE_BYTES = tile_tree.TILE.itemsize + 2 * 4 * LEAF_SIDE + 1 + 20 + 16
 _FIRST_SLICE_TILES, _TILES_A_SLICE = 3000, 16_384
-_GLIDERS_CELLS = 12
 _MAX_PASSES = 1 << 60
 
 
@@ -130,13 +129,6 @@ class TileField:
         self._latest, fuel = None, self._fuel
         self._fuel = min(fuel + fuel // 8, _TILES_A_SLICE)
         return stride * unchecked(tiles.run_passes)(self.field, min(passes, _MAX_PASSES), fuel)
-
-    def is_calm(self) -> bool:
-        """Whether the tiles that are awake mostly hold as little as a passing glider."""
-        source, lengths = self.field.state["source"], self.field.state["lengths"]
-        sample = self.field.lists[source, : lengths[source] : lengths[source] // 64 + 1]
-        populations = np.bitwise_count(self.field.cells[2 * sample + source]).sum(axis=1)
-        return bool(3 * np.count_nonzero(populations > _GLIDERS_CELLS) < len(sample))
 
     def publish(self) -> Root:
         """The current generation: the changed tiles, grafted into their buffer's last root."""
