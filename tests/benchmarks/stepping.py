@@ -12,6 +12,7 @@ import csv
 import statistics
 import sys
 import tempfile
+import time
 from functools import partial
 from pathlib import Path
 
@@ -34,6 +35,14 @@ UNSEEN = {
     "Life/Methuselahs/iwona.rle": 30_000,
     "Life/Puffers/puffer-train.rle": 10**6,
 }
+# Engineered patterns on which HashLife starts slowly, or which soon outgrow the tiles.
+HARD_CHOICES = {
+    "Life/Breeders/LWSS-breeder.rle": 10**4,
+    "Life/Breeders/pi-blink-breeder2.rle": 10**6,
+    "Life/Guns/2c5-spaceship-gun-p690.rle": 10**5,
+}
+# Shorter runs drown in the noise of subtracting bgolly's time to load.
+MEASURABLE_SECONDS = 0.05
 RULES = [
     "B36/S23",
     "B3678/S34678",
@@ -46,6 +55,10 @@ RULES = [
 # A contestant is stopped once it has taken this many times as long as its program's best.
 PATIENCE = 3
 FIRST_TIMEOUT = 300
+
+
+def _title(file):
+    return Path(file).name.split(".")[0]
 
 
 class Bench:
@@ -64,6 +77,10 @@ class Bench:
         life.save(pattern, file.with_suffix(".rle"))
         return Job(name, file, generations, **details)
 
+    def from_golly(self, generations_by_file):
+        for file, generations in generations_by_file.items():
+            yield self.job(_title(file), life.load(GOLLY_PATTERNS / file), generations)
+
     def _quicklife(self, job, timeout):
         return golly("QuickLife", job._replace(file=job.file.with_suffix(".rle")), timeout)
 
@@ -79,7 +96,7 @@ class Bench:
     def workload(self, name, generations=None, **details):
         with (self.options.patterns / "workloads.tsv").open() as table:
             for row in csv.DictReader(table, delimiter="\t"):
-                title = Path(row["file"]).name.split(".")[0]
+                title = _title(row["file"])
                 if name in (None, title):
                     population = None if generations else int(row["population_after"])
                     pattern = life.load(self.options.patterns / row["file"])
@@ -148,18 +165,45 @@ def suite(bench):
 
 def unseen(bench):
     """Patterns from Golly's collection, and other soups, that tuning never used."""
-    jobs = [
-        bench.job(Path(f).name.split(".")[0], life.load(GOLLY_PATTERNS / f), n)
-        for f, n in UNSEEN.items()
-    ]
+    jobs = bench.from_golly(UNSEEN)
     soups = [(300, 12_000, 0.5, 7), (1500, 3000, 0.25, 8), (3000, 1500, 0.6, 9)]
     bench.table([*jobs, *(bench.soup(*soup) for soup in soups)], bench.peers)
+
+
+def _measurable_run(pattern):
+    """The first power of ten to which stepping takes a while, if there is one before the seam."""
+    pattern, start = pattern.with_generation(0), time.thread_time()
+    for generations in (10**power for power in range(2, 10)):
+        pattern = pattern.advance(generations - pattern.generation)
+        if time.thread_time() - start > MEASURABLE_SECONDS:
+            return generations
+    return None
+
+
+def corpus(bench):
+    """Every Life pattern in PATTERNS/corpus that takes long enough to time. Tuning used none."""
+
+    def jobs():
+        seen = {_title(file) for file in GOLLY_PATTERNS.rglob("*")}
+        for file in sorted((bench.options.patterns / "corpus").rglob("*.*")):
+            try:
+                pattern = life.load(file)
+            except life.PatternError:
+                continue
+            is_new = pattern.rule == life.LIFE and _title(file) not in seen
+            if is_new and (generations := _measurable_run(pattern)):
+                seen.add(_title(file))
+                yield bench.job(_title(file), pattern, generations)
+
+    life.warm_up()
+    bench.table(jobs(), bench.peers)
 
 
 def choice(bench):
     """The automatic choice beside each of our own steppers alone."""
     hydra = life.load(bench.options.patterns / "workloads/hydra.mc.gz")
     jobs = [*bench.suite_jobs(), bench.job("hydra", hydra, 2**12), bench.soup(2048, 10**6)]
+    jobs += bench.from_golly(HARD_CHOICES)
     bench.table(jobs, {name: partial(in_python, name) for name in ("hashlife", "tiles")})
 
 
@@ -183,7 +227,7 @@ def budget(bench):
 
 
 SECTIONS = {
-    section.__name__: section for section in (suite, unseen, choice, playing, rules, budget)
+    section.__name__: section for section in (suite, unseen, corpus, choice, playing, rules, budget)
 }
 
 if __name__ == "__main__":
