@@ -120,8 +120,10 @@ def prefetch_leaf(units: Memory, leaf: Value) -> None:
 
 
 @vector_code(Ints, int)
-def _prefetch_slot(table: Memory, slot: Value) -> None:
+def _prefetch_slots(table: Memory, slot: Value) -> None:
+    """The four that `_likely_id` reads, which often lie in two cache lines."""
     table.prefetch(slot)
+    table.prefetch(slot, 24)
 
 
 @vector_code(Ints, int, int, returns=int)
@@ -272,7 +274,7 @@ def _find_batch(heap: Heap, kind: int, contents: Rows, ids: Ids, count: int) -> 
             hashed, occupied = _hash_leaf(contents, index), leaf_columns(contents, index)
         else:
             hashed, occupied = hash_key(contents, index), key_bits(contents, index)
-        _prefetch_slot(table, home_slot(hashed, len(table)))
+        _prefetch_slots(table, home_slot(hashed, len(table)))
         ids[unsigned(index)] = 0
         state.hashes[unsigned(wanted)], state.wanted[unsigned(wanted)] = hashed, index
         wanted += occupied != 0
