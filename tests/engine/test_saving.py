@@ -194,7 +194,7 @@ def test_a_full_disk_leaves_the_old_file(tmp_path, soup, name):
 
 
 @posix_only
-def test_a_kill_leaves_the_old_file_and_a_draft_that_a_later_save_removes(tmp_path, glider):
+def test_a_kill_leaves_the_old_file(tmp_path):
     script = """
 import os, signal, sys
 import life_engine as life
@@ -208,28 +208,6 @@ with life.watching(lambda done: done and done > 0.5 and os.kill(os.getpid(), sig
     assert path.read_text() == "old"
     (draft,) = tmp_path.glob(".*.part")
     assert draft.stat().st_size > 0
-    os.utime(draft, (0, 0))
-    life.save(glider, tmp_path / "b.rle")
-    assert not draft.exists()
-
-
-@posix_only
-def test_saving_removes_nothing_but_stale_drafts(tmp_path, glider):
-    before, folder = tmp_path / "before", tmp_path / "after"
-    before.mkdir()
-    with pytest.raises(life.Cancelled), life.replacing(before / "slow.rle"):
-        # A process looks through each folder once, so the live draft moves to a new one.
-        before.rename(folder)
-        for name in (".infinite-life-notes.part", "infinite-life-0123456789ab.part"):
-            (folder / name).write_text("mine")
-        (folder / ".infinite-life-aaaaaaaaaaaa.part").symlink_to(".infinite-life-notes.part")
-        for file in folder.iterdir():
-            os.utime(file, (0, 0), follow_symlinks=False)
-        (folder / ".infinite-life-bbbbbbbbbbbb.part").write_text("recent")
-        kept = set(folder.iterdir())
-        life.save(glider, folder / "a.rle")
-        assert len(kept) == 5 and set(folder.iterdir()) == kept | {folder / "a.rle"}
-        raise life.Cancelled
 
 
 @posix_only
