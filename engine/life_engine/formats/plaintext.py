@@ -24,6 +24,7 @@ _WITH_DOTS = meanings(_SYMBOLS)
 _WITH_SPACES = meanings(_SYMBOLS | {" \xa0": DEAD})
 _WITH_HASHES = meanings({".": DEAD, "#": ALIVE, "\n": LINE})
 _ROW_WITH_DOT = re.compile(rb"^[^!#.\n]*+\.", re.MULTILINE)
+_TAB_BEFORE_LIFE = re.compile(rb"^[^!#\t\n]*+\t[^!#Oo*\n]*+[Oo*]", re.MULTILINE)
 _HASH_PICTURE = re.compile(rb"(?:\s*+!.*+\n)*+([.# \t\n]*+)")
 # With a blank after the mark, it would be a comment that `write` wrote.
 _RULE_LINE = re.compile(r"!rule\s*[:=]\s*(\S+)$", re.IGNORECASE)
@@ -39,6 +40,8 @@ def read(text: Text, first_row: int, document: Document) -> None:
         start = text.line(first_row).end - 1
     # The search is slow, so it goes no further than the last dot.
     has_dots = _ROW_WITH_DOT.search(text.data, start, text.data.rfind(b".") + 1)
+    if not has_dots and (tab := _TAB_BEFORE_LIFE.search(text.data, start)):
+        raise text.error(tab.start(), "a tab could be any number of dead cells; write them as dots")
     scanner = Scanner(text, start, _WITH_DOTS if has_dots else _WITH_SPACES)
     runs = scanner.scan_past_comments("!#", lambda line: _read_comment(text, line, document))
     document.trees = build_trees(runs, 0, 0, text.allowance)
