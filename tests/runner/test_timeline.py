@@ -57,6 +57,14 @@ def test_memory_pressure_spares_a_history_too_small_to_help():
     assert (cells_of(document.pattern), mailbox.collect()) == (R_PENTOMINO, [])
 
 
+def test_memory_pressure_spares_the_undo_of_a_rule_change():
+    document = Document(life.filled((0, 0, 10**5, 10**5)), Mailbox())
+    document.edit(lambda pattern: pattern.with_rule("B2/S"), "rule change", object(), None, None)
+    while document._release():
+        pass
+    assert document.snapshot.undo_label == "rule change"
+
+
 def test_memory_pressure_takes_a_large_history():
     document = Document(life.filled((0, 0, 10**5, 10**5)), Mailbox())
     document.edit(lambda pattern: pattern.crop((0, 0, 2, 2)), "crop", object(), None, None)

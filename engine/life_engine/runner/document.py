@@ -9,6 +9,7 @@ from typing import NamedTuple
 from life_engine.errors import Cancelled, PatternError
 from life_engine.geometry import LEAF_SIDE
 from life_engine.pattern import Pattern
+from life_engine.rules import LIFE
 from life_engine.runner.job import Callback, Mailbox, Notice
 from life_engine.runner.timeline import Edit, Story, Timeline, edit_in_force, replay, told_from
 from life_engine.runner.undo import Entry, Moment, UndoHistory
@@ -207,11 +208,13 @@ class Document:
         )
 
     def _past_bytes(self) -> int:
-        """About the most that all the edits hold, the one in force aside, if they share nothing."""
+        """About the most that the edits hold beside the cells in force, if they share nothing."""
         story = self._timeline.story
         edits = set(story).union(*(moment.story for moment in self._history.moments()))
-        edits.remove(edit_in_force(story, self.pattern.generation))
-        return BYTES_A_LEAF * sum(_most_leaves(edit.pattern) for edit in edits)
+        # Edits that differ only in their rule or notes hold the same cells.
+        leaves = {edit.pattern.with_rule(LIFE): _most_leaves(edit.pattern) for edit in edits}
+        del leaves[edit_in_force(story, self.pattern.generation).pattern.with_rule(LIFE)]
+        return BYTES_A_LEAF * sum(leaves.values())
 
     def _release(self) -> bool:
         """Give up some patterns: first those that can be computed again, then the oldest past."""
