@@ -437,3 +437,18 @@ def test_leaving_a_pattern_rewound_to_before_its_save_asks_first(desk, tmp_path)
     desk.choose("Save")
     assert cells_of(life.load(tmp_path / "design.rle")) == drawn("OOOOO")
     assert (desk.question, desk.cells) == (None, set())
+
+
+def test_a_pattern_rewound_to_before_its_save_has_a_recovery_copy(desk, tmp_path, monkeypatch):
+    monkeypatch.setattr("life_viewer.recovery.SECONDS_BETWEEN_WRITES", 0)
+    monkeypatch.setattr("life_viewer.recovery.REST_PER_SECOND_OF_WRITING", 0)
+    (tmp_path / "design.rle").write_text("5o!")
+    desk.editor.start("design.rle")
+    desk.settle()
+    for action in ("next", "save", "reset"):
+        desk.do(action)
+    for _ in range(3):  # an older copy may be in hand
+        assert desk.editor.files._recovery._jobs.wait(30)
+        desk.settle()
+    [copy] = tmp_path.glob(".home/recovery/*/*.mc")
+    assert cells_of(life.load(copy)) == drawn("OOOOO")

@@ -149,15 +149,17 @@ class Files:
         """Go on once the open pattern can be let go: no dialog is about it, and it is saved."""
 
         def check() -> None:
-            snapshot = self._session.runner.snapshot
             if self._session.questions.top:
                 self._postponed = proceed
-            elif snapshot.unsaved or snapshot.pattern.generation < self._saved_generation:
+            elif self._is_in_no_file(self._session.runner.snapshot):
                 self._ask_to_save(proceed)
             else:
                 proceed()
 
         self._session.after_edits(check)
+
+    def _is_in_no_file(self, snapshot: life.Snapshot) -> bool:
+        return snapshot.unsaved or snapshot.pattern.generation < self._saved_generation
 
     def _ask_to_save(self, proceed: Then) -> None:
         snapshot = self._session.runner.snapshot
@@ -287,7 +289,9 @@ class Files:
         if self._postponed and not self._session.questions.top:
             proceed, self._postponed = self._postponed, None
             self._guard(proceed)
-        for notice in self._recovery.update(self._session.runner.snapshot, self.path, view):
+        snapshot = self._session.runner.snapshot
+        snapshot = snapshot._replace(unsaved=self._is_in_no_file(snapshot))
+        for notice in self._recovery.update(snapshot, self.path, view):
             self._session.say(*notice)
 
     def close(self) -> None:
