@@ -5,14 +5,26 @@ from pathlib import Path
 
 import pytest
 
+from desk import Desk
 from driver import Driver
 
 
 @pytest.fixture
-def launch(tmp_path, monkeypatch):
-    monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
+def own_folders(tmp_path, monkeypatch):
     monkeypatch.setenv("INFINITE_LIFE_HOME", str(tmp_path / ".home"))
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def desk(own_folders):
+    desk = Desk()
+    yield desk
+    desk.editor.close()
+
+
+@pytest.fixture
+def launch(own_folders, monkeypatch):
+    monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
     drivers = []
 
     def launch(source=None, **settings):

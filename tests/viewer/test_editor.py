@@ -3,7 +3,6 @@
 import itertools
 import subprocess
 import sys
-import threading
 from pathlib import Path
 
 import pytest
@@ -11,74 +10,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import life_engine as life
-from driver import Onlooker
 from life_viewer.editor import clipboard, wording
 from life_viewer.editor.actions import ACTIONS, BY_KEY, GROUPS, MOUSE
-from life_viewer.editor.editor import Editor
 from life_viewer.editor.graph import Graph
 from life_viewer.editor.piece import Piece
-from life_viewer.editor.session import FILES
 from life_viewer.editor.tools import Tool, line
-from life_viewer.settings import SettingsFile
 from reference import cells_of, drawn, step, wrap
 
 GLIDER = ".O. ..O OOO"
-
-
-class TextClipboard:
-    text = ""
-
-    def get_text(self):
-        return self.text
-
-    def put_text(self, text):
-        self.text = text
-
-
-class Desk(Onlooker):
-    """An editor, and short ways to work it."""
-
-    def __init__(self):
-        self.clipboard = TextClipboard()
-        super().__init__(Editor(SettingsFile(), self.clipboard))
-
-    def settle(self):
-        for _ in range(4):  # one piece of work may start the next
-            assert self.runner.wait(30) and self.session.jobs.wait(30)
-            self.editor.update(0)
-
-    def open(self, pattern):
-        self.runner.replace(pattern)
-        self.settle()
-
-    def do(self, *names):
-        """Without waiting in between, so that the edits queue up."""
-        for name in names:
-            ACTIONS[name].perform(self.editor)
-        self.settle()
-
-    def drag(self, start, *others, **how):
-        pointer, view = self.editor.pointer, self.editor.camera.view
-        pointer.press(view.pixel_of(*start), **how)
-        for cell in others:
-            pointer.move(view.pixel_of(*cell))
-        pointer.release()
-        self.settle()
-
-    def choose(self, label):
-        questions = self.session.questions
-        [choice] = [choice for choice in questions.top.choices if choice.label == label]
-        questions.choose(questions.top, choice)
-        self.settle()
-
-
-@pytest.fixture
-def desk(tmp_path, monkeypatch):
-    monkeypatch.setenv("INFINITE_LIFE_HOME", str(tmp_path / ".home"))
-    monkeypatch.chdir(tmp_path)
-    desk = Desk()
-    yield desk
-    desk.editor.close()
 
 
 def pattern_of(cells, rule="B3/S23"):
@@ -255,61 +194,6 @@ def test_an_object_that_is_destroyed_is_let_go(desk):
     assert desk.editor.selection.selected is None and not desk.editor.camera.locked
 
 
-def test_a_file_whose_markers_were_dropped_is_not_overwritten_unasked(desk, tmp_path):
-    text = "x = 3, y = 1, rule = LifeHistory\nABD!"
-    (tmp_path / "marked.rle").write_text(text)
-    desk.editor.start("marked.rle")
-    desk.settle()
-    assert "dropped" in desk.notices
-    desk.do("save")
-    assert (tmp_path / "marked.rle").read_text() == text
-    desk.choose("Overwrite")
-    assert cells_of(life.load(tmp_path / "marked.rle")) == desk.cells
-    assert not life.read(tmp_path / "marked.rle").lossy
-
-
-def test_new_waits_for_a_save_that_works(desk, tmp_path):
-    (tmp_path / "gone").mkdir()
-    (tmp_path / "gone" / "a.rle").write_text("o!")
-    desk.editor.start("gone/a.rle")
-    desk.settle()
-    desk.drag((2, 0))
-    (tmp_path / "gone").rename(tmp_path / "away")
-    desk.do("new")
-    desk.choose("Save")
-    assert desk.cells == {(0, 0), (2, 0)} and "a.rle" in desk.notices
-    (tmp_path / "away").rename(tmp_path / "gone")
-    desk.do("new")
-    desk.choose("Save")
-    assert desk.cells == set()
-    assert cells_of(life.load(tmp_path / "gone" / "a.rle")) == {(0, 0), (2, 0)}
-
-
-def test_saving_as_a_file_opens_does_not_write_it_over_the_last_one(desk, tmp_path):
-    (tmp_path / "last.rle").write_text("o!")
-    (tmp_path / "next.rle").write_text("3o!")
-    desk.editor.start("last.rle")
-    desk.settle()
-    desk.editor.files.open_path(tmp_path / "next.rle")
-    assert desk.session.jobs.wait(30)
-    desk.editor.update(0)
-    assert desk.runner.wait(30) and desk.cells == drawn("OOO")
-    desk.do("save")
-    assert (tmp_path / "last.rle").read_text() == "o!"
-
-
-def test_the_question_says_when_saving_would_miss_later_edits(desk):
-    desk.open(pattern_of(drawn(GLIDER)))
-    desk.do("next")
-    desk.drag((9, 9))
-    desk.do("quit")
-    assert "later" not in desk.question.message
-    desk.choose("Cancel")
-    desk.do("back")
-    desk.do("quit")
-    assert "later on the timeline, at generation 1" in desk.question.message
-
-
 @pytest.mark.parametrize(
     ("text", "cell"),
     [("3,-4", (3, -4)), ("(1,000, −2e3)", (1000, -2000)), ("2^32 7", (0, 7)), ("5 , 6", (5, 6))],
@@ -356,40 +240,6 @@ def test_comments_written_while_an_object_is_held_outlast_its_next_edit(desk, ac
     assert (pattern.name, pattern.author, pattern.comments) == ("Mine", "Me", ("New",))
 
 
-def test_saving_during_a_slow_save_as_leaves_the_first_file_alone(desk, tmp_path):
-    (tmp_path / "first.rle").write_text("o!")
-    desk.editor.start("first.rle")
-    desk.settle()
-    desk.drag((1, 0))
-    desk.do("save_as")
-    may_end = threading.Event()
-    desk.session.jobs.start("a slow disk", lambda: may_end.wait(30), lane=FILES)
-    desk.question.type("second.rle")
-    desk.question.submit()
-    desk.editor.files.save()
-    may_end.set()
-    desk.settle()
-    assert (tmp_path / "first.rle").read_text() == "o!"
-    assert desk.editor.files.path == tmp_path / "second.rle"
-    assert cells_of(life.load(tmp_path / "second.rle")) == drawn("OO")
-
-
-def test_what_another_window_has_saved_is_not_overwritten_unasked(desk, tmp_path):
-    shared = tmp_path / "shared.rle"
-    shared.write_text("o!")
-    desk.editor.start("shared.rle")
-    desk.settle()
-    for cell in ((1, 0), (2, 0)):
-        desk.drag(cell)
-        desk.do("save")
-        assert desk.question is None
-    shared.write_text("9o!")
-    desk.do("save")
-    assert "changed" in desk.question.message and shared.read_text() == "9o!"
-    desk.choose("Overwrite")
-    assert cells_of(life.load(shared)) == drawn("OOO")
-
-
 @pytest.mark.parametrize(("grid", "steps"), [("T10,10", 40), ("P30,30", 12), ("K300*,301", 12)])
 def test_a_ship_goes_back_in_phase_whole_on_a_bounded_grid(desk, grid, steps):
     desk.open(pattern_of(drawn(GLIDER), f"B3/S23:{grid}"))
@@ -406,16 +256,6 @@ def test_a_ship_is_not_moved_back_through_a_wall(desk):
     assert len(desk.cells) == 5 and "edge" in desk.notices
 
 
-def test_the_question_says_when_saving_would_keep_only_what_a_drawing_became(desk):
-    desk.drag((0, 0), (9, 0))
-    desk.do("quit")
-    assert "run on" not in desk.question.message
-    desk.choose("Cancel")
-    desk.do("next")
-    desk.do("quit")
-    assert "run on" in desk.question.message and "generation 0" in desk.question.message
-
-
 def test_reset_says_when_it_drops_edits(desk):
     desk.drag((0, 0), (2, 0))
     desk.do("next")
@@ -425,30 +265,3 @@ def test_reset_says_when_it_drops_edits(desk):
     desk.drag((9, 9))
     desk.do("reset")
     assert desk.cells == drawn("OOO") and "undo" in desk.notices
-
-
-def test_leaving_a_pattern_rewound_to_before_its_save_asks_first(desk, tmp_path):
-    (tmp_path / "design.rle").write_text("5o!")
-    desk.editor.start("design.rle")
-    desk.settle()
-    for action in ("next", "save", "reset", "new"):
-        desk.do(action)
-    assert "saved at generation 1" in desk.question.message
-    desk.choose("Save")
-    assert cells_of(life.load(tmp_path / "design.rle")) == drawn("OOOOO")
-    assert (desk.question, desk.cells) == (None, set())
-
-
-def test_a_pattern_rewound_to_before_its_save_has_a_recovery_copy(desk, tmp_path, monkeypatch):
-    monkeypatch.setattr("life_viewer.recovery.SECONDS_BETWEEN_WRITES", 0)
-    monkeypatch.setattr("life_viewer.recovery.REST_PER_SECOND_OF_WRITING", 0)
-    (tmp_path / "design.rle").write_text("5o!")
-    desk.editor.start("design.rle")
-    desk.settle()
-    for action in ("next", "save", "reset"):
-        desk.do(action)
-    for _ in range(3):  # an older copy may be in hand
-        assert desk.editor.files._recovery._jobs.wait(30)
-        desk.settle()
-    [copy] = tmp_path.glob(".home/recovery/*/*.mc")
-    assert cells_of(life.load(copy)) == drawn("OOOOO")
