@@ -6,15 +6,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from life_engine.analysis.cells import (
-    NEAR,
-    Cells,
-    clusters,
-    distinct,
-    flattened,
-    from_keys,
-    keys,
-)
+from life_engine.analysis.cells import NEAR, Cells, clusters, distinct, flattened, from_keys, keys
 from life_engine.analysis.edges import copies, folded
 from life_engine.analysis.errors import LimitError
 from life_engine.analysis.identity import Identity

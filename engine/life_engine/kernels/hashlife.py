@@ -25,24 +25,8 @@ from life_engine.kernels.heap import (
     prefetch_leaf,
     prefetch_node,
 )
-from life_engine.kernels.jit import (
-    ArrayOf,
-    Ids,
-    Ints,
-    Rows,
-    inline,
-    routine,
-    signed,
-    unsigned,
-)
-from life_engine.kernels.vectors import (
-    Memory,
-    Value,
-    Variables,
-    join,
-    vector_code,
-    when,
-)
+from life_engine.kernels.jit import ArrayOf, Ids, Ints, Rows, inline, routine, signed, unsigned
+from life_engine.kernels.vectors import Memory, Value, Variables, join, vector_code, when
 
 BATCH = LOOKUP_BATCH // 9
 BASE_LEVEL = LEAF_LEVEL + 1

@@ -11,22 +11,9 @@ from life_engine.kernels.hashlife import (
     step_tag,
     work,
 )
-from life_engine.kernels.heap import (
-    LOOKUP_BATCH,
-    NO_ROOM,
-    PAUSED,
-    Heap,
-    find_node,
-    has_room,
-)
-from life_engine.kernels.jit import (
-    kernel,
-    routine,
-    signed,
-)
-from life_engine.kernels.vectors import (
-    lowest_bit,
-)
+from life_engine.kernels.heap import LOOKUP_BATCH, NO_ROOM, PAUSED, Heap, find_node, has_room
+from life_engine.kernels.jit import kernel, routine, signed
+from life_engine.kernels.vectors import lowest_bit
 
 
 @routine

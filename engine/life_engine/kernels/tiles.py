@@ -19,16 +19,7 @@ from life_engine.kernels.heap import (
     leaf_columns,
     load_leaf,
 )
-from life_engine.kernels.jit import (
-    Ids,
-    Ints,
-    Rows,
-    inline,
-    kernel,
-    routine,
-    signed,
-    unsigned,
-)
+from life_engine.kernels.jit import Ids, Ints, Rows, inline, kernel, routine, signed, unsigned
 from life_engine.kernels.leaves import GRAFT_BATCH, GRAFT_ROOM, Scion, column_of, graft, place_of
 from life_engine.kernels.tile_tree import (
     AWAKE,
