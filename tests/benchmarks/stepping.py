@@ -9,6 +9,7 @@ measured with GNU time.
 
 import argparse
 import csv
+import multiprocessing
 import statistics
 import sys
 import tempfile
@@ -170,10 +171,14 @@ def unseen(bench):
     bench.table([*jobs, *(bench.soup(*soup) for soup in soups)], bench.peers)
 
 
-def _measurable_run(pattern):
-    """The first power of ten to which stepping takes a while, if there is one before the seam."""
-    pattern, start = pattern.with_generation(0), time.thread_time()
-    for generations in (10**power for power in range(2, 10)):
+def _measurable_run(file):
+    """For Life, the first power of ten that takes a while, if there is one before the seam."""
+    try:
+        pattern = life.load(file).with_generation(0)
+    except life.PatternError:
+        return None
+    start = time.thread_time()
+    for generations in (10**power for power in range(2, 10) if pattern.rule == life.LIFE):
         pattern = pattern.advance(generations - pattern.generation)
         if time.thread_time() - start > MEASURABLE_SECONDS:
             return generations
@@ -181,22 +186,16 @@ def _measurable_run(pattern):
 
 
 def corpus(bench):
-    """Every Life pattern in PATTERNS/corpus that takes long enough to time. Tuning used none."""
-
-    def jobs():
-        seen = {_title(file) for file in GOLLY_PATTERNS.rglob("*")}
-        for file in sorted((bench.options.patterns / "corpus").rglob("*.*")):
-            try:
-                pattern = life.load(file)
-            except life.PatternError:
-                continue
-            is_new = pattern.rule == life.LIFE and _title(file) not in seen
-            if is_new and (generations := _measurable_run(pattern)):
-                seen.add(_title(file))
-                yield bench.job(_title(file), pattern, generations)
-
+    """Every Life pattern in PATTERNS/corpus that is not Golly's and takes long enough to time."""
+    gollys = {_title(file) for file in GOLLY_PATTERNS.rglob("*")}
+    files = sorted((bench.options.patterns / "corpus").rglob("*.*"))
+    files = [file for file in files if _title(file) not in gollys]
     life.warm_up()
-    bench.table(jobs(), bench.peers)
+    # A process for each file, so that none finds the results or the full table of another.
+    with multiprocessing.get_context("fork").Pool(1, maxtasksperchild=1) as pool:
+        runs = dict(zip(files, pool.map(_measurable_run, files, 1), strict=True))
+    jobs = (bench.job(_title(file), life.load(file), run) for file, run in runs.items() if run)
+    bench.table(jobs, bench.peers)
 
 
 def choice(bench):
