@@ -55,3 +55,11 @@ def test_hashlife_that_keeps_losing_gives_way_and_is_tried_again_later():
     odds.tiled(0, 51200, 0.1)
     odds.try_jumping(fleet, FAR)
     assert odds.jumping
+
+
+def test_hashlife_that_has_long_won_outlasts_a_collection():
+    odds, fleet = Odds(1, 1), gliders(100)
+    for _ in range(1000):
+        odds.jumped(fleet, 1, 1, 0.0004)
+    odds.jumped(fleet, 1, 1, 0.05)
+    assert odds.jumping

@@ -10,10 +10,12 @@ stake, which doubles with each failure.
 from life_engine.stepping.tile_cost import TileCost
 from life_engine.store.store import Root
 
-# Seconds for each distinct leaf: what HashLife needs to show its pace, and the most given on trust.
-_LEARNING, _TRUST = 3e-6, 30e-6
+# Seconds for each distinct leaf: the first stake at a stride of 1, and the most given on trust.
+_STAKE, _TRUST = 24e-6, 30e-6
 _LEAST_STAKE, _LEAST_TRUST = 300e-6, 1e-3
 _TRUSTED_SHARE = 0.2
+# HashLife may save this share of its time, up to so many seconds, to outlast a collection.
+_RESERVE_SHARE, _LARGEST_RESERVE = 0.25, 1.0
 # Even a soup this small loses less on HashLife than a change of stepper costs.
 _FEW_LEAVES = 128
 # What tiles put by: a share of their time, or if it is more, of the time they have yet to take.
@@ -33,7 +35,9 @@ class Odds:
         self.jumping = True
         self._tiles, self._tiles_ruled_out = TileCost(count, stride), False
         self._credit = self._trust = self._stake = 0.0
-        self._jump_time = self._next_guess = 0.0
+        # A short stride means short steps or a dear rule, where HashLife has less to gain.
+        self._leaf_stake = _STAKE / stride
+        self._jump_time = self._earned = self._next_guess = 0.0
         self._first_log2 = (_FIRST_JUMP_PASSES * stride).bit_length() - 1
         self._won = 0  # generations in the jumps that beat tiles, since tiles last ran
         self._jump_to_beat = (0, 0.0)  # generations and seconds, during a look at tiles
@@ -66,8 +70,11 @@ class Odds:
         if seconds > self._worth(generations) and self._jump_time > self._next_guess:
             self._guess(root, remaining)  # It may only seem to lose, as the pattern has grown.
         saved = self._worth(generations) - seconds
+        self._earned += saved + seconds
         self._won += generations * (saved > 0)
-        self._credit = max(min(self._credit + saved, max(self._credit, self._stake, seconds)), 0)
+        reserve = min(_RESERVE_SHARE * self._jump_time, _LARGEST_RESERVE)
+        most = max(self._credit, self._stake, seconds, reserve)
+        self._credit = max(min(self._credit + saved, most), 0)
         if self._is_worth_a_look(generations, seconds):
             self._guess(root, remaining)
             if self._is_worth_a_look(generations, seconds):
@@ -119,6 +126,7 @@ class Odds:
             not self._tiles.seconds_measured
             and self._jump_time > _SETUPS_BEFORE_A_LOOK * (survey.setup_seconds + _LEAST_TRUST)
             and self._worth(generations) < _CLEAR_LEAD * seconds
+            and self._earned < _CLEAR_LEAD * self._jump_time
             and survey.fits_tiles
         )
 
@@ -139,4 +147,4 @@ class Odds:
             self._credit, self._trust = self._credit + trust - self._trust, trust
 
     def _raise_stake(self) -> None:
-        self._stake = max(self._stake, _LEARNING * self._tiles.survey.distinct, _LEAST_STAKE)
+        self._stake = max(self._stake, self._leaf_stake * self._tiles.survey.distinct, _LEAST_STAKE)
