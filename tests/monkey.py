@@ -34,6 +34,7 @@ BUDGET_MEGABYTES = 64
 HANG_SECONDS = 90
 LONGEST_FRAME_SECONDS = 2
 MOST_GROWTH_MEGABYTES = 48
+MOST_PRESSES_TO_CALM = 20
 MOST_REPLAYED_CELL_STEPS = 20_000
 
 KEYS = [*BY_KEY, *["Enter", "Esc", "Tab", "Up", "Down", "Left", "PageDown", "Ctrl+V"] * 4]
@@ -168,15 +169,21 @@ class Monkey:
             self.frame()
 
     def calm_down(self):
-        """Esc must always lead back to a quiet window, and New to an empty field."""
+        """Esc, or Discard where typing is at stake, must quiet the window, and New empty it."""
         driver = self.driver
         for _ in range(8):
             driver.post_key("Esc")
             self.frame()
         driver.post(pygame.MOUSEBUTTONUP, pos=(0, 0), button=pygame.BUTTON_LEFT)
         driver.settle()
+        presses = 0
         while driver.question or driver.runner.running or driver.editor.ghost.active:
-            driver.press("Esc")
+            presses += 1
+            assert presses <= MOST_PRESSES_TO_CALM, f"no way out of {driver.question}"
+            if any(choice.label == "Discard" for choice in getattr(driver.question, "choices", ())):
+                driver.choose("Discard")
+            else:
+                driver.press("Esc")
         driver.answer("R", "Life")
         driver.press("Ctrl+N")
         if driver.question:
