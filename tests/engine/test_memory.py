@@ -6,6 +6,7 @@ import pickle
 import signal
 import threading
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from unittest.mock import patch
 
 import numpy as np
 import pytest
@@ -38,7 +39,7 @@ def count_collections():
 
 
 def only_hashlife():
-    odds.Odds.is_behind = lambda *_: False
+    patch.object(odds.Odds, "_is_behind", lambda *_: False).start()
     odds.Odds.jumping = property(lambda _: True, lambda *_: None)
 
 
@@ -155,9 +156,12 @@ def growth_past_the_budget_stops_and_a_larger_one_lets_it_on():
 
 def tiles_that_outgrow_the_budget_hand_over_to_hashlife():
     refusals, rule_out = [], odds.Odds.rule_out_tiles
-    odds.Odds.rule_out_tiles = lambda self: refusals.append(rule_out(self))
-    odds.Odds.is_behind = lambda self, *_: not refusals
-    odds.Odds.jump_is_due = False
+    patch.multiple(
+        odds.Odds,
+        rule_out_tiles=lambda self: refusals.append(rule_out(self)),
+        _is_behind=lambda *_: not refusals,
+        jump_is_due=False,
+    ).start()
     seeds = life.random_fill((0, 0, 1200, 1200), 0.2, seed=6, rule="B2/S")
     in_a_small_budget = seeds.advance(2200)
     assert refusals
