@@ -19,26 +19,45 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 
 from life_engine.geometry import LEAF_SIDE
-from life_engine.kernels.vectors import Memory, Value, Variables, gate, join, repeat, when
+from life_engine.kernels.vectors import (
+    Memory,
+    Value,
+    Variables,
+    gate,
+    has_avx512,
+    join,
+    repeat,
+    when,
+)
 
 LIFE, COUNTS, SOME_COUNTS, TABLE = range(4)
 
-LANES = 8
 BAND_ROWS = 16
-LEAF_WORDS = 16
+LEAF_WORDS, PADDING = 16, 8
 CORNERS_WORD, RUNS = 20, 32
 SECTIONS_START, SECTION_WORDS = 8, 5 * RUNS + 8
 PAIR_FUNCTIONS_START = SECTIONS_START + 2 * SECTION_WORDS
 RUN_FUNCTIONS_START = PAIR_FUNCTIONS_START + 16 * LEAF_WORDS
 # Two boards, each a west and an east half of 64 rows of 32 bits, with room to read past the ends.
-BOARDS_START, HALF_WORDS = RUN_FUNCTIONS_START + RUNS * LEAF_WORDS + LANES, 32
-PROGRAM_WORDS = BOARDS_START + 4 * HALF_WORDS + LANES
+BOARDS_START, HALF_WORDS = RUN_FUNCTIONS_START + RUNS * LEAF_WORDS + PADDING, 32
+PROGRAM_WORDS = BOARDS_START + 4 * HALF_WORDS + PADDING
 
 # Half a board, from top to bottom, as vectors of 16 rows of 32 bits.
 Bands = list[Value]
 # A whole board as n vectors of 64-bit rows, with row r in stripe r % n. The rows above one stripe
 # are then the stripe before it, and only the first and the last need their lanes moved.
 Stripes = list[Value]
+# For the rows above, at and below a stripe: the ones and the twos of each sum of three cells.
+RowSums = list[list[Value]]
+
+
+def _lanes() -> int:
+    """Rows in a stripe. Stripes wider than the registers would spill from them."""
+    return 8 if has_avx512() else 4
+
+
+def _cut(vector: Value, lanes: int) -> list[Value]:
+    return [vector.pick(range(n, n + lanes)) for n in range(0, vector.lanes, lanes)]
 
 
 def _gather(vectors: list[Value], lanes: Iterable[int]) -> Value:
@@ -54,28 +73,28 @@ def _gather(vectors: list[Value], lanes: Iterable[int]) -> Value:
 
 
 def _to_stripes(west: Bands, east: Bands) -> Stripes:
-    count, stripes = 2 * len(west), []
+    width, count, stripes = 2 * _lanes(), len(west) * BAND_ROWS // _lanes(), []
+    halves = [[part for band in half for part in _cut(band, width)] for half in (west, east)]
     for first in range(0, count, 2):
         # Two stripes in a vector, placed so that plain unpacking parts them.
-        rows = [(n // 4 * 2 + n % 2) * count + first + n // 2 % 2 for n in range(BAND_ROWS)]
-        low, high = _gather(west, rows), _gather(east, rows)
+        rows = [(n // 4 * 2 + n % 2) * count + first + n // 2 % 2 for n in range(width)]
+        low, high = (_gather(half, rows) for half in halves)
         for second in (0, 2):
-            lanes = [n // 4 * 4 + second + n // 2 % 2 + n % 2 * BAND_ROWS for n in range(BAND_ROWS)]
+            lanes = [n // 4 * 4 + second + n // 2 % 2 + n % 2 * width for n in range(width)]
             stripes.append(low.pick(lanes, high).split(64))
     return stripes
 
 
-def _middle_of(stripes: Stripes) -> Bands:
-    count, blend = len(stripes), [n + n % 2 * BAND_ROWS for n in range(BAND_ROWS)]
+def _middle_of(stripes: Stripes) -> Value:
+    width, count = 2 * _lanes(), len(stripes)
+    blend = [n + n % 2 * width for n in range(width)]
     pairs = [
         (first >> 16).split(32).pick(blend, (second << 16).split(32))
         for first, second in zip(stripes[::2], stripes[1::2], strict=True)
     ]
-    top = (count * LANES - LEAF_SIDE) // 2
-    lanes = [
-        r % count // 2 * BAND_ROWS + r // count * 2 + r % 2 for r in range(top, top + LEAF_SIDE)
-    ]
-    return [_gather(pairs, lanes[:BAND_ROWS]), _gather(pairs, lanes[BAND_ROWS:])]
+    top = (count * _lanes() - LEAF_SIDE) // 2
+    lanes = [r % count // 2 * width + r // count * 2 + r % 2 for r in range(top, top + LEAF_SIDE)]
+    return join([_gather(pairs, lanes[n : n + width]) for n in range(0, LEAF_SIDE, width)])
 
 
 def _select(selector: Value, if_one: Value, if_zero: Value) -> Value:
@@ -90,8 +109,8 @@ def _add(*addends: Value) -> tuple[Value, Value]:
     )
 
 
-def _block_sums(rows: Stripes, corners: Value | None = None) -> Iterator[tuple[Value, ...]]:
-    """For each stripe: the cells, and their 3x3 sums as ones + 2 * (twos + carry) + 4 * fours.
+def _blocks(rows: Stripes, corners: Value | None = None) -> Iterator[tuple[Value, RowSums]]:
+    """For each stripe: the cells, and the sums of the rows of their 3x3 blocks.
 
     A stripe at a time, so that the sums in use fit in the registers.
     """
@@ -104,24 +123,38 @@ def _block_sums(rows: Stripes, corners: Value | None = None) -> Iterator[tuple[V
         return row_sum(n, 0) if dy else _add(rows[n] << 1, rows[n] >> 1, rows[n])
 
     for n, cells in enumerate(rows):
-        lines = []
+        sums = []
         for dy in (-1, 0, 1):
             lanes_down, stripe = divmod(n + dy, len(rows))
-            lanes = [(lane + lanes_down) % LANES for lane in range(LANES)]
-            lines.append([bits.pick(lanes) for bits in row_sum(stripe, dy)])
-        (ones, carry), (twos, fours) = map(_add, *lines)
-        yield cells, ones, twos, carry, fours
+            lanes = [(lane + lanes_down) % cells.lanes for lane in range(cells.lanes)]
+            sums.append([bits.pick(lanes) for bits in row_sum(stripe, dy)])
+        yield cells, sums
 
 
-def _life(cell: Value, ones: Value, twos: Value, carry: Value, fours: Value) -> Value:
-    """A sum of 3, or of 4 around a live cell. The three gates come from an exhaustive search."""
+def _life(cell: Value, sums: RowSums) -> Value:
+    """A block's sum of 3, or of 4 around a live cell. The gates come from an exhaustive search."""
+    (ones, carry), (twos, fours) = map(_add, *sums)
     a = gate(lambda two, four, carried: (two ^ carried) | (four & two), twos, fours, carry)
     b = gate(lambda one, a, alive: (a | alive) & ~one, ones, a, cell)
     return gate(lambda a, b, four: (a ^ b) & ~(a & four), a, b, fours)
 
 
-def _by_count(masks: list[Value], *sums: Value) -> Value:
-    cell, ones, twos, carry, fours = sums
+def _life_in_narrow_gates(cell: Value, sums: RowSums) -> Value:
+    """Fewer gates of two inputs: the neighbours' sum has one two, and a one or a live cell.
+
+    The sum of the cell's west and east is free, since its row's sum has computed it.
+    """
+    (one_above, two_above), _, (one_below, two_below) = sums
+    west, east = cell << 1, cell >> 1
+    one, carry = _add(one_above, one_below, west ^ east)
+    two_beside = west & east
+    odd_twos = two_above ^ two_below ^ two_beside ^ carry
+    return odd_twos & ((two_above | two_below) ^ (two_beside | carry)) & (one | cell)
+
+
+def _by_count(masks: list[Value], cell: Value, sums: RowSums) -> Value:
+    # The block's sum is ones + 2 * (twos + carry) + 4 * fours.
+    (ones, carry), (twos, fours) = map(_add, *sums)
     by_total = [
         masks[0],
         *(_select(cell, masks[n + 1], masks[n]) for n in range(2, 18, 2)),
@@ -151,7 +184,7 @@ def _look_up(block: list[Value], program: Memory, section: Value) -> Value:
             return program.load(program.load(places, 64), 64, LEAF_WORDS)
         if_dead, if_alive = (choose(places + (n << len(cells) - 1), cells[1:]) for n in (0, 1))
         operands = (cells[0].split(64), if_alive, if_dead)
-        return join([_select(*(v.pick(range(n, n + LANES)) for v in operands)) for n in (0, LANES)])
+        return join([*map(_select, *(_cut(operand, _lanes()) for operand in operands))])
 
     with repeat(program.load(section + RUNS, 64)) as run:
         function = choose(section + run * 4 + (RUNS + 1), selectors[5:])
@@ -197,14 +230,15 @@ def evolve(west: Bands, east: Bands, program: Memory, parity: Value, generations
     with when(~kind.equals(TABLE), likely=True):
         rows = Variables(_to_stripes(west, east))
         with when(kind.equals(LIFE), likely=True), repeat(generations):
-            rows.set([_life(*sums) for sums in _block_sums(rows.get())])
+            life = _life if has_avx512() else _life_in_narrow_gates
+            rows.set([life(*block) for block in _blocks(rows.get())])
         for counting in (COUNTS, SOME_COUNTS):
             with when(kind.equals(counting), likely=False), repeat(generations) as generation:
                 section = _section(parity + generation)
                 masks = [
-                    program.load(section + n, 64).spread(LANES) for n in range(CORNERS_WORD + 1)
+                    program.load(section + n, 64).spread(_lanes()) for n in range(CORNERS_WORD + 1)
                 ]
                 corners = masks[CORNERS_WORD] if counting == SOME_COUNTS else None
-                rows.set([_by_count(masks, *sums) for sums in _block_sums(rows.get(), corners)])
-        middle.set([join(_middle_of(rows.get()))])
+                rows.set([_by_count(masks, *block) for block in _blocks(rows.get(), corners)])
+        middle.set([_middle_of(rows.get())])
     return middle.get()[0]

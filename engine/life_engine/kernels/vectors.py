@@ -207,13 +207,13 @@ def join(parts: list[Value]) -> Value:
 
 
 @cache
-def _has_ternary_logic() -> bool:
+def has_avx512() -> bool:
     return "+avx512f" in cpu_target.target_context.codegen().magic_tuple()[2]
 
 
 def gate(logic: Callable[[Any, Any, Any], Any], a: Value, b: Value, c: Value) -> Value:
-    """`logic` of three 512-bit vectors: one AVX-512 instruction, which LLVM rarely finds alone."""
-    if not _has_ternary_logic():
+    """`logic` of three vectors. With AVX-512 it is one instruction, which LLVM rarely finds."""
+    if not has_avx512():
         result: Value = logic(a, b, c)
         return result
     truth_table = I32(logic(0xF0, 0xCC, 0xAA) & 0xFF)
