@@ -87,10 +87,16 @@ def _ours(stepper, job):
     if job.megabytes:
         life.set_memory_budget(job.megabytes)
     if stepper != "ours":
+        from unittest.mock import patch
+
         odds.Odds.jumping = property(lambda _: stepper == "hashlife", lambda *_: None)
-        odds.Odds.jump_log2 = 4096
-        odds.Odds.is_hopeless = odds.Odds.jumped = lambda *_: False
-        odds.Odds.jump_is_due = False
+        patch.multiple(
+            odds.Odds,
+            jump_log2=4096,
+            is_hopeless=lambda *_: False,
+            jumped=lambda *_: False,
+            jump_is_due=False,
+        ).start()
     return _time(life.load, life.Pattern.advance, job)
 
 
