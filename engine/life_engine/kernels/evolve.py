@@ -140,9 +140,9 @@ def _life(cell: Value, sums: RowSums) -> Value:
 
 
 def _life_in_narrow_gates(cell: Value, sums: RowSums) -> Value:
-    """Fewer gates of two inputs: the neighbours' sum has one two, and a one or a live cell.
+    """A known circuit of two-input gates: the neighbours' sum is 3, or 2 around a live cell.
 
-    The sum of the cell's west and east is free, since its row's sum has computed it.
+    The sum of the cell's west and east is free: LLVM shares it with the sum of its row.
     """
     (one_above, two_above), _, (one_below, two_below) = sums
     west, east = cell << 1, cell >> 1
