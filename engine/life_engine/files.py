@@ -17,7 +17,7 @@ from life_engine.formats.allowance import Allowance, TooLarge
 from life_engine.formats.document import Document, Source
 from life_engine.formats.reading import read_document
 from life_engine.geometry import FIELD_SIDE, Rect, to_tree
-from life_engine.pattern import Pattern
+from life_engine.pattern import Pattern, checked_rect
 from life_engine.progress import portion
 from life_engine.rules import LIFE, Rule
 from life_engine.store import memory_usage
@@ -32,13 +32,16 @@ class Loaded(NamedTuple):
     """A pattern, and what reading it showed.
 
     `notices` are sentences for the user. `lossy` says that the file holds something that the
-    pattern does not, which saving over it would destroy.
+    pattern does not, which saving over it would destroy. `names_rule` says that the rule was
+    stated, not assumed. `frame` is the rectangle that an RLE header claims, if it holds the cells.
     """
 
     pattern: Pattern
     format: str
     notices: tuple[str, ...]
     lossy: bool
+    names_rule: bool = False
+    frame: Rect | None = None
 
 
 class SaveFormat(NamedTuple):
@@ -98,9 +101,22 @@ def save(pattern: Pattern, path: str | os.PathLike[str], format: str | None = No
                     stream.write(chunk)
 
 
-def to_text(pattern: Pattern, format: str = "rle", max_bytes: int | None = None) -> str:
-    """The pattern as `save` would write it; PatternError if that is longer than `max_bytes`."""
-    return b"".join(_written(pattern, format, max_bytes)).decode()
+def to_text(
+    pattern: Pattern,
+    format: str = "rle",
+    max_bytes: int | None = None,
+    *,
+    frame: Rect | None = None,
+) -> str:
+    """The pattern as `save` would write it; PatternError if that is longer than `max_bytes`.
+
+    RLE and plaintext keep the empty margins of a `frame` round the cells.
+    """
+    if frame is not None:
+        frame = checked_rect(frame)
+        if max(frame.width, frame.height) > FIELD_SIDE or not _holds(frame, pattern):
+            raise PatternError("a frame must hold all the cells, and fit in the field")
+    return b"".join(_written(pattern, format, max_bytes, frame)).decode()
 
 
 def format_for(path: str | os.PathLike[str], rule: Rule = LIFE) -> str:
@@ -140,7 +156,17 @@ def _read_stream(stream: IO[bytes], size: int) -> Loaded:
         document = read_document(stream, size, Allowance(_file_bytes()))
     with portion(0.85, 1):
         pattern = _pattern_of(document)
-    return Loaded(pattern, document.format, tuple(document.notices), document.lossy)
+    frame = document.frame if document.frame and _holds(document.frame, pattern) else None
+    notices = tuple(document.notices)
+    return Loaded(pattern, document.format, notices, document.lossy, document.names_rule, frame)
+
+
+def _holds(frame: Rect, pattern: Pattern) -> bool:
+    if not pattern.bounds:
+        return True
+    x, y, width, height = pattern.bounds
+    right, bottom = (x - frame.x) % FIELD_SIDE + width, (y - frame.y) % FIELD_SIDE + height
+    return right <= frame.width and bottom <= frame.height
 
 
 def _pattern_of(document: Document) -> Pattern:
@@ -162,7 +188,9 @@ def _check_rule(format: SaveFormat, rule: Rule) -> None:
         raise PatternError(f"{format.title} cannot hold the rule {rule}; use RLE (.rle)")
 
 
-def _written(pattern: Pattern, format: str, max_bytes: int | None) -> Iterator[bytes]:
+def _written(
+    pattern: Pattern, format: str, max_bytes: int | None, frame: Rect | None = None
+) -> Iterator[bytes]:
     """The file's bytes. Writers refuse what they can foresee before the first chunk."""
     if format not in SAVE_FORMATS:
         raise PatternError(f"cannot write {format!r}; the formats are {', '.join(SAVE_FORMATS)}")
@@ -174,7 +202,7 @@ def _written(pattern: Pattern, format: str, max_bytes: int | None) -> Iterator[b
     if max_bytes is None:
         max_bytes = memory // 2  # which leaves room to read it back
     with portion(0, 0):
-        source = _source(pattern, by_rows)
+        source = _source(pattern, by_rows, frame)
     size = 0
     try:
         for chunk in chosen.write(source, max_bytes, Allowance(memory)):
@@ -191,8 +219,8 @@ def _written(pattern: Pattern, format: str, max_bytes: int | None) -> Iterator[b
         ) from None
 
 
-def _source(pattern: Pattern, by_rows: bool) -> Source:
-    bounds = pattern.bounds or Rect(0, 0, 0, 0)
+def _source(pattern: Pattern, by_rows: bool, frame: Rect | None) -> Source:
+    bounds = frame or pattern.bounds or Rect(0, 0, 0, 0)
     left, top = to_tree(bounds.x, bounds.y)
     placed = pattern
     if by_rows and max(left + bounds.width, top + bounds.height) > FIELD_SIDE:

@@ -292,3 +292,18 @@ def test_mutated_input_gives_a_pattern_or_a_pattern_error(sample, data):
         assert life.read(bytes(content)).pattern.population >= 0
     except life.PatternError as error:
         assert str(error).isprintable()
+
+
+@pytest.mark.parametrize(
+    ("header", "frame"),
+    [("x = 10, y = 9", (0, 0, 10, 9)), ("x = 2, y = 9", None), ("x = 0, y = 0", None), ("", None)],
+)
+def test_the_header_is_a_frame_if_it_holds_the_cells(header, frame):
+    assert read(f"{header}\nbo$2bo$3o!").frame == frame
+
+
+def test_a_stated_rule_is_told_from_an_assumed_one():
+    for stated in (RLE, "[M2]\n#R B3/S23\n", "!Rule: Life\nO", "#Life 1.05\n#N\n#P 0 0\n*"):
+        assert read(stated).names_rule
+    for assumed in ("x = 1, y = 1\no!", "[M2]\n", "O", "xq4_153", "#MCell 4\n#L A"):
+        assert not read(assumed).names_rule

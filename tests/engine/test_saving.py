@@ -233,3 +233,16 @@ def test_a_comment_that_looks_like_a_cell_reads_back_from_life_106():
     pattern = life.parse("3o!").with_notes(comments=["1970, 10"])
     again = life.parse(life.to_text(pattern, "life106"))
     assert (again, again.comments) == (pattern, pattern.comments)
+
+
+@pytest.mark.parametrize("corner", [0, -7, 2**31 - 3])
+def test_margins_come_back(corner):
+    frame = life.Rect(corner, corner, 13, 14)
+    block = life.parse("2o$2o!").shift(corner + 5, corner + 6)
+    for pattern in (block, life.empty()):
+        loaded = life.read(life.to_text(pattern, frame=frame).encode())
+        assert (loaded.pattern, loaded.frame) == (pattern, frame)
+    rows = life.to_text(block, "plaintext", frame=frame).split()[1:]
+    assert rows == ["." * 13] * 6 + [".....OO......"] * 2 + ["." * 13] * 6
+    with pytest.raises(life.PatternError, match="must hold"):
+        life.to_text(block, frame=frame._replace(width=6))

@@ -31,6 +31,8 @@ class Document:
     format: str = ""
     trees: list[FlatTree] = field(default_factory=list)
     rule: Rule = LIFE
+    names_rule: bool = False
+    frame: Rect | None = None
     generation: int = 0
     name: str = ""
     author: str = ""
@@ -75,7 +77,7 @@ def _continued(name: str, more: str) -> str | None:
 
 
 class Source(NamedTuple):
-    """A pattern to write. `bounds` is where it is on the field.
+    """A pattern to write. `bounds` is where it is on the field, with any margins.
 
     Formats that go row by row get a `tree` in which it starts at `corner` and crosses no seam.
     """

@@ -33,6 +33,8 @@ def _read_tag(text: Text, line: Line, document: Document) -> None:
         raise text.error(line.start, f"Xlife's named blocks ({tag}) are not supported")
     if re.match(r"#[rR]\s", line.text):
         text.read_rule(line.start, rest, document)
+    elif line.text == "#N":  # normal rules
+        document.names_rule = True
     elif not line.text.lower().startswith("#life"):
         document.add_note(line.text)
 

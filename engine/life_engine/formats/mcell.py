@@ -65,4 +65,6 @@ def _read_rule(text: Text, tags: dict[str, Line], document: Document) -> int:
     if (board := tags.get("#BOARD")) and ":" not in spelling:
         wraps = "#WRAP" in tags and tags["#WRAP"].text == "1"
         spelling += (":T" if wraps else ":P") + board.text.lower().replace("x", ",")
-    return text.read_rule(rule.start, spelling, document)
+    states = text.read_rule(rule.start, spelling, document)
+    document.names_rule = bool(tags.keys() & {"#GOLLY", "#RULE", "#BOARD"})
+    return states

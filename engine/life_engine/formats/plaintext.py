@@ -76,7 +76,7 @@ def write(source: Source, max_bytes: int, allowance: Allowance) -> Iterator[byte
         raise TooLarge
     # Golly knows the format by the ! on its first line.
     yield source.notes("!Name: ", "!Author: ", "! ") or b"!\n"
-    if not source.population:
+    if not width * height:
         yield b".\n"
     left, top = source.corner
     rows_at_once = CHUNK_BYTES // (width + 1)
@@ -95,3 +95,5 @@ def write(source: Source, max_bytes: int, allowance: Allowance) -> Iterator[byte
             picture[width :: width + 1] = ord("\n")
             yield picture.tobytes()
             y += count
+    for _ in range(y, top + height):
+        yield b"." * width + b"\n"

@@ -19,6 +19,7 @@ from life_engine.formats.text import (
     Text,
     integer_pair,
 )
+from life_engine.geometry import FIELD_SIDE, Rect, wrap
 from life_engine.kernels import text as kernels
 from life_engine.progress import portion, report
 from life_engine.rules import Grid
@@ -49,6 +50,8 @@ def read(text: Text, start: int, has_header: bool, document: Document) -> None:
     width, height = size.get("x", 0), size.get("y", 0)
     scanner = Scanner(text, cells_at, run_length_meanings(states), states)
     x, y = position or _default_position(document.rule.grid, width, height)
+    if 0 < width <= FIELD_SIDE and 0 < height <= FIELD_SIDE:
+        document.frame = Rect(wrap(x), wrap(y), width, height)
     runs = scanner.scan_past_comments("#", lambda line: document.add_note(line.text))
     document.trees = build_trees(runs, x, y, text.allowance)
     scanner.tell_of_markers(document)

@@ -107,6 +107,7 @@ class Text:
             document.rule, states = parse_file_rule(spelling)
         except PatternError as error:
             raise self.error(at, str(error)) from None
+        document.names_rule = True
         return states
 
 
