@@ -2,7 +2,7 @@
 
 from driver import Onlooker
 from life_viewer.editor.actions import ACTIONS
-from life_viewer.editor.editor import Editor
+from life_viewer.editor.workspace import Workspace
 from life_viewer.settings import SettingsFile
 
 
@@ -21,12 +21,13 @@ class Desk(Onlooker):
 
     def __init__(self):
         self.clipboard = TextClipboard()
-        super().__init__(Editor(SettingsFile(), self.clipboard))
+        super().__init__(Workspace(SettingsFile(), self.clipboard))
 
     def settle(self):
         for _ in range(4):  # one piece of work may start the next
             assert self.runner.wait(30) and self.session.jobs.wait(30)
-            self.editor.update(0)
+            assert self.workspace.jobs.wait(30)
+            self.workspace.update(0)
 
     def open(self, pattern):
         self.runner.replace(pattern)

@@ -17,12 +17,22 @@ PATIENCE_SECONDS = 60
 
 
 class Onlooker:
-    """What a user sees of an editor."""
+    """What a user sees of a workspace: the tab in front."""
 
-    def __init__(self, editor):
-        self.editor = editor
-        self.session = editor.session
-        self.runner = editor.session.runner
+    def __init__(self, workspace):
+        self.workspace = workspace
+
+    @property
+    def editor(self):
+        return self.workspace.editor
+
+    @property
+    def session(self):
+        return self.editor.session
+
+    @property
+    def runner(self):
+        return self.session.runner
 
     @property
     def cells(self):
@@ -44,7 +54,7 @@ class Driver(Onlooker):
         self.display = Display(settings_file.values)
         pygame.event.clear()
         self.app = App(self.display, settings_file)
-        super().__init__(self.app.editor)
+        super().__init__(self.app.workspace)
         self.editor.start(source)
         self.settle()
 
@@ -69,9 +79,10 @@ class Driver(Onlooker):
 
         def is_quiet():
             was_busy = self.runner.busy
-            self.session.poll()
+            self.workspace.poll()
             lanes = (*USER_LANES, "folders")
-            return not (was_busy or self.runner.busy or self.session.jobs.active(*lanes))
+            jobs = self.session.jobs.active(*lanes) + self.workspace.jobs.active(*lanes)
+            return not (was_busy or self.runner.busy or jobs)
 
         self.until(is_quiet)
         self.app.frame()

@@ -19,7 +19,7 @@ def own_folders(tmp_path, monkeypatch):
 def desk(own_folders):
     desk = Desk()
     yield desk
-    desk.editor.close()
+    desk.workspace.close()
 
 
 @pytest.fixture

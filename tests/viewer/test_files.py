@@ -46,7 +46,7 @@ def test_saving_as_a_file_opens_does_not_write_it_over_the_last_one(desk, tmp_pa
     desk.settle()
     desk.editor.files.open_path(tmp_path / "next.rle")
     assert desk.session.jobs.wait(30)
-    desk.editor.update(0)
+    desk.workspace.update(0)
     assert desk.runner.wait(30) and desk.cells == drawn("OOO")
     desk.do("save")
     assert (tmp_path / "last.rle").read_text() == "o!"

@@ -14,6 +14,7 @@ import pygame
 import life_engine as life
 from life_viewer.editor import wording
 from life_viewer.editor.editor import Editor
+from life_viewer.editor.workspace import Workspace
 from life_viewer.settings import SettingsFile
 from life_viewer.ui import system_clipboard
 from life_viewer.ui.controls import Controls
@@ -42,19 +43,23 @@ def _return_freed_memory() -> None:
 
 
 class App:
-    """An editor in a window. `frame` does one frame's work, and draws only if there is news."""
+    """A workspace in a window. `frame` does one frame's work, and draws only if there is news."""
 
     def __init__(self, display: Display, settings: SettingsFile) -> None:
         self.display = display
-        self.editor = Editor(settings, system_clipboard)
-        self.screen = Screen(self.editor, display.look(settings.values), display.surface.size)
+        self.workspace = Workspace(settings, system_clipboard)
+        self.screen = Screen(self.workspace, display.look(settings.values), display.surface.size)
         self._controls = Controls(self.editor)
-        self._shown: object = None
+        self._shown = -1  # the revision last drawn
         self._framed_at = self._drawn_at = self._event_at = self._trimmed_at = time.monotonic()
+
+    @property
+    def editor(self) -> Editor:
+        return self.workspace.editor
 
     def frame(self) -> bool:
         """Returns whether it drew."""
-        now, session = time.monotonic(), self.editor.session
+        now, workspace = time.monotonic(), self.workspace
         events = pygame.event.get()
         for event in events:
             self._controls.handle(self.display.in_pixels(event), self.screen)
@@ -62,27 +67,28 @@ class App:
                 self._catch_up(now)
         if events:
             self._event_at = now
+            workspace.revision.touch()
             self._catch_up(now)
-        self.editor.update(min(now - self._framed_at, 0.1))
+        workspace.update(min(now - self._framed_at, 0.1))
         self._framed_at = now
 
-        shown = self._news()
+        shown = workspace.revision.number
         blinks = self.screen.gui.entry and now > self._drawn_at + CARET_SECONDS
         lingers = now < self._event_at + LINGER_SECONDS
-        if shown == self._shown and not (lingers or blinks or session.slow_job):
+        if shown == self._shown and not (lingers or blinks or self.editor.session.slow_job):
             return False
         self._shown = shown
         self._draw(min(now - self._drawn_at, 0.1) if not events else 1 / FRAMES_PER_SECOND)
         self._drawn_at = now
         if now > self._trimmed_at + SECONDS_BETWEEN_TRIMS:
             self._trimmed_at = now
-            session.jobs.start("return memory", _return_freed_memory, lane="housekeeping")
+            workspace.jobs.start("return memory", _return_freed_memory, lane="housekeeping")
         return True
 
     def _catch_up(self, frame_start: float) -> None:
         """Let the next event meet what this one has brought about."""
         self.editor.session.runner.wait(max(frame_start + PATIENCE_SECONDS - time.monotonic(), 0))
-        self.editor.session.poll()
+        self.workspace.poll()
         self._arrange()
 
     def _arrange(self) -> None:
@@ -103,24 +109,6 @@ class App:
         if "search" in wishes and self.screen.library:
             self.screen.library.search.take_keys()
 
-    def _news(self) -> tuple[object, ...]:
-        """All that can change on the screen with no event."""
-        editor, session = self.editor, self.editor.session
-        return (
-            session.runner.snapshot,
-            session.runner.running,
-            session.runner.busy,
-            session.jobs.active(),
-            session.notices,
-            session.slow_job,
-            editor.camera.view,
-            editor.thumbnails.version,
-            editor.preview.pattern,
-            editor.selection.frame,
-            editor.findings,
-            session.questions.top,
-        )
-
     def _draw(self, seconds: float) -> None:
         editor = self.editor
         self._arrange()
@@ -132,7 +120,7 @@ class App:
     def close(self) -> None:
         if size := self.display.windowed_size:
             self.editor.session.settings.change(window_size=size)
-        self.editor.close()
+        self.workspace.close()
 
 
 def favour_frames() -> None:

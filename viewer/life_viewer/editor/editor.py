@@ -1,24 +1,28 @@
-"""The editor: its parts, and the commands that need more than one of them."""
+"""The editor of one tab: its parts, and the commands that need more than one of them."""
 
 from dataclasses import dataclass
 from functools import partial
+from typing import TYPE_CHECKING
 
 import life_engine as life
 from life_viewer import library
 from life_viewer.editor.camera import Camera
-from life_viewer.editor.clipboard import Clipboard, SystemClipboard
+from life_viewer.editor.clipboard import Clipboard
 from life_viewer.editor.files import Files
 from life_viewer.editor.ghost import Ghost
+from life_viewer.editor.part import Part
 from life_viewer.editor.piece import Change, Piece, Placement
 from life_viewer.editor.preview import Preview
 from life_viewer.editor.questions import Choice, Menu, Notes
 from life_viewer.editor.selection import Selection
 from life_viewer.editor.session import ANALYSIS, USER_LANES, Session
-from life_viewer.editor.thumbnails import Thumbnails
 from life_viewer.editor.tools import Pointer
 from life_viewer.field import Activity, View
-from life_viewer.settings import Settings, SettingsFile
+from life_viewer.settings import Settings
 from life_viewer.sources import Opened
+
+if TYPE_CHECKING:
+    from life_viewer.editor.workspace import Workspace
 
 GLIDE_VIEWS_PER_SECOND = 0.9
 EDGE_SCROLL_PER_SECOND = 10  # times the distance by which a drag has left the field
@@ -37,21 +41,24 @@ class Findings:
 class Editor:
     """`wishes` are requests that only a window can meet, such as giving a text field the keys."""
 
-    def __init__(self, settings: SettingsFile, clipboard: SystemClipboard) -> None:
-        self.session = session = Session(settings)
-        self.camera = Camera(*settings.values.window_size)
+    def __init__(self, workspace: "Workspace", session: Session) -> None:
+        self.workspace = workspace
+        self.session = session
+        self.parts: dict[type[Part], Part] = {}
+        self.camera = Camera(*self.settings.window_size)
         self.selection = Selection(session)
         self.ghost = Ghost(session)
         self.pointer = Pointer(session, self.camera, self.selection, self.ghost)
-        self.clipboard = Clipboard(session, clipboard)
+        self.clipboard = Clipboard(session, workspace.clipboard)
         self.files = Files(session, self._opened)
         self.preview = Preview(session)
-        self.thumbnails = Thumbnails(session.jobs)
+        self.thumbnails = workspace.thumbnails
         self.activity = Activity()
         self.findings: Findings | None = None
         self.is_welcoming = False
         self.glide = (0, 0)
-        self.wishes: list[str] = []
+        self.wishes = workspace.wishes
+        self._view_shown = self.camera.view
 
     @property
     def settings(self) -> Settings:
@@ -81,10 +88,15 @@ class Editor:
             self.camera.show(view)
         else:
             self.camera.fit(self.session.pattern)
+        for part in self._parts():
+            part.opened()
+
+    def _parts(self) -> list[Part]:
+        """A copy, since one part may bring another into being."""
+        return list(self.parts.values())
 
     def update(self, seconds: float) -> None:
-        """Call once a frame, with the time since the last."""
-        self.session.poll()
+        """Call once a frame while the tab is in sight, with the time since the last."""
         if self.session.runner.snapshot.unsaved or self.selection.selected or self.ghost.active:
             self.is_welcoming = False
         camera, before = self.camera, self.camera.view
@@ -102,6 +114,11 @@ class Editor:
             camera.follow(self.session.pattern, self.selection.picked)
         elif camera.view != before:
             self.pointer.drag.follow()
+        for part in self._parts():
+            part.update(seconds)
+        if camera.view != self._view_shown:
+            self._view_shown = camera.view
+            self.session.touch()
         self.preview.update(self._previewed(), camera.view)
         self.files.update(camera.view)
 
@@ -136,6 +153,8 @@ class Editor:
             self.pointer.release(cancelled=True)
         elif self.ghost.active and not session.slow_job:
             self.ghost.dismiss()
+        elif any(part.escape() for part in self._parts()):
+            pass
         elif is_working or session.runner.running:
             for job in session.jobs.active(*USER_LANES):
                 job.cancel()
@@ -145,6 +164,8 @@ class Editor:
             self.selection.select(None)
             self.findings, self.is_welcoming = None, False
             session.dismiss_notices()
+            for part in self._parts():
+                part.dismiss()
 
     def transform(self, label: str, change: Change) -> None:
         """Change the ghost if there is one, and otherwise the selected cells."""
@@ -240,5 +261,7 @@ class Editor:
         return True
 
     def close(self) -> None:
+        for part in self._parts():
+            part.close()
         self.session.close()
         self.files.close()

@@ -1,11 +1,11 @@
-"""What every part of the editor shares: the runner, jobs, settings, and the ways to the user."""
+"""What every part of one tab shares: its runner and jobs, and the ways to the user."""
 
-import time
 from collections.abc import Callable
 from typing import TypeVar
 
 import life_engine as life
 from life_viewer.editor import wording
+from life_viewer.editor.notices import Notices, Revision
 from life_viewer.editor.questions import Questions
 from life_viewer.settings import SettingsFile
 
@@ -14,18 +14,23 @@ Result = TypeVar("Result")
 # The lanes of the jobs that the user asked for, which show their progress and stop on Esc.
 FILES, INPUT, ANALYSIS, EXPORT = USER_LANES = ("files", "input", "analysis", "export")
 
-MOST_NOTICES = 3
 SECONDS_BEFORE_PROGRESS = 0.15
 SECONDS_BEFORE_A_RUN_IS_SLOW = 2.0
 
 
 class Session:
-    def __init__(self, settings: SettingsFile) -> None:
+    """The runner and the lanes of `jobs` are the tab's own. The rest is the workspace's."""
+
+    def __init__(
+        self, settings: SettingsFile, questions: Questions, notices: Notices, revision: Revision
+    ) -> None:
         self.settings = settings
+        self.questions = questions
         self.runner = life.Runner(life.empty())
         self.jobs = life.Jobs()
-        self.questions = Questions()
-        self._expiries: dict[life.Notice, float] = {}
+        self._notices = notices
+        self._revision = revision
+        self._seen: object = None
         self._unfinished_edits = 0
 
     @property
@@ -33,21 +38,26 @@ class Session:
         return self.runner.snapshot.pattern
 
     @property
+    def revision(self) -> int:
+        """Goes up with each event, snapshot, finished job, notice and move of the camera."""
+        return self._revision.number
+
+    def touch(self) -> None:
+        """Have the window redrawn for any other reason, such as an animation."""
+        self._revision.touch()
+
+    @property
     def notices(self) -> tuple[life.Notice, ...]:
-        return tuple(self._expiries)[-MOST_NOTICES:]
+        return self._notices.shown
 
     def say(self, text: str, is_error: bool = False) -> None:
-        """Show a notice, for as long as it takes to read."""
-        seconds = min(2.5 + len(text) / 20, 12) + 4 * is_error
-        notice = life.Notice(text, is_error)
-        self._expiries.pop(notice, None)
-        self._expiries[notice] = time.monotonic() + seconds
+        self._notices.say(text, is_error)
 
     def warn(self, text: str) -> None:
         self.say(text, is_error=True)
 
     def dismiss_notices(self) -> None:
-        self._expiries.clear()
+        self._notices.dismiss()
 
     @property
     def slow_job(self) -> life.Job | None:
@@ -132,12 +142,14 @@ class Session:
 
     def poll(self) -> None:
         """Take in what the other threads have finished."""
-        for notice in (*self.runner.poll(), *self.jobs.poll(), *self.settings.poll()):
+        runner, under_way = self.runner, self.jobs.active()
+        seen = (runner.snapshot, runner.running, runner.busy, self._unfinished_edits)
+        for notice in (*runner.poll(), *self.jobs.poll()):
             self.say(*notice)
-        now = time.monotonic()
-        self._expiries = {notice: end for notice, end in self._expiries.items() if end > now}
+        if seen != self._seen or self.jobs.active() != under_way:
+            self._seen = seen
+            self.touch()
 
     def close(self) -> None:
         self.runner.close()
         self.jobs.close()
-        self.settings.close()

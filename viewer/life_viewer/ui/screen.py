@@ -2,24 +2,20 @@
 
 import gc
 from collections.abc import Callable, Hashable
+from functools import partial
 from typing import TypeVar, cast
 
 import pygame
 
-from life_viewer.editor.browser import Browser
-from life_viewer.editor.editor import Editor
-from life_viewer.editor.questions import Confirm, Help, Menu, Notes, Prompt, Question
-from life_viewer.ui import context_bar, library_panel, status_bar, timeline, toolbar
+from life_viewer.editor.questions import Menu, Question
+from life_viewer.editor.workspace import Workspace
+from life_viewer.ui import library_panel, status_bar, timeline, toolbar
+from life_viewer.ui.catalogue import DIALOGS, FLOATING
 from life_viewer.ui.dialog import Modal
 from life_viewer.ui.field_layer import FieldLayer
-from life_viewer.ui.file_dialog import FileDialog
-from life_viewer.ui.findings_panel import FindingsPanel
-from life_viewer.ui.help_dialog import HelpDialog
 from life_viewer.ui.look import Look, Point
 from life_viewer.ui.menu_popup import MenuPopup
 from life_viewer.ui.messages import Notices, ProgressCard
-from life_viewer.ui.notes_dialog import NotesDialog
-from life_viewer.ui.small_dialogs import ConfirmDialog, PromptDialog
 from life_viewer.ui.widgets import Gui, Panel
 
 SomePanel = TypeVar("SomePanel", bound=Panel)
@@ -30,12 +26,22 @@ _NARROW_WINDOW = 1000
 class Screen:
     """Each panel is built for some facts, such as its rectangle, and again when they change."""
 
-    def __init__(self, editor: Editor, look: Look, size: Point) -> None:
-        self.editor = editor
+    def __init__(self, workspace: Workspace, look: Look, size: Point) -> None:
+        self.workspace = workspace
+        self.editor = workspace.editor  # the tab that the panels were built for
         self._panels: dict[str, tuple[Hashable, Panel]] = {}
         self._toolbars: dict[Look, toolbar.Toolbar] = {}
         self._library_place = library_panel.Place()
         self.restyle(look, size)
+
+    @property
+    def panels(self) -> dict[str, Panel]:
+        """Those that exist just now, by role."""
+        return {"toolbar": self.toolbar} | {role: kept[1] for role, kept in self._panels.items()}
+
+    @property
+    def context_bar(self) -> Panel | None:
+        return self.panels.get("context")
 
     def restyle(self, look: Look, size: Point) -> None:
         while self._panels:
@@ -88,18 +94,11 @@ class Screen:
 
     def _arrange_floating(self) -> None:
         gui, editor, field = self.gui, self.editor, self.field.rect
-        kind, findings = context_bar.subject(editor), editor.findings
         question = editor.session.questions.top
-        self.context_bar = self._keep(
-            "context",
-            kind and (kind, *field),
-            lambda: context_bar.ContextBar(gui, editor, field, kind or ""),
-        )
-        self._keep(
-            "findings",
-            findings and (findings, *field),
-            lambda: FindingsPanel(gui, editor, field, findings) if findings else None,
-        )
+        for role, floating in FLOATING.items():
+            subject = floating.subject(editor)
+            facts = None if subject is None else (subject, *field)
+            self._keep(role, facts, partial(floating.build, gui, editor, field, subject))
         self._progress = self._keep(
             "progress",
             editor.session.slow_job and tuple(field),
@@ -123,21 +122,11 @@ class Screen:
 
     def _dialog_for(self, question: Question) -> Modal:
         gui, questions = self.gui, self.editor.session.questions
-        match question:
-            case Menu():
-                button = self.toolbar.buttons[question.action].rect
-                corner = int(button.left), int(button.bottom) + self.look.px(4)
-                return MenuPopup(gui, questions, question, corner)
-            case Confirm():
-                return ConfirmDialog(gui, questions, question)
-            case Prompt():
-                return PromptDialog(gui, questions, question)
-            case Notes():
-                return NotesDialog(gui, questions, question)
-            case Browser():
-                return FileDialog(gui, questions, question)
-        assert isinstance(question, Help)
-        return HelpDialog(gui, questions, question)
+        if isinstance(question, Menu):
+            button = self.toolbar.buttons[question.action].rect
+            corner = int(button.left), int(button.bottom) + self.look.px(4)
+            return MenuPopup(gui, questions, question, corner)
+        return DIALOGS[type(question)](gui, questions, question)
 
     def is_field(self, position: Point) -> bool:
         """Whether the field is what lies under this pixel."""

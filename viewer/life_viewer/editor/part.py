@@ -1,0 +1,39 @@
+"""The base of what a tab may gain beyond its core, such as a search or a comparison."""
+
+from typing import TYPE_CHECKING, Self, cast
+
+if TYPE_CHECKING:
+    from life_viewer.editor.editor import Editor
+
+
+class Part:
+    """Each tab has its own, made when `of` first asks for it. The tab calls the other methods."""
+
+    def __init__(self, editor: "Editor") -> None:
+        self.editor = editor
+        self.session = editor.session
+
+    @classmethod
+    def of(cls, editor: "Editor") -> Self:
+        if cls not in editor.parts:
+            editor.parts[cls] = cls(editor)
+        return cast(Self, editor.parts[cls])
+
+    def update(self, seconds: float) -> None:
+        """Once a frame, while the tab is in sight."""
+
+    def opened(self) -> None:
+        """Another pattern has taken the place of the tab's."""
+
+    def escape(self) -> bool:
+        """Esc, before it stops work or a run. True if that ended something, and is used up."""
+        return False
+
+    def dismiss(self) -> None:
+        """Esc, with nothing left to stop: put away what is shown."""
+
+    def hidden(self) -> None:
+        """Another tab has come to the front."""
+
+    def close(self) -> None:
+        """The tab is closing."""

@@ -1,0 +1,42 @@
+"""The panels that come and go over the field, and the dialog for each kind of question."""
+
+from collections.abc import Callable, Hashable
+from typing import Any, NamedTuple
+
+import pygame
+
+from life_viewer.editor.browser import Browser
+from life_viewer.editor.editor import Editor
+from life_viewer.editor.questions import Confirm, Help, Notes, Prompt, Question, Questions
+from life_viewer.ui import context_bar
+from life_viewer.ui.dialog import Modal
+from life_viewer.ui.file_dialog import FileDialog
+from life_viewer.ui.findings_panel import FindingsPanel
+from life_viewer.ui.help_dialog import HelpDialog
+from life_viewer.ui.notes_dialog import NotesDialog
+from life_viewer.ui.small_dialogs import ConfirmDialog, PromptDialog
+from life_viewer.ui.widgets import Gui, Panel
+
+
+class Floating(NamedTuple):
+    """A panel that exists while `subject` is not None, and is built again when that changes.
+
+    `build` is given the field's rectangle, and the subject.
+    """
+
+    subject: Callable[[Editor], Hashable | None]
+    build: Callable[[Gui, Editor, pygame.Rect, Any], Panel]
+
+
+FLOATING = {
+    "context": Floating(context_bar.subject, context_bar.ContextBar),
+    "findings": Floating(lambda editor: editor.findings, FindingsPanel),
+}
+
+DIALOGS: dict[type[Question], Callable[[Gui, Questions, Any], Modal]] = {
+    Browser: FileDialog,
+    Confirm: ConfirmDialog,
+    Help: HelpDialog,
+    Notes: NotesDialog,
+    Prompt: PromptDialog,
+}
