@@ -27,7 +27,7 @@ import reference
 from driver import Driver
 from life_viewer import library
 from life_viewer.app import favour_frames
-from life_viewer.editor.actions import BY_KEY
+from life_viewer.editor.actions import ACTIONS
 from life_viewer.editor.browser import Browser
 
 BUDGET_MEGABYTES = 64
@@ -37,7 +37,8 @@ MOST_GROWTH_MEGABYTES = 48
 MOST_PRESSES_TO_CALM = 20
 MOST_REPLAYED_CELL_STEPS = 20_000
 
-KEYS = [*BY_KEY, *["Enter", "Esc", "Tab", "Up", "Down", "Left", "PageDown", "Ctrl+V"] * 4]
+CHORDS = [chord for action in ACTIONS.values() for chord in action.default_keys.split()]
+KEYS = [*CHORDS, *["Enter", "Esc", "Tab", "Up", "Down", "Left", "PageDown", "Ctrl+V"] * 4]
 KEYS.remove("Ctrl+Q")
 TYPED = [
     *("12", "1e9", "2^70", "-3", "2^31, 2^31", "0, 0", "50%", "glider", "saved", "saved.mc.gz"),

@@ -266,7 +266,7 @@ def test_the_windows_thread_never_writes(app, monkeypatch):
         (ord("9"), pygame.KSCAN_9, pygame.KMOD_RALT | pygame.KMOD_LCTRL, "]", "]"),
         (ord("z"), pygame.KSCAN_Z, pygame.KMOD_LGUI | pygame.KMOD_LSHIFT, "z", "Ctrl+Shift+Z"),
         (ord("f"), pygame.KSCAN_F, pygame.KMOD_CAPS, "F", "F"),
-        (ord("f"), pygame.KSCAN_F, pygame.KMOD_LALT, "f", None),
+        (ord("f"), pygame.KSCAN_F, pygame.KMOD_LALT, "f", "Alt+F"),
     ],
 )
 def test_keys_work_on_any_layout(key, scancode, mod, text, chord):

@@ -4,6 +4,7 @@ from functools import partial
 
 import pygame
 
+from life_viewer.editor import keymap
 from life_viewer.editor.actions import ACTIONS
 from life_viewer.editor.editor import Editor
 from life_viewer.ui.widgets import Button, Gui, Panel
@@ -32,8 +33,8 @@ class ActionPanel(Panel):
             label=label,
             icon=None if label else action.icon,
             style=style,
-            tip=action.label.removesuffix("…"),
-            key=action.key,
+            tip=action.title,
+            key=keymap.of(self.editor.settings).shown(name),
         )
 
     def refresh(self) -> None:

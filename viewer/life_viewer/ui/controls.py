@@ -5,19 +5,13 @@ from pathlib import Path
 
 import pygame
 
-from life_viewer.editor import tools
-from life_viewer.editor.actions import BY_KEY
+from life_viewer.editor import keymap, tools
+from life_viewer.editor.actions import ACTIONS, Action
 from life_viewer.editor.camera import Pixel
 from life_viewer.editor.editor import Editor
 from life_viewer.ui import keyboard
 from life_viewer.ui.screen import Screen
 
-_GLIDES = {
-    pygame.K_LEFT: (-1, 0),
-    pygame.K_RIGHT: (1, 0),
-    pygame.K_UP: (0, -1),
-    pygame.K_DOWN: (0, 1),
-}
 _BUTTONS = (pygame.BUTTON_LEFT, pygame.BUTTON_MIDDLE, pygame.BUTTON_RIGHT)  # not the wheel's
 _CURSORS: dict[type[tools.Drag] | None, int] = {
     None: pygame.SYSTEM_CURSOR_ARROW,
@@ -97,30 +91,28 @@ class Controls:
         self._key_was_command &= is_repeat
         # X11 sends text with Ctrl and a letter that is not Latin.
         self._key_was_command |= chord.startswith("Ctrl+")
-        if screen.dialog:
-            taken = screen.dialog.press(chord)
-        elif entry is screen.toolbar.rule:
-            taken = screen.toolbar.press(chord)
-        elif entry and screen.library:
-            taken = screen.library.press(chord)
-        else:
+        action = ACTIONS.get(keymap.of(self._editor.settings).name_for(chord) or "")
+        focused = screen.dialog or (entry.panel if entry else None)
+        if focused is None:
             self._move(self._position, screen)
-            taken = self._command(chord, event.key, is_repeat)
-        if not taken and screen.dialog is None and entry and _works_while_typing(chord):
+            self._command(action, event.key, is_repeat)
+        elif focused.press(chord):
+            pass
+        elif action and not screen.dialog and _works_while_typing(chord):
             screen.gui.set_focus_set(None)
-            self._command(chord, event.key, is_repeat)
-        elif not taken:
+            self._command(action, event.key, is_repeat)
+        else:
             latin = event.dict | {"key": keyboard.latin_key(event)}
             screen.gui.process_events(pygame.Event(pygame.KEYDOWN, latin))
 
-    def _command(self, chord: str, key: int, is_repeat: bool) -> bool:
+    def _command(self, action: Action | None, key: int, is_repeat: bool) -> None:
         self._key_was_command = True
-        self._held_keys[key] = _GLIDES.get(key, (0, 0))
-        action = BY_KEY.get(chord)
+        self._held_keys[key] = (action and action.glide) or (0, 0)
+        if action is None or action.glide:
+            return
         # Repeats wait for the runner, or they would pile up and go on after the key is let go.
-        if action and (not is_repeat or (action.repeats and not self._editor.session.runner.busy)):
+        if not is_repeat or (action.repeats and not self._editor.session.runner.busy):
             action.perform(self._editor)
-        return True
 
     def _on_field(self, position: Pixel, screen: Screen) -> Pixel:
         return position[0] - screen.field.rect.x, position[1] - screen.field.rect.y
@@ -166,4 +158,4 @@ class Controls:
 def _works_while_typing(chord: str) -> bool:
     """Function keys and most Ctrl chords; the others edit the text."""
     for_text = chord.removeprefix("Ctrl+") in ("A", "C", "V", "X", "Z", "Space")
-    return chord in BY_KEY and not for_text and bool(re.match(r"Ctrl\+|F\d", chord))
+    return not for_text and bool(re.match(r"Ctrl\+|F\d", chord))

@@ -4,7 +4,8 @@ from itertools import zip_longest
 
 import pygame
 
-from life_viewer.editor.actions import ACTIONS, GROUPS, MOUSE, shown_key
+from life_viewer.editor.actions import ACTIONS, GROUPS, MOUSE
+from life_viewer.editor.keymap import shown_key
 from life_viewer.editor.questions import Help, Questions
 from life_viewer.ui.dialog import HEADER, MARGIN, Dialog
 from life_viewer.ui.look import put
@@ -20,7 +21,7 @@ _COLUMN, _ROW, _GUTTER = 372, 21, 28
 
 def _sections() -> list[list[Line]]:
     groups = {"Mouse": [(meaning, (gesture,)) for gesture, meaning in MOUSE.items()]} | {
-        title: [(action.label.removesuffix("…"), action.keys) for action in actions]
+        title: [(action.title, tuple(action.default_keys.split())) for action in actions]
         for title, actions in GROUPS.items()
     }
     return [[(title, None), *lines] for title, lines in groups.items()]
@@ -73,7 +74,7 @@ class HelpDialog(Dialog):
             put(surface, label, midleft=(left, rect.centery))
 
     def press(self, chord: str) -> bool:
-        if chord in (*ACTIONS["help"].keys, "Enter"):
+        if chord in (*ACTIONS["help"].default_keys.split(), "Enter"):
             self.close()
         return self._list.navigate(chord) or super().press(chord)
 

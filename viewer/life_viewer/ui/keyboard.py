@@ -18,6 +18,9 @@ _NAMED = {
     pygame.K_DOWN: "Down",
     pygame.K_PAGEUP: "PageUp",
     pygame.K_PAGEDOWN: "PageDown",
+    pygame.K_HOME: "Home",
+    pygame.K_END: "End",
+    pygame.K_INSERT: "Insert",
     pygame.K_KP_PLUS: "+",
     pygame.K_KP_MINUS: "-",
 } | {getattr(pygame, f"K_F{number}"): f"F{number}" for number in range(1, 13)}
@@ -52,8 +55,7 @@ def chord(event: pygame.Event) -> str | None:
     # A symbol counts however the layout makes it. Windows reports AltGr as Ctrl+Alt.
     if event.unicode and event.unicode in string.punctuation and (alt or not ctrl):
         return str(event.unicode)
-    if alt:
-        return None
+    ctrl += "Alt+" * bool(alt)
     key = latin_key(event)
     if key in _NAMED:
         return ctrl + shift + _NAMED[key]

@@ -25,6 +25,12 @@ def _asset(name: str) -> dict[str, Any]:
 
 
 @cache
+def _icon_shapes() -> dict[str, str]:
+    sets = (_asset(f"icons/{file.name}") for file in (files("life_assets") / "icons").iterdir())
+    return {name: shapes for icons in sets for name, shapes in icons.items()}
+
+
+@cache
 def _font(pixels: int, bold: bool) -> pygame.Font:
     path = files("pygame_gui.data") / f"NotoSans-{'Bold' if bold else 'Regular'}.ttf"
     return pygame.Font(str(path), pixels)
@@ -45,7 +51,7 @@ def _render(font: pygame.Font, text: str, colour: str, width: int | None) -> pyg
 
 @cache
 def _icon(name: str, colour: str, side: int) -> pygame.Surface:
-    shapes = _asset("icons.toml")[name].replace("INK", colour)
+    shapes = _icon_shapes()[name].replace("INK", colour)
     svg = (
         f'<svg width="24" height="24" viewBox="0 0 24 24"><g fill="none" stroke="{colour}" '
         f'stroke-width="2" stroke-linecap="round" stroke-linejoin="round">{shapes}</g></svg>'

@@ -5,8 +5,7 @@ import time
 import pygame
 
 import life_engine as life
-from life_viewer.editor import wording
-from life_viewer.editor.actions import ACTIONS
+from life_viewer.editor import keymap, wording
 from life_viewer.editor.editor import Editor
 from life_viewer.ui.action_buttons import ActionPanel
 from life_viewer.ui.look import SMALL, Look, put
@@ -15,13 +14,6 @@ from life_viewer.ui.widgets import FLOATING, Canvas, Gui
 _LONGEST_NOTICE = 400
 _SWEEP_SECONDS = 1.4
 _LEAST_VISIBLE = 0.01
-FIRST_KEYS = (
-    (ACTIONS["run"].key, "run or pause"),
-    ("Drag", "draw"),
-    ("Right drag", "pan"),
-    ("Wheel", "zoom"),
-    (ACTIONS["help"].key, "help"),
-)
 
 
 def draw_progress(
@@ -65,10 +57,18 @@ def _notice_card(look: Look, notice: life.Notice, room: int) -> pygame.Surface:
     return card
 
 
-def _hint_card(look: Look) -> pygame.Surface:
+def _hint_card(look: Look, keys: keymap.Keymap) -> pygame.Surface:
+    first_keys = (
+        (keys.shown("run"), "run or pause"),
+        ("Drag", "draw"),
+        ("Right drag", "pan"),
+        ("Wheel", "zoom"),
+        (keys.shown("help"), "help"),
+    )
     images = [
         (image, look.px(gap))
-        for key, meaning in FIRST_KEYS
+        for key, meaning in first_keys
+        if key
         for image, gap in ((key_cap(look, key), 6), (look.text(meaning, "muted", 13), 16))
     ]
     x = look.px(14)
@@ -93,7 +93,7 @@ class Notices:
         if shown != self._shown:
             self._shown = shown
             self._cards = [_notice_card(look, notice, field.width) for notice in shown[0]]
-            self._cards += [_hint_card(look)] if has_hint else []
+            self._cards += [_hint_card(look, keymap.of(editor.settings))] if has_hint else []
         for card in reversed(self._cards):
             bottom = put(window, card, midbottom=(field.centerx, bottom - look.px(10))).top
 

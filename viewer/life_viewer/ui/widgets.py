@@ -55,6 +55,12 @@ class Panel(UIContainer):
     def process_event(self, event: pygame.Event) -> bool:
         return event.type == pygame.MOUSEBUTTONDOWN and bool(self.rect.collidepoint(event.pos))
 
+    def press(self, chord: str) -> bool:
+        """Act on a key while one of its text fields has the focus. False leaves it to the field."""
+        if chord == "Esc":
+            self.gui.set_focus_set(None)
+        return chord == "Esc"
+
     def refresh(self) -> None:
         """Bring the controls up to date with the editor."""
 
@@ -196,6 +202,7 @@ class Entry(UITextEntryLine):
 
     def __init__(self, panel: Panel, rect: pygame.Rect, text: str = "", hint: str = "") -> None:
         super().__init__(rect, panel.gui, panel)
+        self.panel = panel
         self.look = panel.look
         self.starting_height = 2
         self.change_layer(panel.get_starting_height() + 2)
@@ -249,6 +256,7 @@ class TextArea(UITextEntryBox):
         self, panel: Panel, rect: pygame.Rect, text: str, overflowed: Callable[[str], None]
     ) -> None:
         super().__init__(rect, "", panel.gui, panel)
+        self.panel = panel
         self._overflowed = overflowed
         self.look = panel.look
         self.should_html_unescape_input_text = False

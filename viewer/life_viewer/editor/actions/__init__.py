@@ -1,0 +1,29 @@
+"""The one table of actions, with a module for each area.
+
+Keys, buttons, menus, tooltips, help, the command search and the page of keys all come from it.
+"""
+
+from life_viewer.editor.actions import (
+    analysis,
+    circuits,
+    edit,
+    files,
+    library,
+    tabs,
+    time,
+    tools,
+    view,
+    window,
+)
+from life_viewer.editor.actions.action import Action, Area
+
+__all__ = ["ACTIONS", "AREAS", "MOUSE", "Action", "Area"]
+
+_MODULES = (files, tabs, library, edit, tools, time, view, analysis, circuits, window)
+
+AREAS: tuple[Area, ...] = tuple(module.AREA for module in _MODULES if module.AREA.groups)
+ACTIONS = {action.name: action for area in AREAS for action in area.actions}
+MOUSE = {gesture: meaning for area in AREAS for gesture, meaning in area.mouse.items()}
+
+GROUPS = {area.title: area.actions for area in AREAS}
+BY_KEY = {key: action for action in ACTIONS.values() for key in action.default_keys.split()}

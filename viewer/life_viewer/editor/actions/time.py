@@ -1,0 +1,42 @@
+"""Running, rewinding and the speed."""
+
+import life_engine as life
+from life_viewer.editor import prompts
+from life_viewer.editor.actions.action import Action, Area
+from life_viewer.editor.editor import Editor
+
+
+def _needs_past(editor: Editor) -> str:
+    snapshot = editor.session.runner.snapshot
+    at_start = snapshot.pattern.generation == snapshot.start and not editor.session.runner.busy
+    return "This is where the timeline starts" if at_start else ""
+
+
+def _change_speed(editor: Editor, levels: int) -> None:
+    runner = editor.session.runner
+    runner.set_speed(life.Speed(runner.speed.level + levels))
+
+
+# fmt: off
+AREA = Area("Time", [
+    [
+        Action("run", "Run or pause", "Enter", Editor.toggle_run, icon="play", also="play start"),
+        Action("stop", "Stop or cancel", "Esc", Editor.escape, icon="close", keeps_drag=True),
+        Action("next", "One generation", "Space", lambda e: e.session.runner.step(),
+               icon="step", repeats=True),
+        Action("step", "One step at this speed", "Tab",
+               lambda e: e.session.runner.step(e.session.runner.speed.step), repeats=True),
+        Action("back", "One generation back", "B Backspace",
+               lambda e: e.session.runner.step_back(),
+               icon="back", obstacle=_needs_past, repeats=True, also="rewind"),
+        Action("reset", "Reset to the start", "Ctrl+R", Editor.reset, icon="reset"),
+        Action("go_to", "Go to generation…", "Ctrl+G", prompts.go_to_generation),
+    ],
+    [
+        Action("faster", "Faster", "+ =", lambda e: _change_speed(e, 1), repeats=True,
+               also="speed"),
+        Action("slower", "Slower", "-", lambda e: _change_speed(e, -1), repeats=True,
+               also="speed"),
+    ],
+])
+# fmt: on

@@ -1,0 +1,56 @@
+"""The window itself: its rule field, its look, and the ways to find the other actions."""
+
+from functools import partial
+
+from life_viewer.editor.actions.action import Action, Area
+from life_viewer.editor.editor import Editor
+from life_viewer.editor.questions import Choice, Help, Menu
+
+INTERFACE_SCALES = (0.0, 1.0, 1.25, 1.5, 2.0)
+
+
+def _toggle_theme(editor: Editor) -> None:
+    editor.session.settings.change(theme="light" if editor.settings.theme == "dark" else "dark")
+
+
+def _choose_interface_size(editor: Editor) -> None:
+    def choose(scale: float) -> None:
+        editor.session.settings.change(interface_scale=scale)
+        editor.wishes.append("room")
+
+    choices = [
+        Choice(
+            f"{scale:.0%}" if scale else "Follow the screen",
+            partial(choose, scale),
+            ticked=scale == editor.settings.interface_scale,
+        )
+        for scale in INTERFACE_SCALES
+    ]
+    editor.session.questions.ask(Menu("menu", choices))
+
+
+def _open_menu(editor: Editor) -> None:
+    from life_viewer.editor.main_menu import main_menu
+
+    editor.session.questions.ask(main_menu(editor))
+
+
+# fmt: off
+AREA = Area("Window", [
+    [
+        Action("rule", "Type a rule", "R", lambda e: e.wishes.append("rule")),
+        Action("rule_presets", "Choose a rule", "Shift+R", Editor.choose_rule, icon="down"),
+    ],
+    [
+        Action("theme", "Light theme", "D", _toggle_theme,
+               is_on=lambda e: e.settings.theme == "light", also="dark"),
+        Action("interface_size", "Interface size…", "Ctrl+U", _choose_interface_size,
+               also="scale"),
+        Action("full_screen", "Full screen", "F11", lambda e: e.wishes.append("full_screen")),
+    ],
+    [
+        Action("menu", "Menu", "F10", _open_menu, icon="menu"),
+        Action("help", "Help", "H ? F1", lambda e: e.session.questions.ask(Help()), icon="help"),
+    ],
+])
+# fmt: on
