@@ -9,7 +9,7 @@ from life_viewer.editor import keymap, wording
 from life_viewer.editor.editor import Editor
 from life_viewer.ui.action_buttons import ActionPanel
 from life_viewer.ui.look import SMALL, Look, put
-from life_viewer.ui.widgets import FLOATING, Canvas, Gui
+from life_viewer.ui.widgets import FLOATING, Canvas, Gui, Panel
 
 _LONGEST_NOTICE = 400
 _SWEEP_SECONDS = 1.4
@@ -78,15 +78,38 @@ def _hint_card(look: Look, keys: keymap.Keymap) -> pygame.Surface:
     return card
 
 
+def _stacked(cards: list[pygame.Surface], x: int, bottom: int, gap: int) -> list[pygame.Rect]:
+    """A place for each card, from the newest and lowest up."""
+    places = []
+    for card in reversed(cards):
+        places.append(card.get_rect(midbottom=(x, bottom - gap)))
+        bottom = places[-1].top
+    return places
+
+
+def _clear_of(
+    dialog: pygame.Rect, places: list[pygame.Rect], window: pygame.Rect
+) -> list[pygame.Rect]:
+    """As many of the newest as fit below or above the dialog; failing that, one at the very top."""
+    for count in range(len(places), 0, -1):
+        stack = places[0].unionall(places[:count])
+        for moved in (stack.move_to(top=dialog.bottom + 2), stack.move_to(bottom=dialog.top - 2)):
+            if window.top <= moved.top and moved.bottom <= window.bottom:
+                return [place.move(0, moved.y - stack.y) for place in places[:count]]
+    return [places[0].move_to(top=window.top)]
+
+
 class Notices:
-    """They are drawn over everything, dialogs included, and take no clicks."""
+    """They take no clicks. They make way for a dialog, and never cover its buttons."""
 
     def __init__(self, look: Look, editor: Editor) -> None:
         self._look, self._editor = look, editor
         self._shown: object = None
         self._cards: list[pygame.Surface] = []
 
-    def draw(self, window: pygame.Surface, field: pygame.Rect, bottom: int) -> None:
+    def draw(
+        self, window: pygame.Surface, field: pygame.Rect, bottom: int, dialog: Panel | None = None
+    ) -> None:
         look, editor = self._look, self._editor
         has_hint = editor.is_welcoming and not editor.session.questions.top
         shown = (editor.session.notices, has_hint, field.width)
@@ -94,8 +117,10 @@ class Notices:
             self._shown = shown
             self._cards = [_notice_card(look, notice, field.width) for notice in shown[0]]
             self._cards += [_hint_card(look, keymap.of(editor.settings))] if has_hint else []
-        for card in reversed(self._cards):
-            bottom = put(window, card, midbottom=(field.centerx, bottom - look.px(10))).top
+        places = _stacked(self._cards, field.centerx, bottom, look.px(10))
+        if dialog and pygame.Rect(dialog.rect).collidelist(places) >= 0:
+            places = _clear_of(pygame.Rect(dialog.rect), places, window.get_rect())
+        window.blits(list(zip(reversed(self._cards), places, strict=False)))
 
 
 class ProgressCard(ActionPanel):
