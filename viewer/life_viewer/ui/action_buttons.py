@@ -1,7 +1,5 @@
 """Buttons that stand for rows of the action table."""
 
-from functools import partial
-
 import pygame
 
 from life_viewer.editor import keymap
@@ -29,7 +27,7 @@ class ActionPanel(Panel):
         self.buttons[name] = Button(
             self,
             rect,
-            partial(action.perform, self.editor),
+            lambda: action.perform(self.editor),
             label=label,
             icon=None if label else action.icon,
             style=style,

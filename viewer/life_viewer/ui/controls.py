@@ -9,6 +9,7 @@ from life_viewer.editor import keymap, tools
 from life_viewer.editor.actions import ACTIONS, Action
 from life_viewer.editor.camera import Pixel
 from life_viewer.editor.editor import Editor
+from life_viewer.editor.workspace import Workspace
 from life_viewer.ui import keyboard
 from life_viewer.ui.screen import Screen
 
@@ -25,14 +26,18 @@ _CURSORS: dict[type[tools.Drag] | None, int] = {
 class Controls:
     """Events arrive with their positions already in pixels."""
 
-    def __init__(self, editor: Editor) -> None:
-        self._editor = editor
+    def __init__(self, workspace: Workspace | Editor) -> None:
+        self._workspace = workspace.workspace if isinstance(workspace, Editor) else workspace
         self._held_keys: dict[int, tuple[int, int]] = {}  # with the glide that each asks for
         self._shift = False
         self._drag_button: int | None = None
         self._position = (-1, -1)
         self._wheel = 0.0
         self._key_was_command = False
+
+    @property
+    def _editor(self) -> Editor:
+        return self._workspace.editor
 
     def handle(self, event: pygame.Event, screen: Screen) -> None:
         editor = self._editor
@@ -70,7 +75,7 @@ class Controls:
             case pygame.QUIT if editor.put_questions_aside():
                 editor.files.quit()
         glides = list(self._held_keys.values())
-        editor.glide = sum(x for x, _ in glides), sum(y for _, y in glides)
+        self._editor.glide = sum(x for x, _ in glides), sum(y for _, y in glides)
 
     def cursor(self) -> int:
         pointer = self._editor.pointer

@@ -84,7 +84,7 @@ class Toolbar(ActionPanel):
         return x
 
     def _add_speed_and_rule(self, x: float, end: float) -> None:
-        look, runner = self.look, self.editor.session.runner
+        look = self.look
         has_labels = end - x >= 440
         room = end - x - _SPEED_TEXT - 26 - has_labels * 2 * _LABEL
         slider_width, rule_width = min(room * 0.45, 180), min(room * 0.55, 240)
@@ -99,7 +99,7 @@ class Toolbar(ActionPanel):
             self,
             look.rect(x, 17, slider_width, 14),
             _NOTCHES,
-            lambda notch: runner.set_speed(life.Speed(_level_at(notch))),
+            lambda notch: self.editor.session.runner.set_speed(life.Speed(_level_at(notch))),
         )
         x += slider_width
         self._speed = Canvas(self, look.rect(x, 8, _SPEED_TEXT, 32), "panel", height=2)
