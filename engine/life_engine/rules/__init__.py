@@ -1,5 +1,8 @@
 """Rules and the grids that they run on."""
 
+from life_engine.rules.diagram import Diagram
+from life_engine.rules.family import Family
+from life_engine.rules.folders import add_rule_folder
 from life_engine.rules.grid import Grid, Join
 from life_engine.rules.parsing import parse_file_rule, parse_rule
 from life_engine.rules.presets import RULE_PRESETS
@@ -8,9 +11,12 @@ from life_engine.rules.rule import LIFE, Rule
 __all__ = [
     "LIFE",
     "RULE_PRESETS",
+    "Diagram",
+    "Family",
     "Grid",
     "Join",
     "Rule",
+    "add_rule_folder",
     "parse_file_rule",
     "parse_rule",
 ]

@@ -3,11 +3,11 @@
 An arrangement is a block (see `Rule.table`) without its centre.
 """
 
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
-from life_engine.rules.rule import BLOCKS, CENTRE
-
+BLOCKS = 512
+CENTRE = 16
 NW, N, NE, W, E, SW, S, SE = 256, 128, 64, 32, 8, 4, 2, 1
 
 
@@ -27,6 +27,7 @@ class Neighbourhood(NamedTuple):
 MOORE = Neighbourhood("", NW | N | NE | W | E | SW | S | SE)
 HEXAGONAL = Neighbourhood("H", NW | N | W | E | S | SE)
 VON_NEUMANN = Neighbourhood("V", N | W | E | S)
+BY_MASK = {each.mask: each for each in (MOORE, HEXAGONAL, VON_NEUMANN)}
 
 # Hensel's letters: one arrangement for each, by number of live neighbours. A letter also covers
 # that arrangement's turns and mirror images, and for 5 to 7 neighbours, those of its negative.
@@ -61,24 +62,50 @@ _EXAMPLES = {
         "z": NW | N | S | SE,
     },
 }
+# Callahan's letters do the same for hexagons: ortho, meta and para.
+_HEXAGONAL_EXAMPLES = {
+    2: {"m": N | SE, "o": N | E, "p": N | S},
+    3: {"m": N | E | S, "o": N | E | SE, "p": N | SE | W},
+}
 _CLOCKWISE = (N, NE, E, SE, S, SW, W, NW)
 
 
-def _images(arrangement: int) -> set[int]:
-    places = [place for place, cell in enumerate(_CLOCKWISE) if arrangement & cell]
+def offset_of(cell: int) -> tuple[int, int]:
+    """The (dx, dy) of one bit of a block."""
+    row, column = divmod(9 - cell.bit_length(), 3)
+    return column - 1, row - 1
+
+
+def clockwise(neighbourhood: Neighbourhood) -> list[int]:
+    """The neighbours' bits, starting from north."""
+    return [cell for cell in _CLOCKWISE if cell & neighbourhood.mask]
+
+
+@lru_cache(maxsize=64)
+def neighbourhood_of(table: bytes) -> Neighbourhood:
+    """The neighbourhood whose cells are just those that matter to the table, or else Moore's."""
+    matter = (c for c in _CLOCKWISE if any(table[b] != table[b ^ c] for b in range(BLOCKS)))
+    return BY_MASK.get(sum(matter), MOORE)
+
+
+def _images(arrangement: int, neighbourhood: Neighbourhood) -> set[int]:
+    ring = clockwise(neighbourhood)
+    places = [place for place, cell in enumerate(ring) if arrangement & cell]
     return {
-        sum(_CLOCKWISE[(turn + sense * place) % 8] for place in places)
-        for turn in range(0, 8, 2)
+        sum(ring[(turn + sense * place) % len(ring)] for place in places)
+        for turn in range(0, len(ring), 2 if neighbourhood == MOORE else 1)
         for sense in (1, -1)
     }
 
 
 @cache
-def lettered(count: int) -> dict[str, set[int]]:
-    """The Moore arrangements of `count` live cells, by letter. Counts 0 and 8 have no letters."""
-    negative = MOORE.mask if count > 4 else 0
-    examples = _EXAMPLES.get(min(count, 8 - count), {})
-    return {letter: _images(example ^ negative) for letter, example in examples.items()}
+def lettered(count: int, neighbourhood: Neighbourhood = MOORE) -> dict[str, set[int]]:
+    """The arrangements of `count` live cells, by letter. Some counts have no letters."""
+    size = neighbourhood.size
+    negative = neighbourhood.mask if 2 * count > size else 0
+    by_count = {MOORE: _EXAMPLES, HEXAGONAL: _HEXAGONAL_EXAMPLES}.get(neighbourhood, {})
+    examples = by_count.get(min(count, size - count), {})
+    return {letter: _images(cells ^ negative, neighbourhood) for letter, cells in examples.items()}
 
 
 @cache

@@ -5,6 +5,8 @@ import base64
 import numpy as np
 
 from life_engine.rules.neighbourhoods import (
+    BLOCKS,
+    CENTRE,
     HEXAGONAL,
     MOORE,
     VON_NEUMANN,
@@ -12,23 +14,28 @@ from life_engine.rules.neighbourhoods import (
     counted,
     lettered,
 )
-from life_engine.rules.rule import BLOCKS, CENTRE
 
 
-def spell(table: bytes) -> str:
-    """Counts if they can express the table, otherwise counts with letters, otherwise MAP."""
+def spell(table: bytes, states: int = 2, only: Neighbourhood | None = None) -> str:
+    """Counts if they can express the table, otherwise counts with letters, otherwise MAP.
+
+    More than two `states` make it a Generations rule. `only` is a neighbourhood that the spelling
+    must name, because it matters beyond the table.
+    """
     birth, survival = (
         {block ^ centre for block in range(BLOCKS) if table[block] and block & CENTRE == centre}
         for centre in (0, CENTRE)
     )
     notations = (MOORE, False), (VON_NEUMANN, False), (HEXAGONAL, False), (MOORE, True)
     for neighbourhood, letters in notations:
-        halves = [_spell_half(half, neighbourhood, letters) for half in (birth, survival)]
-        if None not in halves:
-            return f"B{halves[0]}/S{halves[1]}{neighbourhood.suffix}"
-    # Always the full MAP: Golly 3.3 reads the short hexagonal one in another order.
-    bits = np.packbits(np.frombuffer(table, np.uint8))
-    return "MAP" + base64.b64encode(bits.tobytes()).decode().rstrip("=")
+        born, survives = (_spell_half(half, neighbourhood, letters) for half in (birth, survival))
+        if born is not None and survives is not None and only in (None, neighbourhood):
+            counts = f"B{born}/S{survives}" if states == 2 else f"{survives}/{born}/{states}"
+            return counts + neighbourhood.suffix
+    # The full MAP where there is a choice: Golly 3.3 reads the hexagonal one in another order.
+    bits = np.packbits(np.frombuffer(table, np.uint8)[(only or MOORE).blocks()])
+    digits = base64.b64encode(bits.tobytes()).decode().rstrip("=")
+    return f"MAP{digits}" if states == 2 else f"MAP{digits}/{states}"
 
 
 def _spell_half(arrangements: set[int], neighbourhood: Neighbourhood, letters: bool) -> str | None:
