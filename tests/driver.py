@@ -1,5 +1,6 @@
 """Drives the app as a user does, through pygame's own event queue."""
 
+import re
 import string
 import time
 
@@ -92,14 +93,15 @@ class Driver(Onlooker):
 
     def post_key(self, chord):
         """The events that a US keyboard sends for a chord such as "Ctrl+Shift+Z"."""
-        name = chord.replace("Ctrl+", "").replace("Shift+", "")
+        name = re.sub(r"(Ctrl|Alt|Shift)\+", "", chord)
         ctrl, shift = "Ctrl+" in chord, "Shift+" in chord or name in SHIFTED
         key = pygame.key.key_code(KEY_NAMES.get(name) or SHIFTED.get(name, name).lower())
         text = " " if name == "Space" else name if name in string.punctuation else ""
         if name.isalnum() and len(name) == 1:
             text = name if shift else name.lower()
-        text *= not ctrl
+        text *= not (ctrl or "Alt+" in chord)
         mod = pygame.KMOD_LCTRL * ctrl | pygame.KMOD_LSHIFT * shift
+        mod |= pygame.KMOD_LALT * ("Alt+" in chord)
         self.post(pygame.KEYDOWN, key=key, mod=mod, unicode=text, scancode=0)
         if text:
             self.post(pygame.TEXTINPUT, text=text)

@@ -48,8 +48,9 @@ class App:
     def __init__(self, display: Display, settings: SettingsFile) -> None:
         self.display = display
         self.workspace = Workspace(settings, system_clipboard)
+        self.workspace.window = self
         self.screen = Screen(self.workspace, display.look(settings.values), display.surface.size)
-        self._controls = Controls(self.editor)
+        self._controls = Controls(self.workspace)
         self._shown = -1  # the revision last drawn
         self._framed_at = self._drawn_at = self._event_at = self._trimmed_at = time.monotonic()
 
@@ -62,7 +63,8 @@ class App:
         now, workspace = time.monotonic(), self.workspace
         events = pygame.event.get()
         for event in events:
-            self._controls.handle(self.display.in_pixels(event), self.screen)
+            with workspace.guard():
+                self._controls.handle(self.display.in_pixels(event), self.screen)
             if event.type in _COMMANDS:
                 self._catch_up(now)
         if events:
@@ -89,30 +91,36 @@ class App:
         """Let the next event meet what this one has brought about."""
         self.editor.session.runner.wait(max(frame_start + PATIENCE_SECONDS - time.monotonic(), 0))
         self.workspace.poll()
-        self._arrange()
+        with self.workspace.guard():
+            self._arrange()
 
     def _arrange(self) -> None:
-        editor, wishes = self.editor, self.editor.wishes[:]
-        editor.wishes.clear()
-        if "full_screen" in wishes:
-            self.display.toggle_full_screen()
-        if "room" in wishes:
-            self.display.make_room(editor.settings.interface_scale)
-        if "search" in wishes:
-            editor.session.settings.change(library_open=True)
-        look, size = self.display.look(editor.settings), self.display.surface.size
+        look, size = self.display.look(self.editor.settings), self.display.surface.size
         if look is not self.screen.look:
             self.screen.restyle(look, size)
         self.screen.arrange(size)
-        if "rule" in wishes:
-            self.screen.toolbar.rule.take_keys()
-        if "search" in wishes and self.screen.library:
+
+    def toggle_full_screen(self) -> None:
+        self.display.toggle_full_screen()
+
+    def make_room(self) -> None:
+        self.display.make_room(self.editor.settings.interface_scale)
+
+    def type_rule(self) -> None:
+        self._arrange()
+        self.screen.toolbar.rule.take_keys()
+
+    def search_library(self) -> None:
+        self.workspace.settings.change(library_open=True)
+        self._arrange()
+        if self.screen.library:
             self.screen.library.search.take_keys()
 
     def _draw(self, seconds: float) -> None:
         editor = self.editor
-        self._arrange()
-        self.screen.gui.set_active_cursor(pygame.Cursor(self._controls.cursor()))
+        with self.workspace.guard():
+            self._arrange()
+            self.screen.gui.set_active_cursor(pygame.Cursor(self._controls.cursor()))
         self.screen.draw(self.display.surface, seconds)
         mark = "*" * editor.session.runner.snapshot.unsaved
         self.display.show(f"{mark}{wording.printable(editor.files.name[:100])} - {TITLE}")
@@ -158,8 +166,8 @@ def _warm_up(display: Display, settings: SettingsFile) -> bool:
     return True
 
 
-def open_window(source: str | None) -> int:
-    """Show `source`, or a welcome, until the user quits. With no display, raises LifeError."""
+def open_window(*sources: str) -> int:
+    """Show `sources`, or a welcome, until the user quits. With no display, raises LifeError."""
     favour_frames()
     settings = SettingsFile()
     with closing(Display(settings.values)) as display:
@@ -167,9 +175,11 @@ def open_window(source: str | None) -> int:
             return 0
         favour_frames()
         with closing(App(display, settings)) as app:
-            app.editor.start(source)
+            app.workspace.guard.is_forgiving = True
+            app.editor.start(sources[0] if sources else None)
             clock = pygame.Clock()
             while not app.editor.files.has_quit:
-                app.frame()
+                with app.workspace.guard():
+                    app.frame()
                 clock.tick(FRAMES_PER_SECOND)
     return 0

@@ -29,6 +29,7 @@ class Settings:
     preview_generations: int = 64
     folder: str = ""
     recent: tuple[str, ...] = ()
+    keys: tuple[str, ...] = ()  # the user's own, each "action chord chord"
 
 
 # What a stored value must satisfy, besides having its default's type.
@@ -42,6 +43,7 @@ _LIMITS: dict[str, Callable[[Any], bool]] = {
     "preview_generations": lambda generations: 0 <= generations <= 2**64,
     "folder": is_path,
     "recent": lambda paths: all(map(is_path, paths)),
+    "keys": lambda rows: all(type(row) is str for row in rows),
 }
 
 

@@ -17,6 +17,7 @@ from life_viewer.editor.questions import Choice, Menu, Notes
 from life_viewer.editor.selection import Selection
 from life_viewer.editor.session import ANALYSIS, USER_LANES, Session
 from life_viewer.editor.tools import Pointer
+from life_viewer.editor.window import Window
 from life_viewer.field import Activity, View
 from life_viewer.settings import Settings
 from life_viewer.sources import Opened
@@ -39,7 +40,7 @@ class Findings:
 
 
 class Editor:
-    """`wishes` are requests that only a window can meet, such as giving a text field the keys."""
+    """One tab of a workspace."""
 
     def __init__(self, workspace: "Workspace", session: Session) -> None:
         self.workspace = workspace
@@ -57,12 +58,15 @@ class Editor:
         self.findings: Findings | None = None
         self.is_welcoming = False
         self.glide = (0, 0)
-        self.wishes = workspace.wishes
         self._view_shown = self.camera.view
 
     @property
     def settings(self) -> Settings:
         return self.session.settings.values
+
+    @property
+    def window(self) -> Window:
+        return self.workspace.window
 
     def start(self, source: str | None) -> None:
         if source is None:

@@ -6,7 +6,7 @@ from life_viewer.editor.actions.action import Action, Area, switch
 AREA = Area("Library", [
     [
         switch("library_open", "Pattern library", "Ctrl+L", icon="library"),
-        Action("search", "Search the library", "Ctrl+F /", lambda e: e.wishes.append("search")),
+        Action("search", "Search the library", "Ctrl+F /", lambda e: e.window.search_library()),
     ],
 ])
 # fmt: on

@@ -16,7 +16,7 @@ def _toggle_theme(editor: Editor) -> None:
 def _choose_interface_size(editor: Editor) -> None:
     def choose(scale: float) -> None:
         editor.session.settings.change(interface_scale=scale)
-        editor.wishes.append("room")
+        editor.window.make_room()
 
     choices = [
         Choice(
@@ -38,7 +38,7 @@ def _open_menu(editor: Editor) -> None:
 # fmt: off
 AREA = Area("Window", [
     [
-        Action("rule", "Type a rule", "R", lambda e: e.wishes.append("rule")),
+        Action("rule", "Type a rule", "R", lambda e: e.window.type_rule()),
         Action("rule_presets", "Choose a rule", "Shift+R", Editor.choose_rule, icon="down"),
     ],
     [
@@ -46,7 +46,7 @@ AREA = Area("Window", [
                is_on=lambda e: e.settings.theme == "light", also="dark"),
         Action("interface_size", "Interface size…", "Ctrl+U", _choose_interface_size,
                also="scale"),
-        Action("full_screen", "Full screen", "F11", lambda e: e.wishes.append("full_screen")),
+        Action("full_screen", "Full screen", "F11", lambda e: e.window.toggle_full_screen()),
     ],
     [
         Action("menu", "Menu", "F10", _open_menu, icon="menu"),
