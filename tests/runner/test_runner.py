@@ -1,5 +1,6 @@
 """The runner, through its commands and snapshots."""
 
+import sys
 import threading
 import time
 
@@ -8,6 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import life_engine as life
+from life_engine.runner import Edited
 from reference import cells_of, drawn, step
 
 R_PENTOMINO = drawn(".OO OO. .O.")
@@ -115,21 +117,131 @@ def test_a_stroke_holds_the_run_and_is_one_undo_entry(start):
     assert state(runner) == (generation, before)
 
 
-def test_callbacks_follow_an_edit_through_undo_and_redo(start):
+def test_replies_carry_results_and_errors(start):
     runner, calls = start(GLIDER), []
-
-    def edit(change):
-        runner.edit(change, applied=lambda: calls.append("+"), reverted=lambda: calls.append("-"))
-
-    edit(toggling((9, 9)))
-    runner.undo()
-    runner.redo()
-    edit(lambda pattern: pattern.rotate(45))
-    settled(runner)
+    good, bad = runner.edit(toggling((9, 9))), runner.edit(lambda pattern: pattern.rotate(45))
+    for reply in (good, bad):
+        reply.then(lambda done: calls.append(done.pattern.population), lambda: calls.append("no"))
+    assert runner.go_to(8).result(PATIENCE).pattern.generation == 8
+    assert isinstance(bad.exception(), life.PatternError)
     assert calls == []
     [notice] = runner.poll()
     assert notice.is_error
-    assert calls == ["+", "-", "+", "-"]
+    assert calls == [6, "no"]
+
+
+def test_the_selection_travels_with_edits_and_undo(start):
+    runner, gate = start(GLIDER), threading.Event()
+
+    def mark(pattern, cell):
+        assert gate.wait(PATIENCE)
+        return Edited(toggling(cell)(pattern), (cell[0] + 1, cell[1]), ("marked",))
+
+    runner.select((10, 0))
+    runner.edit_selected(mark)
+    runner.edit_selected(mark)
+    runner.select((20, 0))
+    assert (runner.selection, runner.snapshot.selection) == ((20, 0), (10, 0))
+    runner.edit_selected(mark)
+    gate.set()
+    assert state(runner) == (0, GLIDER | {(10, 0), (11, 0), (20, 0)})
+    assert runner.poll() == [life.Notice("marked")] * 3
+    runner.edit(toggling((30, 0)))
+    runner.select(None)
+    moves = [runner.undo] * 3 + [runner.redo] * 2
+    selections = [move().result(PATIENCE).selection for move in moves]
+    assert selections == [None, (20, 0), (11, 0), (12, 0), (21, 0)]
+
+
+def test_a_query_sees_the_requests_before_it_and_none_after(start):
+    runner = start(GLIDER)
+
+    def read(snapshot):
+        time.sleep(0.02)
+        return snapshot.pattern.generation, snapshot.pattern.population
+
+    runner.step()
+    runner.edit(toggling((9, 9)))
+    reply = runner.query(read)
+    runner.edit(toggling((19, 9)))
+    assert reply.result(PATIENCE) == (1, 6)
+
+
+def test_queries_and_selecting_leave_a_jump_going(start):
+    runner = start_endless_jump(start)
+    jump = runner.job
+    runner.select("this")
+    runner.select_by(lambda snapshot: snapshot.selection + " and that")
+    assert runner.query(lambda snapshot: snapshot.selection).result(PATIENCE) == "this and that"
+    assert isinstance(runner.query(lambda _: 1 / 0).exception(PATIENCE), ZeroDivisionError)
+    assert not runner.wait(0.1)
+    assert runner.job is jump
+
+
+def test_queries_and_edits_do_not_hasten_a_slow_run(start):
+    runner, began = start(GLIDER), time.monotonic()
+    runner.set_speed(life.Speed(0))
+    runner.run()
+    for _ in range(10):
+        runner.query(lambda snapshot: None).result(PATIENCE)
+        runner.edit(toggling((50, 0))).result(PATIENCE)
+        time.sleep(0.01)
+    assert runner.running
+    assert runner.snapshot.pattern.generation <= 1 + time.monotonic() - began
+
+
+@pytest.mark.parametrize("request_kind", ["edit", "query"])
+def test_an_exit_inside_a_request_ends_only_that(start, request_kind):
+    runner = start(GLIDER)
+    assert isinstance(getattr(runner, request_kind)(sys.exit).exception(PATIENCE), SystemExit)
+    runner.step()
+    assert runner.query(lambda snapshot: snapshot.pattern.generation).result(PATIENCE) == 1
+    assert [notice.is_error for notice in runner.poll()] == [True]
+
+
+def test_the_graph_finds_the_true_peak_after_a_jump_and_after_an_undone_reset(start, monkeypatch):
+    monkeypatch.setattr("life_engine.runner.document.COUNTING_TRIAL_SECONDS", PATIENCE)
+    monkeypatch.setattr("life_engine.runner.runner.MOST_SECONDS_OF_COUNTING", PATIENCE)
+    runner = start(R_PENTOMINO)
+    for move in (lambda: runner.go_to(1103), lambda: runner.reset() and runner.undo()):
+        assert not move().result(PATIENCE).is_all_counted
+        until(lambda: runner.snapshot.is_all_counted)
+        assert max(runner.snapshot.populations, key=lambda sample: sample[1]) == (821, 319)
+
+
+@pytest.mark.parametrize("speed", [life.Speed.of(30), life.Speed.of(46).at(9), life.Speed.of(1001)])
+def test_a_run_takes_any_step(start, speed):
+    runner = start(GLIDER)
+    runner.set_speed(speed)
+    runner.run()
+    until(lambda: runner.snapshot.pattern.generation >= 4 * speed.step)
+    assert {speed.step * n for n in range(5)} <= dict(runner.snapshot.populations).keys()
+
+
+def test_a_timeline_can_be_handed_to_another_runner(start):
+    first, second = start(R_PENTOMINO), start(GLIDER)
+    assert first.before_last_edit().result(PATIENCE) is None
+    first.go_to(20).result(PATIENCE)
+    first.edit(toggling((50, 50), (50, 51), (50, 52)))
+    seen = first.go_to(10).result(PATIENCE)
+    assert cells_of(first.before_last_edit().result(PATIENCE)) == step(R_PENTOMINO, 20)
+    second.replace(seen.pattern, edits=[edit.pattern for edit in seen.edits])
+    assert state(second) == (10, step(R_PENTOMINO, 10))
+    assert (second.snapshot.start, second.snapshot.end, second.snapshot.unsaved) == (0, 20, False)
+    second.go_to(22)
+    assert state(second) == (22, step(R_PENTOMINO, 22) | drawn("O O O", 50, 50))
+
+
+def test_the_present_can_become_the_start(start):
+    runner = start(R_PENTOMINO)
+    runner.step(10).result(PATIENCE)
+    assert runner.make_start().result(PATIENCE).start == 10
+    runner.step(5).result(PATIENCE)
+    runner.reset()
+    assert state(runner) == (10, step(R_PENTOMINO, 10))
+    for _ in range(3):
+        runner.undo()
+    assert runner.go_to(0).result(PATIENCE).pattern == life.from_cells(R_PENTOMINO)
 
 
 def test_an_edit_that_changes_nothing_leaves_no_trace(start):

@@ -1,6 +1,7 @@
 """The runner's parts: what is kept, what is given up, and how a run is paced."""
 
 from itertools import pairwise
+from random import Random
 from statistics import median
 
 import pytest
@@ -47,10 +48,29 @@ def test_thinning_the_graph_keeps_its_ends_and_peaks():
     assert {(0, 50), (777, 9000), (4321, 0), (19_999, 50)} <= set(samples)
 
 
+@pytest.mark.parametrize("seed", range(20))
+def test_a_counted_span_holds_its_true_peak_through_thinning_and_cuts(seed):
+    random = Random(seed)
+    truth, populations = [random.randrange(10**6) for _ in range(3000)], Populations()
+    for generation in range(3000):
+        populations.add(generation, truth[generation])
+    end = random.randrange(1, 3000)
+    populations.drop_from(end + 1)
+    for span in list(populations.uncounted(0, end)):
+        for generation in span:
+            populations.add(generation, truth[generation])
+    assert populations.counted == [(0, end)]
+    # The last generations are the ones that a cut can rob of their peak.
+    first = end - end % 8
+    assert max(count for g, count in populations.samples if g >= first) == max(
+        truth[first : end + 1]
+    )
+
+
 def test_memory_pressure_spares_a_history_too_small_to_help():
     mailbox = Mailbox()
     document = Document(life.from_cells(R_PENTOMINO), mailbox)
-    document.edit(lambda pattern: pattern.shift(5, 0), "move", object(), None, None)
+    document.edit(lambda pattern, _: pattern.shift(5, 0), "move", object())
     while document._release():
         pass
     document.undo()
@@ -59,7 +79,7 @@ def test_memory_pressure_spares_a_history_too_small_to_help():
 
 def test_memory_pressure_spares_the_undo_of_a_rule_change():
     document = Document(life.filled((0, 0, 10**5, 10**5)), Mailbox())
-    document.edit(lambda pattern: pattern.with_rule("B2/S"), "rule change", object(), None, None)
+    document.edit(lambda pattern, _: pattern.with_rule("B2/S"), "rule change", object())
     while document._release():
         pass
     assert document.snapshot.undo_label == "rule change"
@@ -67,7 +87,7 @@ def test_memory_pressure_spares_the_undo_of_a_rule_change():
 
 def test_memory_pressure_takes_a_large_history():
     document = Document(life.filled((0, 0, 10**5, 10**5)), Mailbox())
-    document.edit(lambda pattern: pattern.crop((0, 0, 2, 2)), "crop", object(), None, None)
+    document.edit(lambda pattern, _: pattern.crop((0, 0, 2, 2)), "crop", object())
     while document._release():
         pass
     assert document.snapshot.undo_label is None
@@ -78,7 +98,7 @@ def test_memory_pressure_takes_checkpoints_then_undo_then_the_oldest_edits(monke
     mailbox = Mailbox()
     document = Document(life.from_cells(R_PENTOMINO), mailbox)
     document.go_to(20, "step", object())
-    document.edit(lambda pattern: pattern.shift(5, 0), "move", object(), None, None)
+    document.edit(lambda pattern, _: pattern.shift(5, 0), "move", object())
     document.go_to(40, "step", object())
     losses = []
     while document._release():
@@ -98,7 +118,7 @@ def test_undo_replays_what_it_no_longer_holds():
     document = Document(life.from_cells(R_PENTOMINO), Mailbox())
     for generation in range(1, 60):
         document.go_to(generation, "step", object())
-    document.edit(lambda pattern: pattern.shift(5, 0), "move", object(), None, None)
+    document.edit(lambda pattern, _: pattern.shift(5, 0), "move", object())
     for generation in range(59, -1, -1):
         document.undo()
         assert cells_of(document.pattern) == step(R_PENTOMINO, generation)

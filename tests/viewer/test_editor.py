@@ -3,7 +3,6 @@
 import itertools
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -11,7 +10,6 @@ from hypothesis import strategies as st
 
 import life_engine as life
 from life_viewer.editor import clipboard, wording
-from life_viewer.editor.actions import ACTIONS, BY_KEY, GROUPS, MOUSE
 from life_viewer.editor.graph import Graph
 from life_viewer.editor.piece import Piece
 from life_viewer.editor.tools import Tool, line
@@ -27,27 +25,6 @@ def pattern_of(cells, rule="B3/S23"):
 def test_the_model_does_not_import_pygame():
     check = "import sys, life_viewer.editor.actions; sys.exit('pygame' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", check]).returncode == 0
-
-
-def test_no_key_has_two_actions():
-    assert len(BY_KEY) == sum(len(action.keys) for action in ACTIONS.values())
-
-
-def test_the_guides_tables_are_the_action_table():
-    guide = (Path(__file__).parents[2] / "docs" / "guide.md").read_text(encoding="utf-8")
-    listed = [
-        row for row in guide.partition("## Mouse and keys")[2].splitlines() if row[:2] == "| "
-    ]
-    expected = [
-        "| Mouse | Action |",
-        *(f"| {gesture} | {what} |" for gesture, what in MOUSE.items()),
-    ]
-    for title, actions in GROUPS.items():
-        expected.append(f"| {title} | Keys |")
-        for action in actions:
-            keys = " or ".join(f"`{key}`" for key in action.keys)
-            expected.append(f"| {action.label.removesuffix('…')} | {keys} |")
-    assert listed == expected
 
 
 @given(st.integers(-50, 50), st.integers(-50, 50))

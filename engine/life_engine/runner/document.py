@@ -3,14 +3,16 @@
 import threading
 import time
 from collections import deque
-from collections.abc import Callable
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
 
 from life_engine.errors import Cancelled, PatternError
 from life_engine.geometry import LEAF_SIDE
 from life_engine.pattern import Pattern
+from life_engine.progress import report
 from life_engine.rules import LIFE
-from life_engine.runner.job import Callback, Mailbox, Notice
+from life_engine.runner.job import Mailbox, Notice
+from life_engine.runner.populations import BUCKETS, Span
 from life_engine.runner.timeline import Edit, Story, Timeline, edit_in_force, replay, told_from
 from life_engine.runner.undo import Entry, Moment, UndoHistory
 from life_engine.store import memory_usage, on_memory_pressure
@@ -19,6 +21,12 @@ SHOW_STOPS_EVERY_SECONDS = 0.1
 # A past this small is kept when memory runs out: losing it would not save the work in hand.
 NEGLIGIBLE_SHARE_OF_BUDGET = 1 / 16
 BYTES_A_LEAF = 256  # with its share of the nodes above it
+# The graph is filled in only if that takes little memory, and this much of the processor's time.
+MOST_CELLS_TO_COUNT = 200_000
+COUNTING_SECONDS, COUNTING_TRIAL_SECONDS = 2.0, 0.05
+MOST_GENERATIONS_TO_COUNT = 50_000
+
+_KEPT: Any = object()
 
 
 class Snapshot(NamedTuple):
@@ -34,6 +42,25 @@ class Snapshot(NamedTuple):
     end: int  # and the furthest reached
     edited_at: tuple[int, ...]
     populations: tuple[tuple[int, int], ...]  # (generation, population), in order
+    counted: tuple[Span, ...]  # where every generation was counted: the samples hold the extremes
+    edits: Story  # the start and each later edit, with its `pattern` and `revision`
+    selection: Any
+
+    @property
+    def is_all_counted(self) -> bool:
+        """Whether the highest and lowest of `populations` are those of the whole timeline."""
+        return self.start == self.end or self.counted == ((self.start, self.end),)
+
+
+class Edited(NamedTuple):
+    """What a change may return in place of a bare pattern.
+
+    Undo and redo bring a `selection` along, if one is given. `remarks` become notices.
+    """
+
+    pattern: Pattern
+    selection: Any = _KEPT
+    remarks: tuple[str, ...] = ()
 
 
 def _measured(pattern: Pattern) -> Pattern:
@@ -62,44 +89,61 @@ class Document:
     def __init__(self, pattern: Pattern, mailbox: Mailbox) -> None:
         self._mailbox = mailbox
         self._lock = threading.RLock()
-        self.replace(pattern, pattern, unsaved=False)
+        self.replace(pattern, [pattern], unsaved=False)
         on_memory_pressure(self._release)
 
-    def replace(self, pattern: Pattern, origin: Pattern, unsaved: bool) -> None:
-        _measured(pattern)
-        _measured(origin)
+    def replace(self, pattern: Pattern, edits: Sequence[Pattern], unsaved: bool) -> None:
+        for each in (pattern, *edits):
+            _measured(each)
         with self._lock:
-            self._timeline = Timeline(origin)
+            self._timeline = Timeline(edits, pattern.generation)
             self._history = UndoHistory()
-            self._saved = None if unsaved else self._timeline.story[0].revision
-            self._enter(self._timeline.story, pattern, pattern.generation)
+            self._selection: Any = None
+            self._saved = None if unsaved else self._timeline.story[-1].revision
+            self._enter(self._timeline.story, pattern, self._timeline.end)
 
     def mark_saved(self, revision: int) -> None:
         with self._lock:
             self._saved = revision
             self._show(self.pattern)
 
+    def select(self, selection: Any) -> None:
+        with self._lock:
+            self._selection = selection
+            self.snapshot: Snapshot = self.snapshot._replace(selection=selection)
+
     def edit(
-        self,
-        change: Callable[[Pattern], Pattern],
-        label: str,
-        group: object,
-        applied: Callback | None,
-        reverted: Callback | None,
+        self, change: Callable[[Pattern, Any], Pattern | Edited], label: str, group: object
     ) -> None:
         """Change the present. What came after it no longer follows, and leaves the timeline."""
         before = self.pattern
-        pattern = _measured(change(before))
-        if _identity(pattern) != _identity(before):
-            with self._lock:
+        result = change(before, self._selection)
+        pattern, selection, remarks = result if isinstance(result, Edited) else Edited(result)
+        _measured(pattern)
+        with self._lock:
+            if _identity(pattern) != _identity(before):
                 entry = self._history.record(label, self._moment(), group)
-                entry.applied += filter(None, [applied])
-                entry.reverted += filter(None, [reverted])
+                entry.is_edit = True
+                if selection is not _KEPT:
+                    first = entry.selections[0] if entry.selections else self._selection
+                    entry.selections, self._selection = (first, selection), selection
                 renumbered = pattern.generation != before.generation
                 story = () if renumbered else self._timeline.story
                 earlier = (edit for edit in story if edit.generation < pattern.generation)
                 self._enter((*earlier, Edit(pattern)), pattern, pattern.generation)
-        self._mailbox.post(applied)
+            elif selection is not _KEPT:
+                self.select(selection)
+        for remark in remarks:
+            self._mailbox.post(Notice(remark))
+
+    def make_start(self) -> None:
+        """Forget the generations before the present. Later edits stay."""
+        with self._lock:
+            timeline, present = self._timeline, self.pattern
+            if timeline.start < present.generation:
+                self._history.record("new start", self._moment(), object())
+                later = told_from(timeline.story, present.generation)[1:]
+                self._enter((Edit(present), *later), present, timeline.end)
 
     def reset(self) -> None:
         """Go back to the start, as it was last edited, and drop the edits made later."""
@@ -145,33 +189,83 @@ class Document:
             raise
         approach(reached)
 
+    def fill_graph(self) -> None:
+        """Count the generations that were skipped, if that is cheap: a spread first, then all."""
+        with self._lock:
+            timeline = self._timeline
+            populations, start, end = timeline.populations, timeline.start, timeline.end
+            if max(population for _, population in populations.samples) > MOST_CELLS_TO_COUNT:
+                return
+            spread = list(
+                populations.gaps(start, end, 1 << ((end - start) // BUCKETS).bit_length())
+            )
+        if self._count(spread):
+            with self._lock:
+                rest = list(populations.uncounted(start, end))
+            if sum(span.stop - span.start for span in rest) <= MOST_GENERATIONS_TO_COUNT:
+                self._count(rest)
+
+    def _count(self, spans: list[range]) -> bool:
+        """Add these generations to the graph. Gives up, with False, once it looks too slow."""
+        generations = [generation for span in spans for generation in span]
+        pattern, began, shown_at = None, time.thread_time(), time.monotonic()
+        try:
+            for done, generation in enumerate(generations, 1):
+                known = self._nearest(generation)
+                if pattern is None or pattern.generation < known.generation:
+                    pattern = known
+                pattern = pattern.advance(generation - pattern.generation)
+                population, spent = pattern.population, time.thread_time() - began
+                with self._lock:
+                    if generation >= self._timeline.start:
+                        self._timeline.populations.add(generation, population)
+                    if time.monotonic() - shown_at > SHOW_STOPS_EVERY_SECONDS:
+                        self._show(self.pattern)
+                        shown_at = time.monotonic()
+                allowed = COUNTING_TRIAL_SECONDS + COUNTING_SECONDS * done / len(generations)
+                if spent > allowed or population > MOST_CELLS_TO_COUNT:
+                    return False
+                report()
+        finally:
+            if generations:
+                with self._lock:
+                    self._show(self.pattern)
+        return True
+
+    def before_last_edit(self) -> Pattern | None:
+        with self._lock:
+            last = next((entry for entry in reversed(self._history.past) if entry.is_edit), None)
+        return self._pattern_at(last.moment) if last else None
+
     def undo(self) -> None:
-        if entry := self._cross(self._history.past, self._history.future):
-            for callback in reversed(entry.reverted):
-                self._mailbox.post(callback)
+        self._cross(self._history.past, self._history.future)
 
     def redo(self) -> None:
-        if entry := self._cross(self._history.future, self._history.past):
-            for callback in entry.applied:
-                self._mailbox.post(callback)
+        self._cross(self._history.future, self._history.past)
 
-    def _cross(self, source: deque[Entry], destination: deque[Entry]) -> Entry | None:
+    def _cross(self, source: deque[Entry], destination: deque[Entry]) -> None:
         """Go to the moment of one stack's next entry, and leave the way back on the other."""
         with self._lock:
             if not source:
-                return None
+                return
             entry = source[-1]
-            moment, pattern = entry.moment, entry.moment.shortcut
-            if pattern is None:
-                pattern = self._timeline.nearest(moment.generation, moment.story)
-        pattern = _measured(pattern.advance(moment.generation - pattern.generation))
+        moment = entry.moment
+        pattern = self._pattern_at(moment)
         with self._lock:
             if source:  # Memory pressure may have emptied it meanwhile.
                 source.pop()
             entry.moment, entry.group = self._moment(), None
+            if entry.selections:
+                self._selection, entry.selections = entry.selections[0], entry.selections[::-1]
             self._history.push(destination, entry)
             self._enter(moment.story, pattern, moment.end)
-        return entry
+
+    def _pattern_at(self, moment: Moment) -> Pattern:
+        with self._lock:
+            pattern = moment.shortcut
+            if pattern is None:
+                pattern = self._timeline.nearest(moment.generation, moment.story)
+        return _measured(pattern.advance(moment.generation - pattern.generation))
 
     def _nearest(self, target: int) -> Pattern:
         with self._lock:
@@ -205,6 +299,9 @@ class Document:
             end=timeline.end,
             edited_at=tuple(edit.generation for edit in timeline.story[1:]),
             populations=tuple(timeline.populations.samples),
+            counted=tuple(timeline.populations.counted),
+            edits=timeline.story,
+            selection=self._selection,
         )
 
     def _past_bytes(self) -> int:

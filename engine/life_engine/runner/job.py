@@ -5,12 +5,13 @@ import math
 import time
 from collections import deque
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from life_engine.errors import Cancelled, LifeError
 from life_engine.progress import watching
 
 Callback = Callable[[], object]
+Result = TypeVar("Result")
 
 
 class Notice(NamedTuple):
@@ -20,7 +21,7 @@ class Notice(NamedTuple):
     is_error: bool = False
 
 
-def describe_error(error: Exception) -> str:
+def describe_error(error: BaseException) -> str:
     """One line that says what went wrong, fit to show to a user."""
     if isinstance(error, LifeError):
         return str(error)
@@ -57,13 +58,13 @@ class Job:
         """Abandon the work unless it ends within this time."""
         self._deadline = min(self._deadline, time.monotonic() + seconds)
 
-    def perform(self, work: Callback) -> None:
+    def perform(self, work: Callable[[], Result]) -> Result:
         """Do the work on this thread. Raises `Cancelled` if it is abandoned."""
         if self.cancelled:
             raise Cancelled
         self._started = time.monotonic()
         with watching(self._watch):
-            work()
+            return work()
 
     def _watch(self, fraction: float | None) -> None:
         if time.monotonic() > self._deadline:
@@ -77,6 +78,7 @@ class Mailbox:
 
     def __init__(self) -> None:
         self._letters: deque[Callback | Notice] = deque()
+        self.delivered = 0
 
     def post(self, letter: Callback | Notice | None) -> None:
         if letter is not None:
@@ -86,6 +88,7 @@ class Mailbox:
         notices = []
         for _ in range(len(self._letters)):
             letter = self._letters.popleft()
+            self.delivered += 1
             if isinstance(letter, Notice):
                 notices.append(letter)
             else:

@@ -53,14 +53,13 @@ class Jobs:
                 deliver()
 
         def perform() -> None:
-            results: list[Result] = []
             deliver: Callback | None = None
             try:
-                job.perform(lambda: results.append(work()))
-                deliver = partial(done, results[0]) if done else None
+                result = job.perform(work)
+                deliver = partial(done, result) if done else None
             except Cancelled:
                 pass
-            except Exception as error:
+            except BaseException as error:  # even SystemExit must not end the lane
                 if failed:
                     deliver = partial(failed, describe_error(error))
                 else:
@@ -78,6 +77,11 @@ class Jobs:
             queue.append((job, perform))
             self._changed.notify_all()
         return job
+
+    @property
+    def news(self) -> int:
+        """A count that rises with each callback and notice that `poll` delivers."""
+        return self._mailbox.delivered
 
     def poll(self) -> list[Notice]:
         """Call `done` or `failed` for each job that has ended, and return the other errors."""

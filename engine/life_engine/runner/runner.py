@@ -1,71 +1,68 @@
-"""The thread that owns the open pattern: commands go in, snapshots come out."""
+"""The threads that own the open pattern: requests go in, snapshots and replies come out."""
 
 import threading
 import time
-from collections import deque
-from collections.abc import Callable
-from enum import Flag, auto
+import traceback
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import partial
-from typing import NamedTuple
+from typing import Any, TypeVar
 
-from life_engine.errors import Cancelled
+from life_engine.errors import Cancelled, LifeError
 from life_engine.pattern import Pattern
 from life_engine.rules import Rule
-from life_engine.runner.document import Document, Snapshot
+from life_engine.runner.agenda import NOTHING, Agenda, Kind, Reply, Request
+from life_engine.runner.document import Document, Edited, Snapshot
 from life_engine.runner.job import Callback, Job, Mailbox, Notice, describe_error
 from life_engine.runner.jobs import CLOSING_SECONDS
 from life_engine.runner.speed import Pacer, Speed
 
-# An interrupted command gets this long to finish, so that quick ones never lose to the next key.
-GRACE_SECONDS = 0.02
+Result = TypeVar("Result")
 
-
-class Kind(Flag):
-    """Sorts commands by what may interrupt them. Any command interrupts a run's stride."""
-
-    OPEN = auto()
-    EDIT = auto()
-    NUDGE = auto()  # by one generation
-    JUMP = auto()
-    TRAVEL = NUDGE | JUMP
-
-
-NOTHING = Kind(0)
-
-
-class Command(NamedTuple):
-    kind: Kind
-    job: Job
-    work: Callback
-    abandoned: Callback | None = None
+IDLE_SECONDS_BEFORE_COUNTING = 0.2
+MOST_SECONDS_OF_COUNTING = 10.0
 
 
 class Runner:
     """Runs, edits and rewinds a pattern in the background. No method but `wait` and `close` blocks.
 
-    Commands are carried out in order. Read `snapshot` and call `poll` once a frame. An error
-    pauses the run, becomes a notice, and leaves the last good state.
+    Requests are carried out in order. Read `snapshot` and call `poll` once a frame. An error
+    becomes a notice and leaves the last good state; a command's error also pauses the run.
     """
 
     def __init__(self, pattern: Pattern) -> None:
         self._mailbox = Mailbox()
         self._document = Document(pattern, self._mailbox)
         self._changed = threading.Condition()
-        # The first command is the one in hand.
-        self._commands: deque[Command] = deque()
+        self._agenda = Agenda()
+        # What the thread does when it has no command, and drops at once for any.
         self._striding: Job | None = None
+        self._counting: Job | None = None
+        self._count_at: float | None = None
         self._speed = Speed()
         self._pacer: Pacer | None = None
+        self._stepped_at: float | None = None
         # The undo groups of the run and of the gesture under way.
         self._run: object | None = None
         self._gesture: object | None = None
+        self._awaited_selection: tuple[Request, Any] | None = None
         self._closed = False
-        self._thread = threading.Thread(target=self._serve, name="runner", daemon=True)
-        self._thread.start()
+        self._threads = [
+            threading.Thread(target=self._serve, args=(next_task,), name=name, daemon=True)
+            for name, next_task in (("runner", self._next_task), ("queries", self._next_query))
+        ]
+        for thread in self._threads:
+            thread.start()
 
     @property
     def snapshot(self) -> Snapshot:
         return self._document.snapshot
+
+    @property
+    def selection(self) -> Any:
+        """The snapshot's, or the one that is waiting its turn to replace it."""
+        awaited = self._awaited_selection
+        return awaited[1] if awaited else self.snapshot.selection
 
     @property
     def running(self) -> bool:
@@ -83,14 +80,19 @@ class Runner:
 
     @property
     def busy(self) -> bool:
-        """Whether a command is unfinished. A run is not a command."""
-        return bool(self._commands)
+        """Whether a command or query is unfinished. A run is neither."""
+        return bool(self._agenda)
 
     @property
     def job(self) -> Job | None:
-        """The command or stride in hand, for showing progress once it has taken a while."""
+        """The request or stride in hand, for showing progress once it has taken a while."""
         with self._changed:
-            return self._commands[0].job if self._commands else self._striding
+            return self._agenda[0].job if self._agenda else self._striding
+
+    @property
+    def news(self) -> int:
+        """A count that rises with each callback and notice that `poll` delivers."""
+        return self._mailbox.delivered
 
     def poll(self) -> list[Notice]:
         """Call the callbacks that are due, on this thread, and return the new notices."""
@@ -98,7 +100,8 @@ class Runner:
 
     def run(self) -> None:
         with self._changed:
-            self._run = self._run or object()
+            if self._run is None:
+                self._run, self._stepped_at = object(), None
             self._interrupt(Kind.JUMP)
 
     def pause(self) -> None:
@@ -108,10 +111,10 @@ class Runner:
             self._interrupt(Kind.TRAVEL)
 
     def cancel(self) -> None:
-        """Pause, and abandon any edit that is taking long too."""
+        """Pause, and abandon any edit or query that is taking long too."""
         with self._changed:
             self._run = None
-            self._interrupt(Kind.TRAVEL | Kind.EDIT)
+            self._interrupt(Kind.TRAVEL | Kind.EDIT | Kind.QUERY)
 
     def set_speed(self, speed: Speed) -> None:
         with self._changed:
@@ -119,23 +122,20 @@ class Runner:
                 self._speed = speed
                 self._interrupt(NOTHING)
 
-    def step(self, generations: int = 1) -> None:
+    def step(self, generations: int = 1) -> Reply[Snapshot]:
         """Pause, and go forward."""
         kind = Kind.NUDGE if generations == 1 else Kind.JUMP
-        self._travel(kind, "step", lambda now: now + generations, NOTHING)
+        return self._travel(kind, "step", lambda now: now + generations, NOTHING)
 
-    def step_back(self) -> None:
+    def step_back(self) -> Reply[Snapshot]:
         """Pause, and go back one generation."""
-        self._travel(Kind.NUDGE, "step back", lambda now: now - 1, Kind.JUMP)
+        return self._travel(Kind.NUDGE, "step back", lambda now: now - 1, Kind.JUMP)
 
-    def go_to(self, generation: int) -> None:
+    def go_to(self, generation: int) -> Reply[Snapshot]:
         """Pause, and go to any generation from the timeline's start on. The latest request wins."""
         with self._changed:
-            for waiting in list(self._commands)[:0:-1]:
-                if waiting.kind is not Kind.JUMP:
-                    break
-                waiting.job.cancel()
-            self._travel(Kind.JUMP, "go to generation", lambda _: generation, Kind.TRAVEL)
+            self._agenda.cancel_waiting_jumps()
+            return self._travel(Kind.JUMP, "go to generation", lambda _: generation, Kind.TRAVEL)
 
     def begin_gesture(self) -> None:
         """Hold the run, and make all until `end_gesture` one undo entry: a stroke, or a scrub."""
@@ -148,128 +148,216 @@ class Runner:
             self._gesture = None
             self._changed.notify_all()
 
+    def query(self, read: Callable[[Snapshot], Result], label: str = "query") -> Reply[Result]:
+        """What `read` makes of the snapshot after the requests before it. Time is not disturbed.
+
+        During a run or a long jump, the snapshot is the one on show.
+        """
+        with self._changed:
+            seen = None if self._agenda.has_commands else self.snapshot
+
+            def work() -> Result:
+                now = self.snapshot
+                return read(seen._replace(selection=now.selection) if seen else now)
+
+            return self._enqueue(Kind.QUERY, label, work)
+
+    def before_last_edit(self) -> Reply[Pattern | None]:
+        """The pattern that the last edit in the undo history was made to, if there is one."""
+        return self.query(lambda _: self._document.before_last_edit(), "look back")
+
+    def select(self, selection: Any) -> None:
+        """Make any immutable value the selection, for the requests that follow."""
+        with self._changed:
+            if self._agenda.only_jumps:
+                self._document.select(selection)
+            else:
+                self.select_by(lambda _: selection, meanwhile=selection)
+
+    def select_by(
+        self, choose: Callable[[Snapshot], Result], label: str = "select", meanwhile: Any = None
+    ) -> Reply[Result]:
+        """A query whose answer becomes the selection. Until then `selection` is `meanwhile`."""
+
+        def read(snapshot: Snapshot) -> Result:
+            selection = choose(snapshot)
+            self._document.select(selection)
+            return selection
+
+        with self._changed:
+            reply = self.query(read, label)
+            self._awaited_selection = self._agenda[-1], meanwhile
+            return reply
+
     def edit(
         self,
-        change: Callable[[Pattern], Pattern],
+        change: Callable[[Pattern], Pattern | Edited],
         label: str = "edit",
         *,
         applied: Callback | None = None,
         reverted: Callback | None = None,
-    ) -> None:
-        """Apply `change` to the pattern as it is by then, on the runner's thread. A run goes on.
+    ) -> Reply[Snapshot]:
+        """Apply `change` to the pattern as it is by then, on the runner's thread. A run goes on."""
+        reply = self.edit_selected(lambda pattern, _: change(pattern), label)
+        if applied:
+            reply.then(lambda _: applied(), reverted)
+        return reply
 
-        `poll` calls `applied` when the edit succeeds or is redone, and `reverted` when it fails,
-        is cancelled or is undone.
-        """
-        group = self._gesture or object()
+    def edit_selected(
+        self, change: Callable[[Pattern, Any], Pattern | Edited], label: str = "edit"
+    ) -> Reply[Snapshot]:
+        """Like `edit`, but `change` also gets the selection as it is by then."""
+        work = partial(self._document.edit, change, label, self._gesture or object())
+        return self._command(Kind.EDIT, label, work, Kind.TRAVEL)
 
-        def work() -> None:
-            self._document.edit(change, label, group, applied, reverted)
+    def set_rule(self, rule: Rule | str) -> Reply[Snapshot]:
+        return self.edit(lambda pattern: pattern.with_rule(rule), "rule change")
 
-        self._submit(Command(Kind.EDIT, Job(label), work, reverted), Kind.TRAVEL)
+    def make_start(self) -> Reply[Snapshot]:
+        """Start the timeline at the present, so that `reset` comes back here. It can be undone."""
+        return self._command(Kind.EDIT, "new start", self._document.make_start, Kind.TRAVEL)
 
-    def set_rule(self, rule: Rule | str) -> None:
-        self.edit(lambda pattern: pattern.with_rule(rule), "rule change")
-
-    def reset(self) -> None:
+    def reset(self) -> Reply[Snapshot]:
         """Pause, and go back to the start, without the edits made since. It can be undone."""
-        self._pause_for(Command(Kind.EDIT, Job("reset"), self._document.reset), Kind.TRAVEL)
+        return self._pause_for(Kind.EDIT, "reset", self._document.reset, Kind.TRAVEL)
 
-    def undo(self) -> None:
-        self._pause_for(Command(Kind.EDIT, Job("undo"), self._document.undo), Kind.TRAVEL)
+    def undo(self) -> Reply[Snapshot]:
+        return self._pause_for(Kind.EDIT, "undo", self._document.undo, Kind.TRAVEL)
 
-    def redo(self) -> None:
-        self._pause_for(Command(Kind.EDIT, Job("redo"), self._document.redo), Kind.TRAVEL)
+    def redo(self) -> Reply[Snapshot]:
+        return self._pause_for(Kind.EDIT, "redo", self._document.redo, Kind.TRAVEL)
 
     def replace(
         self,
         pattern: Pattern,
         *,
+        edits: Sequence[Pattern] = (),
         origin: Pattern | None = None,
         unsaved: bool = False,
         applied: Callback | None = None,
-    ) -> None:
-        """Pause, and start afresh on `pattern`, with nothing to undo. Then `poll` calls `applied`.
+    ) -> Reply[Snapshot]:
+        """Pause, and start afresh on `pattern`, with nothing selected and nothing to undo.
 
-        The timeline starts at `origin`, if that is given: stepping must lead from it to `pattern`.
+        If `edits` are given, in rising generations, they are the timeline, and `pattern` is on it.
         """
-
-        def work() -> None:
-            self._document.replace(pattern, pattern if origin is None else origin, unsaved)
-            self._mailbox.post(applied)
-
-        self._pause_for(Command(Kind.OPEN, Job("open"), work), Kind.TRAVEL | Kind.EDIT)
+        edits = edits or [pattern if origin is None else origin]
+        work = partial(self._document.replace, pattern, edits, unsaved)
+        reply = self._pause_for(Kind.OPEN, "open", work, Kind.TRAVEL | Kind.EDIT)
+        if applied:
+            reply.then(lambda _: applied())
+        return reply
 
     def mark_saved(self, snapshot: Snapshot) -> None:
         """Note that this snapshot's pattern is in a file. Edits made since then stay unsaved."""
         self._document.mark_saved(snapshot.revision)
 
     def wait(self, timeout: float | None = None) -> bool:
-        """Block until no command is unfinished. Returns False if the time ran out."""
+        """Block until no command or query is unfinished. Returns False if the time ran out."""
         with self._changed:
-            return self._changed.wait_for(lambda: not self._commands, timeout)
+            return self._changed.wait_for(lambda: not self._agenda, timeout)
 
     def close(self) -> None:
         with self._changed:
             self._closed = True
             self.cancel()
-        self._thread.join(CLOSING_SECONDS)
+        deadline = time.monotonic() + CLOSING_SECONDS
+        for thread in self._threads:
+            thread.join(max(deadline - time.monotonic(), 0))
 
     def _travel(
         self, kind: Kind, label: str, target: Callable[[int], int], interrupts: Kind
-    ) -> None:
+    ) -> Reply[Snapshot]:
         group = self._gesture or object()
 
         def work() -> None:
             self._document.go_to(target(self._document.pattern.generation), label, group)
 
-        self._pause_for(Command(kind, Job(label), work), interrupts)
+        return self._pause_for(kind, label, work, interrupts)
 
-    def _pause_for(self, command: Command, interrupts: Kind) -> None:
+    def _pause_for(
+        self, kind: Kind, label: str, work: Callback, interrupts: Kind
+    ) -> Reply[Snapshot]:
         with self._changed:
             self._run = None
-            self._submit(command, interrupts)
+            return self._command(kind, label, work, interrupts)
 
-    def _submit(self, command: Command, interrupts: Kind) -> None:
+    def _command(self, kind: Kind, label: str, work: Callback, interrupts: Kind) -> Reply[Snapshot]:
+        def obey() -> Snapshot:
+            work()
+            return self.snapshot
+
         with self._changed:
             self._interrupt(interrupts)
-            self._commands.append(command)
+            return self._enqueue(kind, label, obey)
+
+    def _enqueue(self, kind: Kind, label: str, work: Callable[[], Result]) -> Reply[Result]:
+        reply: Reply[Result] = Reply(self._mailbox)
+        self._agenda.append(Request(kind, Job(label), work, reply))
+        self._changed.notify_all()
+        return reply
 
     def _interrupt(self, kinds: Kind) -> None:
-        """Stop the stride in hand, and hurry the commands of these kinds. The lock is held."""
-        if self._striding:
-            self._striding.cancel()
+        """Stop what is done between commands, and hurry requests of these kinds. Under the lock."""
+        for job in filter(None, (self._striding, self._counting)):
+            job.cancel()
         self._pacer = None
-        for command in self._commands if kinds else ():
-            if command.kind in kinds:
-                command.job.hurry(GRACE_SECONDS)
+        self._count_at = time.monotonic() + IDLE_SECONDS_BEFORE_COUNTING
+        self._agenda.hurry(kinds)
         self._changed.notify_all()
 
-    def _serve(self) -> None:
-        while task := self._next_task():
+    def _serve(self, next_task: Callable[[], Callback | None]) -> None:
+        while task := next_task():
             task()
+            del task  # or it would pin its patterns for as long as the thread rests
 
     def _next_task(self) -> Callback | None:
         with self._changed:
-            while not self._commands:
-                if self._closed:
-                    return None
-                if self._run is None or self._gesture:
-                    self._changed.wait()
-                    continue
-                pacer = self._pacer = self._pacer or Pacer(self._speed)
-                if pacer.seconds_to_wait <= 0:
-                    job = self._striding = Job("run")
-                    return partial(self._play, job, pacer)
-                self._changed.wait(pacer.seconds_to_wait)
-            return self._obey
+            while self._agenda or not self._closed:
+                seconds = None
+                if command := self._agenda.next_command():
+                    return partial(self._carry_out, command)
+                if self._agenda.has_commands or self._gesture:
+                    pass
+                elif self._run:
+                    pacer = self._pacer = self._pacer or Pacer(self._speed, self._stepped_at)
+                    if (seconds := pacer.seconds_to_wait) <= 0:
+                        job = self._striding = Job("run")
+                        return partial(self._play, job, pacer)
+                elif self._count_at and (seconds := self._count_at - time.monotonic()) <= 0:
+                    job = self._counting = Job("count")
+                    self._count_at = None
+                    return partial(self._count, job)
+                self._changed.wait(seconds)
+            return None
 
-    def _obey(self) -> None:
-        command = self._commands[0]
-        if not self._attempt(command.job, command.work, command.kind is Kind.EDIT):
-            self._mailbox.post(command.abandoned)
+    def _next_query(self) -> Callback | None:
         with self._changed:
-            self._commands.popleft()
+            while self._agenda or not self._closed:
+                query, seconds = self._agenda.next_query()
+                if query:
+                    return partial(self._carry_out, query)
+                self._changed.wait(seconds)
+            return None
+
+    def _carry_out(self, request: Request) -> None:
+        kind, job, work, reply = request
+        answer: Callback | None = None
+        if reply.set_running_or_notify_cancel():
+            try:
+                answer = partial(reply.set_result, job.perform(work))
+            except BaseException as error:  # even SystemExit must not end the thread
+                if not isinstance(error, Cancelled):
+                    self._report(error, pauses=kind is not Kind.QUERY)
+                elif kind in Kind.EDIT | Kind.QUERY:
+                    self._mailbox.post(Notice(f"Cancelled: {job.label}"))
+                traceback.clear_frames(error.__traceback__)  # they hold half-made patterns
+                answer = partial(reply.set_exception, error)
+        with self._changed:
+            self._agenda.remove(request)
+            if self._awaited_selection and self._awaited_selection[0] is request:
+                self._awaited_selection = None
+            if answer:
+                answer()
             self._changed.notify_all()
 
     def _play(self, job: Job, pacer: Pacer) -> None:
@@ -281,23 +369,29 @@ class Runner:
                 if not job.cancelled:
                     self._document.move_to(pattern, "run", self._run)
                     pacer.record(time.perf_counter() - started)
+                    self._stepped_at = time.monotonic()
 
         job.hurry(pacer.stride.patience)
-        if not self._attempt(job, work) and not job.cancelled:
-            pacer.stride.stall()
-        with self._changed:
-            self._striding = None
-
-    def _attempt(self, job: Job, work: Callback, cancelled_notice: bool = False) -> bool:
         try:
             job.perform(work)
         except Cancelled:
-            if cancelled_notice:
-                self._mailbox.post(Notice(f"Cancelled: {job.label}"))
-            return False
-        except Exception as error:
+            if not job.cancelled:
+                pacer.stride.stall()
+        except BaseException as error:
+            self._report(error, pauses=True)
+        with self._changed:
+            self._striding = None
+
+    def _count(self, job: Job) -> None:
+        job.hurry(MOST_SECONDS_OF_COUNTING)
+        try:
+            with suppress(Cancelled, LifeError):  # the graph then stays as it is
+                job.perform(self._document.fill_graph)
+        except BaseException as error:
+            self._report(error, pauses=False)
+
+    def _report(self, error: BaseException, pauses: bool) -> None:
+        if pauses:
             with self._changed:
                 self._run = self._pacer = None
-            self._mailbox.post(Notice(describe_error(error), is_error=True))
-            return False
-        return True
+        self._mailbox.post(Notice(describe_error(error), is_error=True))

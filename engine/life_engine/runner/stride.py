@@ -43,7 +43,7 @@ class Stride:
         return STALLED_SECONDS if self.size > 1 else math.inf
 
     def stall(self) -> None:
-        self.size = max(self.size // PARTS_OF_A_STALLED_STRIDE, 1)
+        self._resize(self.size // PARTS_OF_A_STALLED_STRIDE)
         self._parts_left = PARTS_OF_A_STALLED_STRIDE
 
     def record(self, seconds: float) -> None:
@@ -55,14 +55,18 @@ class Stride:
             # At the limit, a slow stride is more likely a collection of garbage than chaos.
             if self.size < self._limit:
                 self._trial_seconds = TRIAL_SECONDS + TRIAL_FACTOR * seconds
-                self.size *= 1 if self._parts_left else 2
+                self._resize(self.size * (1 if self._parts_left else 2))
         elif self._rest_left > 0:
             self._rest_left -= seconds
             may_shrink = self.size > USUAL_LEAST_SIZE or seconds > SLOWEST_SECONDS
             if (self._rest_left <= 0 and may_shrink) or seconds > 2 * SLOWEST_SECONDS:
-                self.size = max(self.size // 2, 1)
+                self._resize(self.size // 2)
         else:
             self._survey(seconds)
+
+    def _resize(self, size: int) -> None:
+        """To a power of two, or to the limit, which need not be one."""
+        self.size = min(1 << (max(size, 1) - 1).bit_length(), self._limit)
 
     def _survey(self, seconds: float) -> None:
         self._rates[self.size] = self.size / seconds
@@ -71,7 +75,7 @@ class Stride:
         if self.size < self._limit and seconds < (
             SLOWEST_SECONDS if choice == self.size else SLOW_SECONDS
         ):
-            self.size *= 2
+            self._resize(2 * self.size)
         else:
             self.size = choice
             self._rates.clear()

@@ -1,7 +1,7 @@
 """What the field holds at every generation, given the edits made along the way."""
 
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import count
 
@@ -63,12 +63,13 @@ def replay(start: Pattern, target: int, *, exploring: bool = False) -> Iterator[
 class Timeline:
     """A story, with the checkpoints and populations known to follow from it."""
 
-    def __init__(self, start: Pattern) -> None:
-        self.story: Story = (Edit(start),)
-        self.end = start.generation
+    def __init__(self, edits: Sequence[Pattern], end: int) -> None:
+        self.story: Story = tuple(map(Edit, edits))
+        self.end = max(end, edits[-1].generation)
         self.checkpoints = Checkpoints()
         self.populations = Populations()
-        self.populations.add(start.generation, start.population)
+        for edit in edits:
+            self.populations.add(edit.generation, edit.population)
 
     @property
     def start(self) -> int:
@@ -94,6 +95,7 @@ class Timeline:
         self.checkpoints.drop_from(min(fork, end + 1))
         self.populations.drop_from(min(fork, end + 1))
         self.story, self.end = story, end
+        self.populations.add(self.start, story[0].pattern.population)
 
     def forget_before(self, generation: int) -> None:
         """Start at the edit in force at this generation. There must be no checkpoints."""

@@ -1,10 +1,10 @@
 """The undo history."""
 
 from collections import deque
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from typing import Any
 
 from life_engine.pattern import Pattern
-from life_engine.runner.job import Callback
 from life_engine.runner.timeline import Story
 
 MOST_ENTRIES = 10_000
@@ -23,13 +23,16 @@ class Moment:
 
 @dataclass
 class Entry:
-    """One thing to undo or redo, by going to `moment`. Changes of one `group` share an entry."""
+    """One thing to undo or redo, by going to `moment`. Changes of one `group` share an entry.
+
+    `selections` are the one to go back to and the one left behind, if the change set a selection.
+    """
 
     label: str
     moment: Moment
     group: object
-    applied: list[Callback] = field(default_factory=list)
-    reverted: list[Callback] = field(default_factory=list)
+    is_edit: bool = False
+    selections: tuple[Any, Any] | None = None
 
 
 class UndoHistory:
