@@ -1,5 +1,7 @@
 """The command line, as a user types it."""
 
+import errno
+import io
 import json
 import os
 import select
@@ -15,7 +17,7 @@ import pytest
 from PIL import Image, ImageSequence
 
 import life_engine as life
-from life_viewer.cli import main
+from life_viewer.cli import main, terminal
 from life_viewer.cli.arguments import parse_arguments
 from life_viewer.counts import parse_count
 from life_viewer.field import PALETTES
@@ -182,14 +184,14 @@ def test_a_pipeline_that_closes_early_ends_quietly():
 def test_a_terminal_shows_progress_and_ctrl_c_is_clean():
     import termios
 
-    screen, terminal = os.openpty()
-    termios.tcsetwinsize(terminal, (24, 80))
+    screen, line_end = os.openpty()
+    termios.tcsetwinsize(line_end, (24, 80))
     line = "run acorn -g 1e9 --rule B2/S -o g.rle"
     shown = b""
     # A test run in the background inherits an order to ignore Ctrl+C, and would pass it on.
     heed_ctrl_c = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
     with subprocess.Popen(
-        [*PROGRAM, *line.split()], stderr=terminal, preexec_fn=heed_ctrl_c
+        [*PROGRAM, *line.split()], stderr=line_end, preexec_fn=heed_ctrl_c
     ) as process:
         try:
             while b"Running" not in shown:
@@ -202,7 +204,7 @@ def test_a_terminal_shows_progress_and_ctrl_c_is_clean():
     while select.select([screen], [], [], 0.1)[0]:
         shown += os.read(screen, 4096)
     os.close(screen)
-    os.close(terminal)
+    os.close(line_end)
     assert shown.count(b"\n") == 1
     assert shown.endswith(b"infinite-life: interrupted\r\n")
     assert cells_of(life.load("g.rle")) == GLIDER
@@ -222,3 +224,51 @@ def test_a_region_takes_numbers_as_the_other_options_do():
     region = ["-10", "2^31", "1e3", "1,000"]
     arguments = parse_arguments(["render", "glider", "-o", "a.png", "--region", *region])
     assert arguments.region == [-10, 2**31, 1000, 1000]
+
+
+def test_the_window_takes_several_patterns():
+    assert parse_arguments(["a.rle", "--memory", "64", "b.rle"]).patterns == ["a.rle", "b.rle"]
+    assert parse_arguments([]).patterns == []
+
+
+def test_a_piped_pattern_is_exact_utf_8_under_any_code_page(monkeypatch):
+    comments = ("Кок’s galaxy → é", "a\u00a0b\tc")
+    life.save(life.load("g.rle").with_notes(comments=comments), "noted.rle")
+    piped = io.BytesIO()
+    monkeypatch.setattr(sys, "stdout", io.TextIOWrapper(piped, "cp1252"))
+    assert main(["run", "noted.rle", "-g", "0", "-o", "-"]) == 0
+    assert piped.getvalue().splitlines() == Path("noted.rle").read_bytes().splitlines()
+    assert comments[0].encode() in piped.getvalue()
+
+
+def test_a_closed_pipe_is_known_as_windows_reports_it(monkeypatch, capsys):
+    class ClosedPipe(io.FileIO):
+        def write(self, _):
+            raise OSError(errno.EINVAL, "Invalid argument")
+
+    with ClosedPipe("pipe", "w") as pipe:
+        monkeypatch.setattr(sys, "stdout", pipe)
+        assert main(["run", "g.rle", "-g", "0"]) == 141
+    assert capsys.readouterr().err == ""
+
+
+def test_ctrl_c_waits_until_the_bar_is_made_and_the_bar_is_cleared(command, monkeypatch):
+    from tqdm import tqdm
+
+    construct, bars = tqdm.__init__, []
+
+    def interrupted(bar, **options):
+        bars.append(bar)
+        signal.raise_signal(signal.SIGINT)
+        construct(bar, **options)
+
+    monkeypatch.setattr(tqdm, "__init__", interrupted)
+    monkeypatch.setattr(terminal, "BAR_DELAY_SECONDS", -1)
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
+    usual = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        status, _, err = command("run acorn -g 1e9 --rule B2/S")
+    finally:
+        signal.signal(signal.SIGINT, usual)
+    assert (status, err.rsplit("\r")[-1]) == (130, "infinite-life: interrupted\n")
+    assert [bar.disable for bar in bars] == [True]

@@ -1,12 +1,11 @@
 """The `infinite-life` command."""
 
-import io
 import os
 import sys
 from collections.abc import Sequence
 
 from life_viewer.cli.arguments import UsageError, parse_arguments
-from life_viewer.cli.terminal import complain
+from life_viewer.cli.terminal import complain, prepare_streams
 
 FAILED = 1
 MISUSED = 2
@@ -17,8 +16,7 @@ PIPE_CLOSED = 141
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Carry out a command line, and return the exit status. A failure prints one line."""
-    # A stream that was closed before the start is None.
-    sys.stdout, sys.stderr = sys.stdout or io.StringIO(), sys.stderr or io.StringIO()
+    prepare_streams()
     try:
         arguments = parse_arguments(sys.argv[1:] if argv is None else argv)
         # The engine is slow to import: help does not wait for it, and Ctrl+C is caught meanwhile.

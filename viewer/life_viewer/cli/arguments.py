@@ -63,13 +63,15 @@ def _window_parser(common: _Parser) -> _Parser:
     commands = "\n".join(f"  {name:10}{summary}" for name, summary in COMMANDS.items())
     parser = _Parser(
         PROGRAM,
-        usage=f"%(prog)s [--memory MB] [PATTERN]\n       %(prog)s {{{','.join(COMMANDS)}}} ...",
+        usage=f"%(prog)s [options] [PATTERN ...]\n       %(prog)s {{{','.join(COMMANDS)}}} ...",
         description="Watch and edit Conway's Game of Life. With no command, open the window.",
         epilog=f"commands:\n{commands}\n\nEach command has its own --help.",
         formatter_class=argparse.RawDescriptionHelpFormatter,
         parents=[common],
     )
-    parser.add_argument("pattern", nargs="?", metavar="PATTERN", help=PATTERN_HELP)
+    parser.add_argument(
+        "patterns", nargs="*", metavar="PATTERN", help=f"{PATTERN_HELP}; each opens in a tab"
+    )
     parser.add_argument("--version", action=_ShowVersion, nargs=0, help="show the version and exit")
     return parser
 

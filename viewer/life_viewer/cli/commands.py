@@ -11,7 +11,7 @@ from pathlib import Path
 
 import life_engine as life
 from life_viewer.cli.arguments import UsageError
-from life_viewer.cli.terminal import ProgressBar, complain, say
+from life_viewer.cli.terminal import ProgressBar, complain, say, send_file
 from life_viewer.field import View, animation_bounds, check_export, export_image
 from life_viewer.sources import STANDARD_INPUT, Opened, open_source
 from life_viewer.storage import why_unwritable
@@ -25,7 +25,7 @@ def carry_out(arguments: Namespace) -> int:
     if arguments.command is None:
         from life_viewer.app import open_window
 
-        return open_window(arguments.pattern)
+        return open_window(*arguments.patterns)
     # By default the process would end at once, and leave half a file beside the output.
     usual = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     try:
@@ -51,10 +51,18 @@ def _run(arguments: Namespace) -> None:
     with _progress("Running"):
         pattern = opened.pattern.advance(arguments.generations)
         summary = _as_json(pattern) if arguments.json else _as_table(pattern)
-    with _progress("Saving"):
-        if output == STANDARD_OUTPUT:
-            summary = life.to_text(pattern).rstrip("\n")
-        elif output:
+    _deliver(pattern, output, summary)
+
+
+def _deliver(pattern: life.Pattern, output: Path | None, summary: str) -> None:
+    """Save the pattern and print the summary; or print the pattern, and nothing else."""
+    if output == STANDARD_OUTPUT:
+        with _progress("Saving"):
+            text = life.to_text(pattern)
+        send_file(text)
+        return
+    if output:
+        with _progress("Saving"):
             life.save(pattern, output)
     say(summary)
 
