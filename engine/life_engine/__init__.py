@@ -19,7 +19,14 @@ from life_engine.pattern import Pattern
 from life_engine.progress import portion, report, watching
 from life_engine.rules import LIFE, RULE_PRESETS, Grid, Rule, parse_rule
 from life_engine.runner import Job, Jobs, Notice, Runner, Snapshot, Speed, describe_error
-from life_engine.store import memory_usage, on_memory_pressure, set_memory_budget
+from life_engine.store import (
+    Rank,
+    borrowing,
+    memory_usage,
+    on_memory_pressure,
+    set_memory_budget,
+    spare_bytes,
+)
 
 __all__ = [
     "FIELD_SIDE",
@@ -39,11 +46,13 @@ __all__ = [
     "Pattern",
     "PatternError",
     "PickedObject",
+    "Rank",
     "Rect",
     "Rule",
     "Runner",
     "Snapshot",
     "Speed",
+    "borrowing",
     "census",
     "common_name",
     "describe_error",
@@ -66,6 +75,7 @@ __all__ = [
     "report",
     "save",
     "set_memory_budget",
+    "spare_bytes",
     "to_text",
     "warm_up",
     "watching",

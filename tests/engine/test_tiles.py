@@ -254,7 +254,7 @@ def test_the_tree_wraps_once_it_spans_the_torus():
 
 def test_ctrl_c_just_after_a_kernel_does_not_spoil_the_next_step(monkeypatch):
     def interrupted(field, heap):
-        tiles.publish(field.field, heap, 0, transfer.SCION, 10**6)
+        tiles.publish(field.field, heap, 0, transfer.new_scion(), 10**6)
         raise KeyboardInterrupt
 
     soup = life.random_fill((-30, -30, 60, 60), 0.4, seed=8, rule="B3/S23:P200,200")

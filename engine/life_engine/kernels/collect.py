@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 from life_engine.kernels.heap import (
     CHUNK_UNITS,
-    LEAVES,
     LOW_HALF,
     NODES,
     Heap,
@@ -101,5 +100,5 @@ def mark_journal(heap: Heap, marks: Ints) -> None:
         found = entry & LOW_HALF
         if not _is_marked(marks, found):
             marks[found >> 6] |= 1 << (found & 63)
-            if entry >> 32 & 1 != LEAVES:
+            if entry >> 32 & 3 == NODES:
                 heap.nodes[found].tag = 0

@@ -1,11 +1,12 @@
 """The heap of hash-consed nodes and leaves: equal squares have equal ids.
 
 An id counts 32-byte units. A node takes one and a leaf takes four: 32 rows of 32 bits, with column
-x in bit x. Id 0 is empty space at every level. Each chunk of the heap holds nodes or leaves, never
-both, and a node's children never change, so whatever a pinned root reaches is safe to read.
+x in bit x. Id 0 is empty space at every level. A small leaf takes one unit: 4x4 states, a byte each,
+where a node has its children. Each chunk of the heap holds one kind of thing, and a node's children
+never change, so whatever a pinned root reaches is safe to read.
 
-The table finds an id from its contents. An entry is hash << 32 | id, or 0; the lowest bit of the
-hash tells leaves from nodes. Entries lie in order of hash, so copying a table streams through it.
+The table finds an id from its contents. An entry is hash << 32 | id, or 0; the lowest two bits of
+the hash are the kind. Entries lie in order of hash, so copying a table streams through it.
 """
 
 from typing import Annotated, Any, NamedTuple
@@ -32,7 +33,9 @@ UNIT_BYTES = 32
 LEAF_UNITS = 4
 CHUNK_UNITS = 1024
 CHUNK_WORDS = CHUNK_UNITS // 64
-NODES, LEAVES, UNCLAIMED, RESERVED = range(4)
+NODES, LEAVES, SMALL_LEAVES, UNCLAIMED, RESERVED = range(5)
+KINDS = SMALL_LEAVES + 1
+SMALL_LEAF_LEVEL = 2
 
 LOW_HALF = 0xFFFFFFFF
 LOOKUP_BATCH = 576
@@ -51,11 +54,12 @@ HEAP_STATE = np.dtype(
         ("entry_limit", "i8"),
         ("chunk_limit", "i8"),
         ("chunks_touched", "i8"),
-        # For nodes and for leaves: free ids are supply[next_id:last_id], found up to word `swept`.
-        ("next_id", "i8", 2),
-        ("last_id", "i8", 2),
-        ("swept", "i8", 2),
-        ("supply", "u4", (2, SUPPLY_SIZE)),
+        ("kinds", "i8"),  # those in use: small leaves get no room until a rule needs them
+        # For each kind: free ids are supply[next_id:last_id], found up to word `swept`.
+        ("next_id", "i8", KINDS),
+        ("last_id", "i8", KINDS),
+        ("swept", "i8", KINDS),
+        ("supply", "u4", (KINDS, SUPPLY_SIZE)),
         # While a new table is being built, every entry that is made or found is noted for it.
         ("journaling", "i8"),
         ("journal_length", "i8"),
@@ -145,14 +149,14 @@ def _scramble(word: Value) -> Value:
 @vector_code(Rows, int, returns=int)
 def _hash_leaf(rows: Memory, index: Value) -> Value:
     pairs = (load_leaf(rows, index) + _SALT).split(64)
-    return (_scramble(((pairs & LOW_HALF) * (pairs >> 32)).reduce("add")) >> 32) | LEAVES
+    return (_scramble(((pairs & LOW_HALF) * (pairs >> 32)).reduce("add")) >> 34 << 2) | LEAVES
 
 
 @vector_code(Rows, int, returns=int)
 def hash_key(keys: Memory, index: Value) -> Value:
-    """32 well-mixed bits, the lowest 0, from the four words that start a row."""
+    """32 well-mixed bits, the lowest two 0, from the four words that start a row."""
     north, south = (keys.load(index, 64, skip=half) for half in range(2))
-    return (_scramble(_scramble(north * 0x9E3779B97F4A7C15) + south) >> 33) << 1
+    return (_scramble(_scramble(north * 0x9E3779B97F4A7C15) + south) >> 34) << 2
 
 
 @vector_code(Rows, int, returns=int)
@@ -213,9 +217,9 @@ def _restock(heap: Heap, kind: int) -> None:
 
 @inline
 def has_room(heap: Heap, count: int) -> bool:
-    """Whether `count` more look-ups, of nodes or of leaves, are sure to succeed."""
+    """Whether `count` more look-ups, of any kind, are sure to succeed."""
     state = heap.state
-    for kind in range(2):
+    for kind in range(state.kinds):
         if state.last_id[kind] - state.next_id[kind] < count:
             _restock(heap, kind)
             if state.last_id[kind] < count:
@@ -273,7 +277,7 @@ def _find_batch(heap: Heap, kind: int, contents: Rows, ids: Ids, count: int) -> 
         if kind == LEAVES:
             hashed, occupied = _hash_leaf(contents, index), leaf_columns(contents, index)
         else:
-            hashed, occupied = hash_key(contents, index), key_bits(contents, index)
+            hashed, occupied = hash_key(contents, index) | kind, key_bits(contents, index)
         _prefetch_slots(table, home_slot(hashed, len(table)))
         ids[unsigned(index)] = 0
         state.hashes[unsigned(wanted)], state.wanted[unsigned(wanted)] = hashed, index
@@ -302,15 +306,15 @@ def _find_batch(heap: Heap, kind: int, contents: Rows, ids: Ids, count: int) -> 
 
 @routine
 def find_batch(heap: Heap, kind: int, contents: Rows, ids: Ids, count: int) -> None:
-    """Set `ids` from the first rows of `contents`, which are keys or leaves.
+    """Set `ids` from the first rows of `contents`, which are keys, leaves or small leaves.
 
     The caller has checked for room, and asks for at most LOOKUP_BATCH.
     """
-    # Each branch inlines the search with its kind as a constant.
+    # Each branch inlines the search for its own size of row.
     if kind == LEAVES:
         _find_batch(heap, LEAVES, contents, ids, count)
     else:
-        _find_batch(heap, NODES, contents, ids, count)
+        _find_batch(heap, kind & SMALL_LEAVES, contents, ids, count)
 
 
 @kernel

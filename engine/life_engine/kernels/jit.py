@@ -4,14 +4,16 @@ A function is compiled once, for the types in its annotations, so no later call 
 compiler. `int` means int64. Kernels allocate nothing, check no bounds and release the GIL.
 """
 
+import inspect
 from collections.abc import Callable
-from functools import cache
-from typing import Annotated, Any, NamedTuple, TypeVar, cast, get_args, get_origin
+from functools import partial
+from typing import Annotated, Any, NamedTuple, TypeVar, cast, get_args, get_origin, overload
 
 import numba
 import numpy as np
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import CPUDispatcher
+from numba.extending import intrinsic
 from numpy.typing import NDArray
 
 from life_engine.kernels.cache import KernelCache
@@ -68,16 +70,25 @@ def numba_type(annotation: Any) -> Any:
     return _SCALARS[annotation]
 
 
+def _signature(function: Callable[..., Any]) -> Any:
+    types = {name: numba_type(each) for name, each in function.__annotations__.items()}
+    return types.pop("return")(*types.values())
+
+
 class _Compiled(CPUDispatcher):  # type: ignore[misc]
     """A dispatcher that compiles its annotated signature on first use, and no other."""
 
-    def prepare(self) -> None:
-        with global_compiler_lock:
-            if self._can_compile:
-                types = {name: numba_type(a) for name, a in self.py_func.__annotations__.items()}
-                result = types.pop("return")
-                self.compile(result(*types.values()))
-                self.disable_compile()
+    # Kept apart from numba's OrderedDict, which turns a Ctrl+C during a look-up into a KeyError.
+    _result: Any = None
+
+    def prepare(self) -> Any:
+        if self._result is None:
+            with global_compiler_lock:
+                if self._can_compile:
+                    self.compile(_signature(self.py_func))
+                    self.disable_compile()
+                [self._result] = dict.values(self.overloads)
+        return self._result
 
     def get_call_template(self, args: Any, kws: Any) -> Any:
         self.prepare()
@@ -88,12 +99,22 @@ class _Compiled(CPUDispatcher):  # type: ignore[misc]
         return self
 
 
-def kernel(function: Function) -> Function:
-    """Compile a function that Python calls (other kernels may too), and cache it on disk."""
+@overload
+def kernel(function: Function) -> Function: ...
+@overload
+def kernel(*, on_demand: bool) -> Callable[[Function], Function]: ...
+def kernel(function: Any = None, *, on_demand: bool = False) -> Any:
+    """Compile a function that Python calls (other kernels may too), and cache it on disk.
+
+    `warm_up` leaves out those that are `on_demand`, which many people never need.
+    """
+    if function is None:
+        return partial(kernel, on_demand=on_demand)
     compiled = _Compiled(function, targetoptions=dict(_OPTIONS))
     compiled._cache = KernelCache(function)
-    _kernels.append(compiled)
-    return cast(Function, compiled)
+    if not on_demand:
+        _kernels.append(compiled)
+    return compiled
 
 
 def routine(function: Function, **options: bool) -> Function:
@@ -107,22 +128,52 @@ def inline(function: Function) -> Function:
     return routine(function, forceinline=True)
 
 
-@cache
-def _entry_point(compiled: _Compiled) -> Any:
-    compiled.prepare()
-    return next(iter(compiled.overloads.values())).entry_point
-
-
 def unchecked(function: Function) -> Function:
     """A kernel without numba's check of its arguments' types, which takes microseconds.
 
     For the calls that every small step or edit makes, with arrays that the engine itself laid out.
     """
-    return cast(Function, _entry_point(function))
+    return cast(Function, cast(_Compiled, function).prepare().entry_point)
+
+
+def emitted(signature: Any, emit: Callable[..., Any]) -> Callable[..., Any]:
+    """A function for kernels, whose code is written by `emit(context, builder, arguments)`."""
+
+    def define(*_: Any) -> Any:
+        return signature, lambda context, builder, _, arguments: emit(context, builder, arguments)
+
+    names = [f"argument{n}" for n in range(1 + len(signature.args))]
+    parameters = [inspect.Parameter(name, inspect.Parameter.POSITIONAL_ONLY) for name in names]
+    define.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    return cast(Callable[..., Any], intrinsic(define))
+
+
+def address_of(function: Callable[..., Any]) -> int:
+    """Where a kernel's machine code is, for a `by_address` function with the same annotations."""
+    result = cast(_Compiled, function).prepare()
+    return int(result.library.get_pointer_to_function(result.fndesc.llvm_func_name))
+
+
+def by_address(prototype: Callable[..., Any]) -> Callable[..., Any]:
+    """A function that takes a kernel's address, then the prototype's arguments, and calls it.
+
+    The caller is compiled without the callee, so one loop serves rules that come much later.
+    """
+    callee = _signature(prototype)
+
+    def emit(context: Any, builder: Any, arguments: list[Any]) -> Any:
+        convention, types = context.call_conv, (callee.return_type, callee.args)
+        code = builder.inttoptr(arguments[0], convention.get_function_type(*types).as_pointer())
+        status, result = convention.call_function(builder, code, *types, arguments[1:])
+        with builder.if_then(status.is_error, likely=False):
+            convention.return_status_propagate(builder, status)
+        return result
+
+    return emitted(callee.return_type(numba.int64, *callee.args), emit)
 
 
 def warm_up() -> None:
-    """Compile every kernel now, or load it from the cache, reporting progress."""
+    """Compile what Life needs now, or load it from the cache, reporting progress."""
     for done, compiled in enumerate(_kernels):
         report(done / len(_kernels))
         compiled.prepare()

@@ -7,6 +7,7 @@ keys of the node's four children. The cost follows the number of distinct keys, 
 - MIRROR: the node. `x` and `y` say whether to flip those axes, after swapping them if `width` is 1.
 - WINDOW: four nodes in a square; the result is the node-sized window at (`x`, `y`) inside them.
 - CROP: the node, then its left column and its top row, each WITHIN if the rectangle spans it.
+- CONVERT: up to four nodes in the same place. `x` is the address of a `_convert_square`.
 """
 
 from typing import Annotated, Any, NamedTuple
@@ -29,11 +30,12 @@ from life_engine.kernels.heap import (
     keys_differ,
     leaf_row,
 )
-from life_engine.kernels.jit import Ids, Rows, inline, kernel, signed
+from life_engine.kernels.jit import Ids, Rows, by_address, inline, kernel, signed
 
-UNION, INTERSECTION, SYMMETRIC_DIFFERENCE, DIFFERENCE, MIRROR, WINDOW, CROP = range(7)
+UNION, INTERSECTION, SYMMETRIC_DIFFERENCE, DIFFERENCE, MIRROR, WINDOW, CROP, CONVERT = range(8)
 WITHIN, OUTSIDE = 1, 2  # no node starts at these coordinates
 UNSETTLED = -1
+CONVERT_ROOM = 128
 
 REWRITE_STATE = np.dtype([("level", "i8"), ("memo_writes", "i8")])
 
@@ -53,9 +55,14 @@ class Rewrite(NamedTuple):
     children: Rows
     children_done: Ids
     memo: Rows  # a key and its result in each row; a new key evicts an old one
-    leaf: Rows
+    leaf: Rows  # with CONVERT_ROOM rows to spare
     leaf_id: Ids
     state: Annotated[Any, REWRITE_STATE]
+
+
+@by_address
+def _convert_square(heap: Heap, key: Ids, plane: int, scratch: Rows) -> int:  # type: ignore[empty-body]
+    """The result for a key of the leaves' level, in at most CONVERT_ROOM look-ups."""
 
 
 @inline
@@ -85,8 +92,8 @@ def _settle(edit: Edit, keys: Rows, level: int) -> int:
         if a == 0 or key[1] == OUTSIDE or key[2] == OUTSIDE:
             return 0
         return a if key[1] == WITHIN and key[2] == WITHIN else UNSETTLED
-    if operation == MIRROR:
-        return UNSETTLED if a else 0
+    if operation in (MIRROR, CONVERT):
+        return UNSETTLED if key_bits(keys, level) else 0
     if a and b and a != b:
         return UNSETTLED
     # With equal or empty operands, the operation on their ids gives the id of the result.
@@ -120,7 +127,8 @@ def _key_child(heap: Heap, edit: Edit, keys: Rows, level: int, quarter: int) -> 
         child[1] = WITHIN if key[1] == WITHIN else key[1] + (x << (level - 1))
         child[2] = WITHIN if key[2] == WITHIN else key[2] + (y << (level - 1))
     else:
-        child[0], child[1] = heap.units[key[0], quarter], heap.units[key[1], quarter]
+        for word in range(4):
+            child[word] = heap.units[key[word], quarter]
 
 
 @inline
@@ -186,9 +194,11 @@ def resume_rewrite(heap: Heap, job: Rewrite, edit: Edit, fuel: int) -> int:
             if done == 0 and not keys_differ(keys, level, memo, slot):
                 result = memo[slot, 4]
             elif done == 4 or level == LEAF_LEVEL:
-                if not has_room(heap, 1):
+                if not has_room(heap, CONVERT_ROOM):
                     return NO_ROOM
-                if level == LEAF_LEVEL:
+                if level == LEAF_LEVEL and edit.operation == CONVERT:
+                    result = _convert_square(edit.x, heap, keys[level], edit.y, job.leaf)
+                elif level == LEAF_LEVEL:
                     _edit_leaf(heap, edit, keys[level], job.leaf)
                     find_batch(heap, LEAVES, job.leaf, job.leaf_id, 1)
                     result = job.leaf_id[0]

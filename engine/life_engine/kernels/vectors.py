@@ -7,17 +7,14 @@ its Python loops are unrolled.
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from functools import cache, wraps
 from typing import Any
 
 import numba
 from llvmlite import ir
 from numba.core import cgutils
-from numba.core.imputils import lower_builtin
-from numba.core.registry import cpu_target
-from numba.core.typing.templates import ConcreteTemplate, infer_global
 
-from life_engine.kernels.jit import numba_type
+from life_engine.kernels.cache import processor
+from life_engine.kernels.jit import emitted, numba_type
 
 I32, I64 = ir.IntType(32), ir.IntType(64)
 
@@ -117,6 +114,9 @@ class Value:
         name = f"llvm.vector.reduce.{operation}.v{self.lanes}i{self.bits}"
         return self.call(name, self.llvm.type.element)
 
+    def least(self, other: "Value") -> "Value":
+        return self.call(f"llvm.umin.v{self.lanes}i{self.bits}", self.llvm.type, other.llvm)
+
     def count_ones(self) -> "Value":
         vector = f"v{self.lanes}" if self.lanes else ""
         return self.call(f"llvm.ctpop.{vector}i{self.bits}", self.llvm.type)
@@ -174,27 +174,25 @@ def vector_code(
     """Make a function that kernels can call with these types, and that sees Values and Memory."""
     signature = numba_type(returns)(*map(numba_type, parameters))
 
-    def register(emit: Callable[..., Any]) -> Callable[..., Any]:
-        @wraps(emit)
-        def handle(*arguments: Any) -> Any:
-            raise TypeError(f"only a kernel can call {emit.__name__}")
-
-        def lower(context: Any, builder: Any, _: Any, arguments: list[Any]) -> Any:
+    def register(function: Callable[..., Any]) -> Callable[..., Any]:
+        def emit(context: Any, builder: Any, arguments: list[Any]) -> Any:
             wrapped = [
                 Memory(context, builder, kind, argument)
                 if isinstance(kind, numba.types.Array)
                 else Value(builder, argument)
                 for kind, argument in zip(signature.args, arguments, strict=True)
             ]
-            result = emit(*wrapped)
+            result = function(*wrapped)
             return context.get_dummy_value() if returns is None else result.resize(64).llvm
 
-        template = type(emit.__name__, (ConcreteTemplate,), {"key": handle, "cases": [signature]})
-        infer_global(handle, numba.types.Function(template))
-        lower_builtin(handle, *signature.args)(lower)
-        return handle
+        return emitted(signature, emit)
 
     return register
+
+
+def offset_of(dtype: Any, field: str, bits: int) -> int:
+    """How many integers of this width lie before a field of a record."""
+    return int(dtype.fields[field][1]) * 8 // bits
 
 
 def join(parts: list[Value]) -> Value:
@@ -206,9 +204,8 @@ def join(parts: list[Value]) -> Value:
     return parts[0].pick(range(lanes))
 
 
-@cache
 def has_avx512() -> bool:
-    return "+avx512f" in cpu_target.target_context.codegen().magic_tuple()[2]
+    return "+avx512f" in processor()[2]
 
 
 def gate(logic: Callable[[Any, Any, Any], Any], a: Value, b: Value, c: Value) -> Value:

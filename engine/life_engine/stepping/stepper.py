@@ -7,7 +7,7 @@ import weakref
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from life_engine.errors import Cancelled, MemoryBudgetError
+from life_engine.errors import Cancelled
 from life_engine.kernels.evolve import TABLE
 from life_engine.kernels.tiles import MAX_STRIDE
 from life_engine.progress import report
@@ -16,7 +16,8 @@ from life_engine.stepping.jumps import MAX_LOG2, Jumper
 from life_engine.stepping.odds import Odds
 from life_engine.stepping.program import program_for
 from life_engine.stepping.tile_field import TileField, TilesFull
-from life_engine.store.store import HeapFull, Root, store
+from life_engine.store.budget import Rank, budget
+from life_engine.store.store import HeapFull, Root, release_something
 
 # A change of stride wakes every tile, so steps shorter than this use one that divides them.
 _SHORT_STEP = 128
@@ -80,7 +81,7 @@ class _IdleTiles(weakref.WeakKeyDictionary["Stepper", TileField]):
 
 
 _idle_tiles = _IdleTiles()
-store.on_pressure(_idle_tiles.release)
+budget.add_holder(_idle_tiles.release, Rank.CACHE)
 
 
 class Stepper:
@@ -136,7 +137,7 @@ class Stepper:
         except HeapFull:
             run.max_log2 = (count.bit_length() - 1) // 2
             if count == 1:
-                store.release_something()
+                release_something()
         else:
             run.max_log2 = min(run.max_log2 + 1, MAX_LOG2)
             run.remaining -= count
@@ -195,10 +196,7 @@ class Stepper:
                 self.tile_for(run, min(run.remaining, _CYCLE_CHECK_GENERATIONS))
             except TilesFull:
                 if not run.make_room_for_tiles():
-                    budget = f"the memory budget of {store.megabytes:,} MB"
-                    raise MemoryBudgetError(
-                        f"stepping this grid takes more than {budget}"
-                    ) from None
+                    raise budget.exceeded("stepping this grid") from None
                 landmark, since_landmark = run.root, 0
                 continue
             since_landmark += _CYCLE_CHECK_GENERATIONS

@@ -14,6 +14,7 @@ from life_engine.progress import report
 from life_engine.rules import Rule
 from life_engine.stepping.program import program_for
 from life_engine.store import transfer
+from life_engine.store.budget import budget
 from life_engine.store.memory import new_record, reserve
 from life_engine.store.store import EMPTY, Root, store
 
@@ -29,7 +30,7 @@ class TilesFull(Exception):
 
 def most_leaves() -> int:
     """The largest pattern that is ever unpacked into tiles."""
-    return store.shares.heap_and_tiles // 4 // TILE_BYTES
+    return budget.shares.heap_and_loans // 4 // TILE_BYTES
 
 
 class TileField:
@@ -37,7 +38,7 @@ class TileField:
 
     def __init__(self, rule: Rule) -> None:
         self.rule = rule
-        self._roots = [EMPTY, EMPTY]
+        self._roots, self._scion = [EMPTY, EMPTY], transfer.new_scion()
         self._latest: Root | None = EMPTY  # the current generation, if it has been published
         self._stride, self._fuel = 1, _FIRST_SLICE_TILES
         state = new_record(tile_tree.FIELD_STATE)
@@ -138,7 +139,7 @@ class TileField:
     def resume(self, heap: Heap) -> int:
         source, entries = self.field.state["source"], heap.state["entries"]
         root, outcome = unchecked(tiles.publish)(
-            self.field, heap, self._roots[source].id, transfer.SCION, transfer.ROWS_A_SLICE
+            self.field, heap, self._roots[source].id, self._scion, transfer.ROWS_A_SLICE
         )
         self._roots[source] = Root(root)
         store.short_lived_entries += heap.state["entries"] - entries

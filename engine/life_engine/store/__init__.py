@@ -1,5 +1,13 @@
 """The one heap that all patterns share, and the operations on its roots."""
 
-from life_engine.store.store import memory_usage, on_memory_pressure, set_memory_budget
+from life_engine.store.budget import Rank, on_memory_pressure
+from life_engine.store.store import borrowing, memory_usage, set_memory_budget, spare_bytes
 
-__all__ = ["memory_usage", "on_memory_pressure", "set_memory_budget"]
+__all__ = [
+    "Rank",
+    "borrowing",
+    "memory_usage",
+    "on_memory_pressure",
+    "set_memory_budget",
+    "spare_bytes",
+]

@@ -12,7 +12,7 @@ import numpy as np
 
 from life_engine.kernels import collect
 from life_engine.kernels import heap as layout
-from life_engine.kernels.heap import CHUNK_UNITS, CHUNK_WORDS, LEAF_UNITS, LEAVES, NODES, Heap
+from life_engine.kernels.heap import CHUNK_UNITS, CHUNK_WORDS, LEAF_UNITS, LEAVES, Heap
 from life_engine.kernels.jit import Ids, Ints
 from life_engine.store.memory import reserve, touch_soon
 
@@ -81,16 +81,17 @@ def _live_by_chunk(marks: Ints, chunks: int) -> Ints:
 
 
 def occupancy(heap: Heap, chunk_limit: int) -> tuple[int, float]:
-    """After a collection: the bytes alive, and how full the heap is for nodes or for leaves."""
+    """After a collection: the bytes alive, and how full the heap is for its fullest kind."""
     live, kinds = _live_by_chunk(heap.survivors, heap.state["chunks_touched"]), heap.chunk_kinds
     # Chunks past the limit may hold live data, but give no room.
     usable = kinds[: max(chunk_limit, 0)]
     unclaimed = np.count_nonzero(usable == layout.UNCLAIMED)
     live_units, fullness = 0, 0.0
-    for kind, units in ((NODES, 1), (LEAVES, LEAF_UNITS)):
+    for kind in range(heap.state["kinds"]):
+        units = LEAF_UNITS if kind == LEAVES else 1
         used = int(live[kinds[: len(live)] == kind].sum()) * units
-        # Each kind's supply of ids may claim chunks before the other gets its turn.
-        chunks = int(np.count_nonzero(usable == kind)) + unclaimed / 2
+        # Each kind's supply of ids may claim chunks before the others get their turn.
+        chunks = int(np.count_nonzero(usable == kind)) + unclaimed / int(heap.state["kinds"])
         room = chunks * CHUNK_UNITS - layout.SUPPLY_SIZE * units
         live_units, fullness = live_units + used, max(fullness, used / room if room > 0 else 1.0)
     return live_units * layout.UNIT_BYTES, fullness

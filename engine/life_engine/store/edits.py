@@ -7,6 +7,7 @@ from life_engine.kernels import rewrite
 from life_engine.kernels.heap import Heap
 from life_engine.kernels.jit import Ids, unchecked
 from life_engine.kernels.rewrite import Edit
+from life_engine.store.budget import budget
 from life_engine.store.memory import new_record
 from life_engine.store.store import Root, store
 
@@ -23,7 +24,7 @@ class _Rewriter:
             children=np.zeros((FIELD_LEVEL + 1, 4), np.uint32),
             children_done=np.zeros(FIELD_LEVEL + 1, np.uint32),
             memo=np.zeros((_FIRST_MEMO_ROWS, _MEMO_ROW_WORDS), np.uint32),
-            leaf=np.empty((1, LEAF_SIDE), np.uint32),
+            leaf=np.empty((1 + rewrite.CONVERT_ROOM, LEAF_SIDE), np.uint32),
             leaf_id=np.empty(1, np.uint32),
             state=new_record(rewrite.REWRITE_STATE),
         )
@@ -34,7 +35,7 @@ class _Rewriter:
         job = self._job
         if job.state["memo_writes"] > len(job.memo) // 2:
             # Starting afresh costs at most the work done so far, which the growth outruns.
-            rows = min(8 * len(job.memo), (store.megabytes << 20) // 16 // (4 * _MEMO_ROW_WORDS))
+            rows = min(8 * len(job.memo), (budget.megabytes << 20) // 16 // (4 * _MEMO_ROW_WORDS))
             if rows > len(job.memo):
                 job = self._job = job._replace(memo=np.zeros((rows, _MEMO_ROW_WORDS), np.uint32))
                 job.state["memo_writes"] = 0

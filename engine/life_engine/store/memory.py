@@ -1,26 +1,34 @@
-"""Reserving memory, and sharing out the budget."""
+"""Reserving memory."""
 
 import mmap
+import os
 import threading
 from contextlib import suppress
 from math import prod
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from life_engine.errors import MemoryBudgetError
 from life_engine.kernels.jit import unchecked
 from life_engine.kernels.pages import touch_pages
 
 HUGE_PAGE = 2 << 20
+# A forked process must get its own copy. Windows has no fork, and charges such a mapping twice.
+_ACCESS = mmap.ACCESS_COPY if hasattr(os, "fork") else mmap.ACCESS_WRITE
 
 
 def reserve(shape: tuple[int, ...], dtype: Any) -> NDArray[Any]:
     """Zeros, aligned to a page, that cost memory only as they are touched and until dropped."""
     size = max(prod(shape) * np.dtype(dtype).itemsize, 1)
     huge = size >= HUGE_PAGE // 2 and hasattr(mmap, "MADV_HUGEPAGE")
-    # A private mapping, so that a forked process gets its own copy.
-    block = mmap.mmap(-1, size + 2 * HUGE_PAGE * huge, access=mmap.ACCESS_COPY)
+    try:
+        block = mmap.mmap(-1, size + 2 * HUGE_PAGE * huge, access=_ACCESS)
+    except OSError as error:
+        raise MemoryBudgetError(
+            f"the system will not give {size >> 20:,} MB more memory; set a smaller memory budget"
+        ) from error
     start = 0
     if huge:
         start = -np.frombuffer(block, np.uint8).ctypes.data % HUGE_PAGE
@@ -40,15 +48,3 @@ def touch_soon(array: NDArray[Any]) -> None:
 def new_record(dtype: np.dtype[Any]) -> Any:
     """A zeroed record that kernels can change in place."""
     return np.zeros(1, dtype)[0]
-
-
-class Shares(NamedTuple):
-    """A budget in bytes. Tiles may also use what the heap has not yet touched of its share."""
-
-    heap: int
-    table: int  # there are two tables while one is rebuilt
-    heap_and_tiles: int
-
-    @classmethod
-    def of(cls, budget: int) -> "Shares":
-        return cls(budget * 19 // 32, budget * 9 // 64, budget * 23 // 32)

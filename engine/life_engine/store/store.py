@@ -1,27 +1,27 @@
-"""The heap's owner: pinned roots, the writers' lock, and the memory budget."""
+"""The heap's owner: pinned roots, the writers' lock, and making room."""
 
-import operator
 import os
 import threading
 import weakref
 from collections.abc import Callable, Generator, Iterator
-from typing import Protocol
+from contextlib import contextmanager
+from functools import cached_property
+from typing import Protocol, cast
 
 import numpy as np
 
-from life_engine.errors import MemoryBudgetError, PatternError
 from life_engine.kernels import heap as layout
 from life_engine.kernels.heap import CHUNK_UNITS, CHUNK_WORDS, NO_ROOM, UNIT_BYTES, Heap
 from life_engine.kernels.jit import Ids, Ints
 from life_engine.progress import report
 from life_engine.store import collector
-from life_engine.store.memory import Shares, new_record, reserve, touch_soon
-
-DEFAULT_MEGABYTES = 2048
-MIN_MEGABYTES, MAX_MEGABYTES = 16, 100_000
+from life_engine.store.budget import Rank, budget
+from life_engine.store.memory import new_record, reserve, touch_soon
 
 CHUNK_BYTES = CHUNK_UNITS * UNIT_BYTES
 FIRST_TABLE_SLOTS = 1 << 16
+# Small jobs never outgrow the first heap, and so never reserve the budget.
+FIRST_CHUNKS = 256
 # At this load the table grows or, at its largest, is collected.
 FULL_LOAD = 0.7
 # Chunks held back so that edits can go on during a collection.
@@ -63,6 +63,22 @@ class HeapFull(Exception):
     """A collection freed too little."""
 
 
+def _reserve_heap(chunks: int, table: Ints) -> Heap:
+    units = reserve((chunks * CHUNK_UNITS, UNIT_BYTES // 4), np.uint32)
+    return Heap(
+        nodes=units.reshape(-1).view(layout.NODE),
+        units=units,
+        table=table,
+        survivors=np.zeros(chunks * CHUNK_WORDS, np.int64),
+        chunk_kinds=np.full(chunks, layout.UNCLAIMED, np.uint8),
+        state=new_record(layout.HEAP_STATE),
+    )
+
+
+def _chunk_limit(heap: Heap) -> int:
+    return min(budget.heap_bytes // CHUNK_BYTES, len(heap.chunk_kinds)) - SPARE_CHUNKS
+
+
 class Store:
     """Readers use `heap` as it stands: it is replaced, never resized. Writers use `write`."""
 
@@ -73,17 +89,9 @@ class Store:
         self._turnstile = threading.Lock()
         self._writers: set[Writer] = set()
         self._upkeep: Iterator[None] | None = None
-        self._releasers: list[weakref.WeakMethod[Callable[[], bool]]] = []
-        self._loans: weakref.WeakKeyDictionary[object, int] = weakref.WeakKeyDictionary()
-        self.megabytes = DEFAULT_MEGABYTES
-        self.shares = Shares.of(DEFAULT_MEGABYTES << 20)
         self.live_bytes = self._chunks_ready = 0
         self._next_table: Ints | None = None
         self.short_lived_entries = 0
-        self.heap = self._reserve_heap(reserve((FIRST_TABLE_SLOTS,), np.int64))
-        self.heap.chunk_kinds[0] = layout.RESERVED
-        self.heap.state["chunks_touched"] = 1
-        self._set_limits()
         if hasattr(os, "register_at_fork"):
             os.register_at_fork(
                 before=self._acquire,
@@ -99,73 +107,49 @@ class Store:
         with self._turnstile:
             self._lock.acquire()
 
-    def _reserve_heap(self, table: Ints) -> Heap:
-        chunks = self.shares.heap // CHUNK_BYTES
-        units = reserve((chunks * CHUNK_UNITS, UNIT_BYTES // 4), np.uint32)
-        return Heap(
-            nodes=units.reshape(-1).view(layout.NODE),
-            units=units,
-            table=table,
-            survivors=np.zeros(chunks * CHUNK_WORDS, np.int64),
-            chunk_kinds=np.full(chunks, layout.UNCLAIMED, np.uint8),
-            state=new_record(layout.HEAP_STATE),
-        )
+    @cached_property
+    def heap(self) -> Heap:
+        heap = _reserve_heap(FIRST_CHUNKS, reserve((FIRST_TABLE_SLOTS,), np.int64))
+        heap.chunk_kinds[0] = layout.RESERVED
+        heap.state["chunks_touched"], heap.state["kinds"] = 1, layout.SMALL_LEAVES
+        self._set_limits(heap)
+        # Of threads that race to here, all get the first one's.
+        return cast(Heap, vars(self).setdefault("heap", heap))
 
     def set_budget(self, megabytes: int) -> None:
-        megabytes = operator.index(megabytes)
-        if not MIN_MEGABYTES <= megabytes <= MAX_MEGABYTES:
-            raise PatternError(
-                f"the memory budget must be from {MIN_MEGABYTES} to {MAX_MEGABYTES:,} megabytes"
-            )
         with self._turnstile, self._lock:
+            budget.resize(megabytes)
             self._upkeep = self._next_table = None
-            before, self.shares = self.shares, Shares.of(megabytes << 20)
-            if self.shares.heap // CHUNK_BYTES > len(self.heap.chunk_kinds):
-                try:
-                    self._move_heap()
-                except OSError as error:
-                    self.shares = before
-                    raise MemoryBudgetError(f"cannot reserve {megabytes:,} MB") from error
-            self.megabytes = megabytes
-            self._set_limits()
+            self._set_limits(self.heap)
 
     def _move_heap(self) -> None:
-        """Copy into a larger reservation. Ids keep their meaning, so readers may use either."""
-        old, new = self.heap, self._reserve_heap(self.heap.table)
+        """Copy into the budget's whole share. Ids keep their meaning, so readers may use either."""
+        old, new = self.heap, _reserve_heap(budget.shares.heap // CHUNK_BYTES, self.heap.table)
         units = old.state["chunks_touched"] * CHUNK_UNITS
         new.units[:units] = old.units[:units]
         new.survivors[: len(old.survivors)] = old.survivors
         new.chunk_kinds[: len(old.chunk_kinds)] = old.chunk_kinds
-        self.heap = new._replace(state=old.state)
-
-    def _chunk_limit(self) -> int:
-        share = min(self.shares.heap, self.shares.heap_and_tiles - sum(self._loans.values()))
-        return share // CHUNK_BYTES - SPARE_CHUNKS
+        self.heap, self._chunks_ready = new._replace(state=old.state), 0
 
     def _can_grow(self) -> bool:
-        return self.heap.table.nbytes < self.shares.table - 8
+        return self.heap.table.nbytes < budget.shares.table - 8
 
-    def _set_limits(self) -> None:
-        state, spare = self.heap.state, self._upkeep is not None
-        state["entry_limit"] = int(len(self.heap.table) * (FULL_LOAD + 0.2 * spare))
-        state["chunk_limit"] = self._chunk_limit() + SPARE_CHUNKS * spare
+    def _set_limits(self, heap: Heap) -> None:
+        spare = self._upkeep is not None
+        heap.state["entry_limit"] = int(len(heap.table) * (FULL_LOAD + 0.2 * spare))
+        heap.state["chunk_limit"] = _chunk_limit(heap) + SPARE_CHUNKS * spare
+
+    def spare_bytes(self) -> int:
+        return budget.spare(int(self.heap.state["chunks_touched"]) * CHUNK_BYTES)
 
     def lend(self, borrower: object, size: int) -> bool:
         """Count `size` bytes against the budget for as long as `borrower` lives, if they fit."""
         with self._turnstile, self._lock:
-            others = sum(self._loans.values()) - self._loans.get(borrower, 0)
-            heap_bytes = self.heap.state["chunks_touched"] * CHUNK_BYTES
-            heap_bytes = min(max(heap_bytes, self.shares.heap // 2), self.shares.heap)
-            if heap_bytes + others + size > self.shares.heap_and_tiles:
+            if size - budget.loans.get(borrower, 0) > max(self.spare_bytes(), 0):
                 return False
-            self._loans[borrower] = size
-            self._set_limits()
+            budget.loans[borrower] = size
+            self._set_limits(self.heap)
             return True
-
-    def on_pressure(self, release: Callable[[], bool]) -> None:
-        with self._turnstile, self._lock:
-            living = [known for known in self._releasers if known()]
-            self._releasers = [*living, weakref.WeakMethod(release)]
 
     def write(
         self, writer: Writer, memoises: bool = False, between: Callable[[], None] = report
@@ -202,36 +186,29 @@ class Store:
                     if memoises:
                         raise HeapFull
                     failures.clear()
-                    self.release_something()
+                    release_something()
                 between()
         finally:
             self._writers.discard(writer)
 
-    def release_something(self) -> None:
-        """Have a pattern's holder give some up, or raise if none will."""
-        if not any((release := known()) and release() for known in self._releasers):
-            raise MemoryBudgetError(
-                f"the pattern does not fit in the memory budget of {self.megabytes:,} MB"
-            )
-
     def _begin(self, upkeep: Iterator[None]) -> None:
         self._upkeep = upkeep
         self._keep_up()
-        self._set_limits()
+        self._set_limits(self.heap)
 
     def _keep_up(self) -> None:
         assert self._upkeep
         for _ in self._upkeep:
             return
         self._upkeep = None
-        self._set_limits()
+        self._set_limits(self.heap)
 
     def _larger_table(self) -> Ints:
         if self._next_table is None:
             # Small tables grow faster: there, time is worth more than memory.
             slots = len(self.heap.table)
             slots = slots * 4 if slots < 1 << 22 else slots * 4 // 3
-            self._next_table = reserve((min(slots, self.shares.table // 8),), np.int64)
+            self._next_table = reserve((min(slots, budget.shares.table // 8),), np.int64)
             touch_soon(self._next_table)
         return self._next_table
 
@@ -257,6 +234,10 @@ class Store:
                 table, self._next_table = self._larger_table(), None
                 self.heap = yield from collector.grow_table(self.heap, table)
             return
+        if not table_is_full and len(self.heap.chunk_kinds) < budget.shares.heap // CHUNK_BYTES:
+            self._move_heap()
+        if not table_is_full and state["chunk_limit"] < _chunk_limit(self.heap):
+            return  # The heap has moved, or a loan has ended.
         for keep_results, tolerable in ((True, CROWDED), (False, FULL)):
             if (yield from self._collect(keep_results)) <= tolerable:
                 return
@@ -269,27 +250,47 @@ class Store:
         roots = np.concatenate([np.array([*_pinned.copy().values()], np.uint32), *held])
         self.heap = yield from collector.collect_garbage(self.heap, roots, keep_results)
         self.short_lived_entries = 0
-        self.live_bytes, fullness = collector.occupancy(self.heap, self._chunk_limit())
-        most_entries = max(self.shares.table // 8, len(self.heap.table)) * FULL_LOAD
+        self.live_bytes, fullness = collector.occupancy(self.heap, _chunk_limit(self.heap))
+        most_entries = max(budget.shares.table // 8, len(self.heap.table)) * FULL_LOAD
         return max(fullness, int(self.heap.state["entries"]) / most_entries)
 
 
 store = Store()
 
 
+def release_something() -> None:
+    """Have a pattern's holder give some up, or raise if none will."""
+    if not budget.release():
+        raise budget.exceeded("the pattern")
+
+
 def set_memory_budget(megabytes: int) -> None:
-    """Limit the memory of all patterns, memoised results and tiles in this process together."""
+    """Limit the memory of all patterns, memoised results and work in this process together."""
     store.set_budget(megabytes)
 
 
 def memory_usage() -> tuple[int, int]:
     """The bytes that were alive at the last collection, and the bytes that may be."""
-    return store.live_bytes, int(store.shares.heap * FULL)
+    return store.live_bytes, int(budget.shares.heap * FULL)
 
 
-def on_memory_pressure(release: Callable[[], bool]) -> None:
-    """Ask `release`, a bound method that is held weakly, to drop patterns before work fails.
+def spare_bytes() -> int:
+    """What `borrowing` can get now without asking anyone to release."""
+    return max(store.spare_bytes(), 0)
 
-    It says whether it dropped any. It may be called on any thread.
-    """
-    store.on_pressure(release)
+
+class _Loan:
+    """Stands for a borrower that has no object of its own."""
+
+
+@contextmanager
+def borrowing(size: int, subject: str = "the work") -> Iterator[None]:
+    """Count `size` bytes of working memory against the budget, or raise MemoryBudgetError."""
+    loan = _Loan()
+    while not store.lend(loan, size):
+        if not budget.release(Rank.CACHE):
+            raise budget.exceeded(subject)
+    try:
+        yield
+    finally:
+        budget.loans.pop(loan, None)

@@ -85,24 +85,26 @@ def export_tree(root: Root) -> FlatTree:
     return FlatTree(leaf_rows(ids), layers[::-1])
 
 
-# Scratch space, used under the lock.
-SCION = by_place.Scion(
-    leaves=reserve((GRAFT_BATCH, LEAF_SIDE), np.uint32),
-    places=np.empty(GRAFT_BATCH, np.int64),
-    ids=np.empty(GRAFT_BATCH, np.uint32),
-    open_nodes=np.empty(((by_place.DEPTH + 1) * GRAFT_BATCH, by_place.OPEN_NODE_WORDS), np.uint32),
-    opened=np.empty(by_place.DEPTH + 1, np.int64),
-    found=np.empty(GRAFT_BATCH, np.uint32),
-)
+def new_scion() -> by_place.Scion:
+    rows = (by_place.DEPTH + 1) * GRAFT_BATCH
+    return by_place.Scion(
+        leaves=np.empty((GRAFT_BATCH, LEAF_SIDE), np.uint32),
+        places=np.empty(GRAFT_BATCH, np.int64),
+        ids=np.empty(GRAFT_BATCH, np.uint32),
+        open_nodes=np.empty((rows, by_place.OPEN_NODE_WORDS), np.uint32),
+        opened=np.empty(by_place.DEPTH + 1, np.int64),
+        found=np.empty(GRAFT_BATCH, np.uint32),
+    )
 
 
 class _Grafter:
     def __init__(self, root: Root, places: Ints, rows: Rows) -> None:
         self._root, self._places, self._rows = root.id, places, rows
+        self._scion = new_scion()
 
     def resume(self, heap: Heap) -> int:
         places, rows = self._places[:ROWS_A_SLICE], self._rows[:ROWS_A_SLICE]
-        self._root, done = by_place.graft_rows(heap, self._root, SCION, places, rows)
+        self._root, done = by_place.graft_rows(heap, self._root, self._scion, places, rows)
         self._places, self._rows = self._places[done:], self._rows[done:]
         if done < len(places):
             return NO_ROOM
