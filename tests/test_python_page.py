@@ -1,4 +1,4 @@
-"""The examples in docs/python.md run, and the page leaves out no public name."""
+"""The examples in docs/python*.md run, and those pages leave out no public name."""
 
 import multiprocessing
 import re
@@ -10,16 +10,23 @@ import pytest
 
 import life_engine as life
 
-PAGE = (Path(__file__).parents[1] / "docs" / "python.md").read_text(encoding="utf-8")
-EXAMPLES = re.findall(r"^```python\n(.*?)^```", PAGE, re.MULTILINE | re.DOTALL)
-[SEARCH] = [example for example in EXAMPLES if example.startswith("# search.py")]
+FILES = sorted((Path(__file__).parents[1] / "docs").glob("python*.md"))
+PAGES = {file.name: file.read_text(encoding="utf-8") for file in FILES}
 
 
-def test_the_examples_run(tmp_path, monkeypatch):
+def examples(page):
+    return re.findall(r"^```python\n(.*?)^```", PAGES[page], re.MULTILINE | re.DOTALL)
+
+
+[SEARCH] = [example for example in examples("python.md") if example.startswith("# search.py")]
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_the_examples_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     names = {}
-    for number, example in enumerate(EXAMPLES, 1):
-        if example is not SEARCH:
+    for number, example in enumerate(examples(page), 1):
+        if example != SEARCH:
             exec(compile(example, f"example {number}", "exec"), names)
 
 
@@ -41,5 +48,5 @@ def test_the_soup_search(method, tmp_path):
 
 
 @pytest.mark.parametrize("name", life.__all__)
-def test_the_page_mentions(name):
-    assert re.search(rf"(`|life\.){name}\b", PAGE)
+def test_a_page_mentions(name):
+    assert re.search(rf"(`|life\.){name}\b", "".join(PAGES.values()))

@@ -17,8 +17,18 @@ from life_engine.geometry import FIELD_SIDE, Rect, wrap
 from life_engine.kernels.jit import warm_up
 from life_engine.pattern import Pattern
 from life_engine.progress import portion, report, watching
-from life_engine.rules import LIFE, RULE_PRESETS, Grid, Rule, parse_rule
-from life_engine.runner import Job, Jobs, Notice, Runner, Snapshot, Speed, describe_error
+from life_engine.rules import LIFE, RULE_PRESETS, Family, Grid, Rule, add_rule_folder, parse_rule
+from life_engine.runner import (
+    Edited,
+    Job,
+    Jobs,
+    Notice,
+    Reply,
+    Runner,
+    Snapshot,
+    Speed,
+    describe_error,
+)
 from life_engine.store import (
     Rank,
     borrowing,
@@ -34,6 +44,8 @@ __all__ = [
     "RULE_PRESETS",
     "SAVE_FORMATS",
     "Cancelled",
+    "Edited",
+    "Family",
     "Grid",
     "Identity",
     "Job",
@@ -48,10 +60,12 @@ __all__ = [
     "PickedObject",
     "Rank",
     "Rect",
+    "Reply",
     "Rule",
     "Runner",
     "Snapshot",
     "Speed",
+    "add_rule_folder",
     "borrowing",
     "census",
     "common_name",

@@ -9,10 +9,11 @@ from life_engine.errors import MemoryBudgetError, PatternError
 from life_engine.flat_tree import FlatTree
 from life_engine.geometry import FIELD_SIDE, LEAF_SIDE, TREE_LEFT, TREE_TOP, Rect, to_tree
 from life_engine.kernels.leaves import DEPTH, to_places
-from life_engine.pattern import Pattern, checked_rect, whole
+from life_engine.pattern import Pattern, as_rule, checked_rect, whole
 from life_engine.progress import report
 from life_engine.rules import LIFE, Rule
 from life_engine.store import transfer
+from life_engine.store.planes import planes_for
 from life_engine.store.store import EMPTY, Root, memory_usage
 
 _LEAVES_ACROSS = FIELD_SIDE // LEAF_SIDE
@@ -36,7 +37,7 @@ def from_cells(cells: Iterable[tuple[int, int]] | ArrayLike, rule: Rule | str = 
     places, leaf = np.unique(to_places(x // LEAF_SIDE, y // LEAF_SIDE), return_inverse=True)
     rows = np.zeros((len(places), LEAF_SIDE), np.uint32)
     np.bitwise_or.at(rows, (leaf, y % LEAF_SIDE), (1 << x % LEAF_SIDE).astype(np.uint32))
-    return Pattern(transfer.graft(EMPTY, places, rows)).with_rule(rule)
+    return Pattern((transfer.graft(EMPTY, places, rows),)).with_rule(rule)
 
 
 def _graft_array(root: Root, alive: NDArray[np.bool_], column: int, row: int) -> Root:
@@ -57,7 +58,10 @@ def _graft_array(root: Root, alive: NDArray[np.bool_], column: int, row: int) ->
 
 
 def from_array(cells: ArrayLike, x: int = 0, y: int = 0, rule: Rule | str = LIFE) -> Pattern:
-    """The pattern that is alive where `cells[row, column]` is not zero, from (x, y) on."""
+    """The pattern with the states `cells[row, column]`, from (x, y) on.
+
+    Under a two-state rule, every number but 0 is alive.
+    """
     try:
         array = np.asarray(cells)
     except ValueError:
@@ -65,8 +69,18 @@ def from_array(cells: ArrayLike, x: int = 0, y: int = 0, rule: Rule | str = LIFE
     if array.ndim != 2 or array.dtype.kind not in "biuf":
         raise PatternError("cells must be a two-dimensional array of numbers")
     corner = to_tree(whole(x, "x"), whole(y, "y"))
-    root = _graft_array(EMPTY, array != 0, *corner) if array.size else EMPTY
-    return Pattern(root).with_rule(rule)
+    rule = as_rule(rule)
+    if not array.size:
+        return empty(rule)
+    if rule.states == 2:
+        return Pattern((_graft_array(EMPTY, array != 0, *corner),)).with_rule(rule)
+    is_state = (array >= 0) & (array <= rule.states - 1) & (array % 1 == 0)
+    if not is_state.all():
+        raise PatternError(f"the rule {rule} has no state {array[~is_state][0]}")
+    array = array.astype(np.uint8)
+    bits = (array & 1 << bit != 0 for bit in range(planes_for(rule.states)))
+    planes = tuple(_graft_array(EMPTY, plane, *corner) for plane in bits)
+    return Pattern(planes, rule).with_rule(rule)
 
 
 def filled(rect: Rect, rule: Rule | str = LIFE) -> Pattern:
@@ -98,7 +112,7 @@ def random_fill(
             report((top * width + left * lines) / (width * height))
             alive = generator.random((lines, columns), np.float32) < density
             root = _graft_array(root, alive, column + left, row + top)
-    return Pattern(root).with_rule(rule)
+    return Pattern((root,)).with_rule(rule)
 
 
 def _spans(start: int, length: int, most: int) -> Iterator[tuple[int, int]]:

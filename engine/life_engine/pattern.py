@@ -1,6 +1,9 @@
 """`Pattern`: the one value that is drawn, edited, stepped, saved and analysed."""
 
 import operator
+from collections.abc import Callable, Container, Sequence
+from functools import reduce
+from itertools import zip_longest
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
@@ -16,6 +19,8 @@ from life_engine.rules import LIFE, Rule, parse_rule
 from life_engine.stepping.jumps import MAX_LOG2
 from life_engine.stepping.stepper import advance
 from life_engine.store import edits, reading, transfer
+from life_engine.store import planes as states
+from life_engine.store.planes import Planes, ids_of, planes_for
 from life_engine.store.store import EMPTY, Root
 
 MAX_ARRAY_CELLS = 1 << 31
@@ -54,24 +59,62 @@ def _crop(root: Root, rect: Rect) -> Root:
     return edits.crop(root, *to_tree(rect.x, rect.y), rect.width, rect.height)
 
 
-class Pattern:
-    """Live cells on the torus, under a rule. Immutable, hashable, picklable and thread-safe.
+def as_rule(rule: Rule | str) -> Rule:
+    return rule if isinstance(rule, Rule) else parse_rule(str(rule))
 
-    Patterns are equal when they have the same cells in the same place under the same rule (and,
+
+def _window(x: int, y: int, width: int, height: int, scale_log2: int) -> reading.Window:
+    x, y, width, height = checked_rect((x, y, width, height))
+    if not 0 <= whole(scale_log2, "the scale") <= MAX_SCALE_LOG2:
+        raise PatternError(f"scale_log2 must be from 0 to {MAX_SCALE_LOG2}")
+    if (width + LEAF_SIDE) * (height + LEAF_SIDE) > MAX_ARRAY_CELLS:
+        raise PatternError(f"an array of {width:,} by {height:,} is too large; crop it first")
+    return reading.Window(*to_tree(x, y), width, height, int(scale_log2))
+
+
+def _state_changes(old: Rule, new: Rule) -> dict[int, int]:
+    """What becomes of the states that mean nothing under a new rule: live ones are 1, others 0."""
+    kept = 2 if old.has_markers and not new.has_markers else new.states
+    return {state: state & old.has_markers for state in range(kept, old.states)}
+
+
+class Pattern:
+    """Cells on the torus, under a rule. Immutable, hashable, picklable and thread-safe.
+
+    Patterns are equal when they have the same states in the same places under the same rule (and,
     where the rule's background flashes, generations of the same parity). On a bounded grid, every
-    operation drops the cells that it would put outside.
+    operation drops the cells that it would put outside. A *mask* is a pattern that only says where:
+    its rule is ignored, and every state but 0 counts alike.
     """
 
-    __slots__ = ("__weakref__", "_bounds", "_generation", "_notes", "_population", "_root", "_rule")
+    __slots__ = (
+        "__weakref__",
+        "_bounds",
+        "_generation",
+        "_notes",
+        "_occupied",
+        "_planes",
+        "_population",
+        "_rule",
+    )
 
     def __init__(
-        self, root: Root = EMPTY, rule: Rule = LIFE, generation: int = 0, notes: Notes = _NO_NOTES
+        self, planes: Planes = (), rule: Rule = LIFE, generation: int = 0, notes: Notes = _NO_NOTES
     ) -> None:
-        if type(root) is not Root:
+        if type(planes) is not tuple or (planes and type(planes[0]) is not Root):
             raise PatternError("make a pattern with parse, load, from_cells or from_array")
-        self._root, self._rule, self._generation, self._notes = root, rule, generation, notes
+        self._planes = planes = planes or (EMPTY,) * planes_for(rule.states)
+        self._rule, self._generation, self._notes = rule, generation, notes
+        self._occupied = planes[0] if len(planes) == 1 else None
         self._population: int | None = None
         self._bounds: Rect | None = None
+
+    @property
+    def _root(self) -> Root:
+        """The tree of the cells that are not in state 0."""
+        if self._occupied is None:
+            self._occupied = states.occupied(self._planes)
+        return self._occupied
 
     @property
     def rule(self) -> Rule:
@@ -95,25 +138,61 @@ class Pattern:
 
     @classmethod
     def from_tree(cls, tree: FlatTree, rule: Rule | str = LIFE) -> "Pattern":
-        return cls(transfer.import_tree(tree)).with_rule(rule)
+        return cls((transfer.import_tree(tree),)).with_rule(rule)
 
     def to_tree(self) -> FlatTree:
+        if len(self._planes) > 1:
+            raise PatternError("a tree holds two states; take one from each of planes()")
         return transfer.export_tree(self._root)
 
-    def _with_root(self, root: Root, later_by: int = 0) -> "Pattern":
-        return Pattern(root, self._rule, self._generation + later_by, self._notes)
+    @classmethod
+    def from_planes(cls, masks: Sequence["Pattern"], rule: Rule | str) -> "Pattern":
+        """The pattern whose states have bit n where `masks[n]` has a cell."""
+        rule, given = as_rule(rule), tuple(mask._root for mask in masks) or (EMPTY,)
+        strays = range(rule.states, 1 << min(len(given), 8))
+        if any(plane.id for plane in given[8:]):
+            raise PatternError("a state has at most 8 bits")
+        if strays:
+            for state, _ in states.by_state(given[:8], states.occupied(given), strays):
+                raise PatternError(f"the rule {rule} has no state {state}")
+        count = planes_for(rule.states)
+        return cls(rule=rule)._on_grid((given + (EMPTY,) * count)[:count])
 
-    def _on_grid(self, root: Root) -> "Pattern":
-        return self._with_root(_crop(root, self.rule.grid.rect) if self.rule.grid else root)
+    def planes(self) -> tuple["Pattern", ...]:
+        """A mask for each bit of the state, lowest first."""
+        return tuple(map(self._mask, self._planes))
+
+    def _mask(self, root: Root) -> "Pattern":
+        return Pattern((root,), LIFE, self._generation)
+
+    def _with_planes(self, planes: Planes, later_by: int = 0) -> "Pattern":
+        return Pattern(planes, self._rule, self._generation + later_by, self._notes)
+
+    def _each_plane(self, edit: Callable[[Root], Root]) -> Planes:
+        return tuple([edit(plane) if plane.id else plane for plane in self._planes])
+
+    def _on_grid(self, planes: Planes) -> "Pattern":
+        pattern = self._with_planes(planes)
+        return pattern.crop(self._rule.grid.rect) if self._rule.grid else pattern
 
     def with_rule(self, rule: Rule | str) -> "Pattern":
-        rule = rule if isinstance(rule, Rule) else parse_rule(str(rule))
-        return Pattern(self._root, rule, self._generation, self._notes)._on_grid(self._root)
+        """The same cells under another rule, less what `lost_under` counts."""
+        rule, planes = as_rule(rule), self._planes
+        if self._rule.has_markers and not rule.has_markers:
+            return self.alive().with_rule(rule)
+        if rule.states != self._rule.states:
+            changes = _state_changes(self._rule, rule)
+            planes = states.renumbered(planes, self._root, changes, planes_for(rule.states))
+        return Pattern(planes, rule, self._generation, self._notes)._on_grid(planes)
+
+    def lost_under(self, rule: Rule | str) -> dict[int, int]:
+        """How many cells of each state another rule would drop or change, for lack of the state."""
+        return self._counts(_state_changes(self._rule, as_rule(rule)))
 
     def with_generation(self, generation: int) -> "Pattern":
         if whole(generation, "a generation") < 0:
             raise PatternError("a generation cannot be negative")
-        return Pattern(self._root, self._rule, int(generation), self._notes)
+        return Pattern(self._planes, self._rule, int(generation), self._notes)
 
     def with_notes(
         self,
@@ -129,17 +208,18 @@ class Pattern:
             self.author if author is None else str(author),
             self.comments if comments is None else tuple(map(str, comments)),
         )
-        return Pattern(self._root, self._rule, self._generation, notes)
+        return Pattern(self._planes, self._rule, self._generation, notes)
 
     def advance(self, generations: int) -> "Pattern":
         """The pattern so many generations later, for any number below 2^4096."""
         count = whole(generations, "the number of generations")
         if count < 0 or count.bit_length() > MAX_LOG2:
             raise PatternError(f"the number of generations must be from 0 to below 2^{MAX_LOG2}")
-        return self._with_root(advance(self._root, self._rule, self._generation, count), count)
+        return self._with_planes(advance(self._planes, self._rule, self._generation, count), count)
 
     def shift(self, dx: int, dy: int) -> "Pattern":
-        return self._on_grid(edits.shift(self._root, whole(dx, "dx"), whole(dy, "dy")))
+        dx, dy = whole(dx, "dx"), whole(dy, "dy")
+        return self._on_grid(self._each_plane(lambda plane: edits.shift(plane, dx, dy)))
 
     def rotate(self, degrees: int) -> "Pattern":
         """Turned clockwise, as it is drawn, about the cell (0, 0): 90 sends (x, y) to (-y, x)."""
@@ -160,28 +240,54 @@ class Pattern:
         if swap_axes:
             column, row = row, column
         column, row = ~column if flip_x else column, ~row if flip_y else row
-        mirrored = edits.mirror(self._root, swap_axes, flip_x, flip_y)
-        return self._on_grid(edits.shift(mirrored, origin[0] - column, origin[1] - row))
+
+        def mirrored(plane: Root) -> Root:
+            plane = edits.mirror(plane, swap_axes, flip_x, flip_y)
+            return edits.shift(plane, origin[0] - column, origin[1] - row)
+
+        return self._on_grid(self._each_plane(mirrored))
 
     def crop(self, rect: Rect) -> "Pattern":
         """Only the cells inside the rectangle."""
-        return self._with_root(_crop(self._root, checked_rect(rect)))
+        rect = checked_rect(rect)
+        return self._with_planes(self._each_plane(lambda plane: _crop(plane, rect)))
 
     def clear(self, rect: Rect) -> "Pattern":
         """Only the cells outside the rectangle."""
         return self - self.crop(rect)
+
+    def masked(self, mask: "Pattern") -> "Pattern":
+        """Only the cells inside the mask."""
+        return self._with_planes(states.inside(self._planes, mask._root))
+
+    def painted(self, mask: "Pattern", state: int) -> "Pattern":
+        """With every cell of the mask in this state."""
+        if not 0 <= whole(state, "a state") < self._rule.states:
+            raise PatternError(f"the rule {self._rule} has no state {state}")
+        return self._on_grid(states.painted(self._planes, mask._root, int(state)))
 
     def _combine(self, operation: int, other: "Pattern") -> "Pattern":
         if not isinstance(other, Pattern):
             return NotImplemented
         if self.rule != other.rule:
             raise PatternError(f"cannot combine patterns under {self.rule} and {other.rule}")
-        return self._with_root(edits.combine(operation, self._root, other._root))
+        if len(self._planes) == 1:
+            return self._with_planes((edits.combine(operation, self._root, other._root),))
+        if operation == rewrite.INTERSECTION:
+            return self.masked(other)
+        planes = states.outside(self._planes, other._root)
+        if operation == rewrite.UNION:
+            planes = tuple(map(states.union, planes, other._planes))
+        elif operation == rewrite.SYMMETRIC_DIFFERENCE:
+            planes = tuple(map(states.union, planes, states.outside(other._planes, self._root)))
+        return self._with_planes(planes)
 
     def __or__(self, other: "Pattern") -> "Pattern":
+        """Where both have a cell, the other's state is taken."""
         return self._combine(rewrite.UNION, other)
 
     def __and__(self, other: "Pattern") -> "Pattern":
+        """The states are this pattern's."""
         return self._combine(rewrite.INTERSECTION, other)
 
     def __xor__(self, other: "Pattern") -> "Pattern":
@@ -190,15 +296,50 @@ class Pattern:
     def __sub__(self, other: "Pattern") -> "Pattern":
         return self._combine(rewrite.DIFFERENCE, other)
 
+    def alive(self) -> "Pattern":
+        """Under History and Super, the live cells under the base rule; otherwise this pattern."""
+        if not self._rule.has_markers:
+            return self
+        return Pattern(self._planes[:1], self._rule.base, self._generation, self._notes)
+
+    def occupied(self) -> "Pattern":
+        """The mask of the cells that are not in state 0."""
+        return self._mask(self._root)
+
+    def where(self, *wanted: int) -> "Pattern":
+        """The mask of the cells in any of these states, none of which may be 0."""
+        if 0 in wanted:
+            raise PatternError("state 0 fills the torus; ask where the other states are")
+        parts = states.by_state(self._planes, self._root, frozenset(wanted))
+        return self._mask(reduce(states.union, (cells for _, cells in parts), EMPTY))
+
+    def differences(self, other: "Pattern") -> "Pattern":
+        """The mask of the cells whose states differ, whatever the rules."""
+        parts = (
+            edits.combine(rewrite.SYMMETRIC_DIFFERENCE, *pair)
+            for pair in zip_longest(self._planes, other._planes, fillvalue=EMPTY)
+        )
+        return self._mask(reduce(states.union, parts))
+
+    def _counts(self, wanted: Container[int]) -> dict[int, int]:
+        parts = states.by_state(self._planes, self._root, wanted)
+        return {state: reading.population(cells) for state, cells in parts}
+
+    def state_counts(self) -> dict[int, int]:
+        """How many cells there are in each state but 0 that occurs."""
+        return self._counts(range(self._rule.states))
+
     @property
     def population(self) -> int:
+        """The live cells: those of odd state under History and Super, else all but state 0."""
         if self._population is None:
-            self._population = reading.population(self._root)
+            live = self._planes[0] if self._rule.has_markers else self._root
+            self._population = reading.population(live)
         return self._population
 
     @property
     def bounds(self) -> Rect | None:
-        """The smallest rectangle round the live cells that crosses either the seam or 0."""
+        """The smallest rectangle round all but state 0 that crosses either the seam or 0."""
         if self._bounds is None and self:
             (x, width), (y, height) = self._extent(False, TREE_LEFT), self._extent(True, TREE_TOP)
             self._bounds = Rect(x, y, width, height)
@@ -218,24 +359,31 @@ class Pattern:
         Squares start at x = 0 and y = 1, modulo their side. A pixel is 0 if its square is empty,
         and otherwise about 255 + 8 * log2(density), but at least 1.
         """
-        x, y, width, height = checked_rect((x, y, width, height))
-        if not 0 <= whole(scale_log2, "the scale") <= MAX_SCALE_LOG2:
-            raise PatternError(f"scale_log2 must be from 0 to {MAX_SCALE_LOG2}")
-        if (width + LEAF_SIDE) * (height + LEAF_SIDE) > MAX_ARRAY_CELLS:
-            raise PatternError(f"an array of {width:,} by {height:,} is too large; crop it first")
-        return reading.shade(self._root, *to_tree(x, y), width, height, int(scale_log2))
+        return reading.shade(self._root, _window(x, y, width, height, scale_log2))
+
+    def shade_states(
+        self, x: int, y: int, width: int, height: int, scale_log2: int
+    ) -> NDArray[np.uint8]:
+        """As `shade`, but a pixel is a state that occurs in its square, or 0 if that is empty.
+
+        Live cells go before markers, and low states before high ones.
+        """
+        window = _window(x, y, width, height, scale_log2)
+        return reading.shade_states(self._planes, window, self._rule.has_markers)
 
     def to_array(self, rect: Rect | None = None) -> NDArray[np.uint8]:
-        """Ones and zeros [y, x] for a rectangle, by default the bounds."""
-        cells = self.shade(*(rect or self.bounds or (0, 0, 0, 0)), scale_log2=0)
-        cells &= 1
-        return cells
+        """The states [y, x] in a rectangle, by default the bounds."""
+        return self.shade_states(*(rect or self.bounds or (0, 0, 0, 0)), scale_log2=0)
+
+    def state_at(self, x: int, y: int) -> int:
+        return int(self.shade_states(whole(x, "x"), whole(y, "y"), 1, 1, 0)[0, 0])
 
     def cells(self) -> NDArray[np.int64]:
-        """The x and y of every live cell, a row each, in no particular order."""
-        if self.population > MAX_LISTED_CELLS:
-            raise PatternError(f"{self.population:,} cells are too many to list; crop them first")
-        listed = transfer.list_leaves(self._root, EMPTY, self.population)
+        """The x and y of every cell that is not in state 0, a row each, in no particular order."""
+        count = self.occupied().population if self._rule.has_markers else self.population
+        if count > MAX_LISTED_CELLS:
+            raise PatternError(f"{count:,} cells are too many to list; crop them first")
+        listed = transfer.list_leaves(self._root, EMPTY, count)
         assert listed
         rows = transfer.leaf_rows(listed[1]).ravel()
         (occupied,) = rows.nonzero()
@@ -247,13 +395,13 @@ class Pattern:
         return cells.astype(np.int32).astype(np.int64)  # which wraps the tree's last row
 
     def __contains__(self, cell: tuple[int, int]) -> bool:
-        return bool(self.shade(whole(cell[0], "x"), whole(cell[1], "y"), 1, 1, 0)[0, 0])
+        return self.state_at(cell[0], cell[1]) != 0
 
     def __bool__(self) -> bool:
-        return self._root.id != 0
+        return any(ids_of(self._planes))
 
-    def _identity(self) -> tuple[int, Rule, int]:
-        return self._root.id, self.rule, self.generation % len(self.rule.phases)
+    def _identity(self) -> tuple[tuple[int, ...], Rule, int]:
+        return ids_of(self._planes), self.rule, self.generation % len(self.rule.phases)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Pattern) and self._identity() == other._identity()
@@ -262,7 +410,8 @@ class Pattern:
         return hash(self._identity())
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _unpickle, (self.to_tree(), self._rule, self._generation, self._notes)
+        lowest, *higher = map(transfer.export_tree, self._planes)
+        return _unpickle, (lowest, self._rule, self._generation, self._notes, *higher)
 
     def __repr__(self) -> str:
         name = f" {self.name!r}" if self.name else ""
@@ -270,5 +419,7 @@ class Pattern:
         return f"<Pattern{name}: {facts}>"
 
 
-def _unpickle(tree: FlatTree, *details: Any) -> Pattern:
-    return Pattern(transfer.import_tree(tree), *details)
+def _unpickle(
+    lowest: FlatTree, rule: Rule, generation: int, notes: Notes, *higher: FlatTree
+) -> Pattern:
+    return Pattern(tuple(map(transfer.import_tree, (lowest, *higher))), rule, generation, notes)

@@ -23,7 +23,7 @@ GLIDER = drawn(".O. ..O OOO")
 def on_tiles(stepper, pattern, generations):
     run = stepping.Run(pattern._root, pattern.rule, pattern.generation, generations)
     stepper.tile_for(run, generations)
-    return pattern._with_root(run.root, generations)
+    return pattern._with_planes((run.root,), generations)
 
 
 @given(
@@ -62,7 +62,7 @@ def test_any_order_of_steppers_gives_the_same_cells(cells, moves):
             stepper.jump(run, odds)
         elif run.remaining:
             stepper.tile_for(run, min(generations, run.remaining))
-    assert cells_of(start._with_root(run.root)) == step(cells, 200 - run.remaining)
+    assert cells_of(start._with_planes((run.root,))) == step(cells, 200 - run.remaining)
 
 
 def test_a_pass_that_is_cut_short_can_be_edited_and_resumed():
@@ -73,7 +73,7 @@ def test_a_pass_that_is_cut_short_can_be_edited_and_resumed():
     edited = soup.clear((50, 50, 90, 90))
     field.load(edited._root, 0, 8)
     assert field.step(24, 8) == 24
-    assert cells_of(soup._with_root(field.publish())) == step(cells_of(edited), 24)
+    assert cells_of(soup._with_planes((field.publish(),))) == step(cells_of(edited), 24)
 
 
 def test_a_cancelled_change_of_stride_is_made_again(monkeypatch):
@@ -90,7 +90,7 @@ def test_a_cancelled_change_of_stride_is_made_again(monkeypatch):
     left = 16
     while left:
         left -= field.step(left, 8)
-    assert gliders._with_root(field.publish()) == gliders.shift(4, 4)
+    assert gliders._with_planes((field.publish(),)) == gliders.shift(4, 4)
 
 
 def test_settled_tiles_sleep():
@@ -98,7 +98,7 @@ def test_settled_tiles_sleep():
     field = TileField(life.LIFE)
     field.load(ash._root, 0, 1)
     assert field.step(10**15 + 1, 1) == 10**15 + 1
-    assert cells_of(ash._with_root(field.publish())) == step(cells_of(ash))
+    assert cells_of(ash._with_planes((field.publish(),))) == step(cells_of(ash))
 
 
 def test_a_glider_leaves_no_tiles_behind():

@@ -1,8 +1,8 @@
 """The heap of hash-consed nodes and leaves: equal squares have equal ids.
 
 An id counts 32-byte units. A node takes one and a leaf takes four: 32 rows of 32 bits, with column
-x in bit x. Id 0 is empty space at every level. A small leaf takes one unit: 4x4 states, a byte each,
-where a node has its children. Each chunk of the heap holds one kind of thing, and a node's children
+x in bit x. A small leaf takes one: 4x4 states, a byte each, where a node has its children. Id 0 is
+empty space at every level. Each chunk of the heap holds one kind of thing, and a node's children
 never change, so whatever a pinned root reaches is safe to read.
 
 The table finds an id from its contents. An entry is hash << 32 | id, or 0; the lowest two bits of

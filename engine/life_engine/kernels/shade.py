@@ -58,6 +58,21 @@ def _copy_block_row(pixels: Memory, y: Value, x: Value, source_y: Value, source_
 
 
 @inline
+def copy_block(pixels: Pixels, x: int, y: int, source_x: int, source_y: int) -> None:
+    for line in range(BLOCK):
+        source_line = source_y * BLOCK + line
+        _copy_block_row(pixels, y * BLOCK + line, x * BLOCK, source_line, source_x * BLOCK)
+
+
+@inline
+def node_of_block(heap: Heap, node: int, column: int, row: int, depth: int) -> int:
+    while node and depth:
+        depth -= 1
+        node = heap.units[node, (row >> depth & 1) * 2 + (column >> depth & 1)]
+    return signed(node)
+
+
+@inline
 def _draw_block(
     heap: Heap, canvas: Canvas, node: int, left: int, top: int, scale_log2: int
 ) -> None:
@@ -97,17 +112,12 @@ def draw(heap: Heap, canvas: Canvas, root: int, column: int, row: int, scale_log
     height, width = canvas.pixels.shape
     for y in range(height // BLOCK):
         for x in range(width // BLOCK):
-            node, bit = root, MAX_SCALE_LOG2 - scale_log2
-            while node and bit:
-                bit -= 1
-                node = heap.units[node, ((row + y) >> bit & 1) * 2 + ((column + x) >> bit & 1)]
+            node = node_of_block(heap, root, column + x, row + y, MAX_SCALE_LOG2 - scale_log2)
             if node == 0:
                 continue
             twin = canvas.drawn[(node * 0x9E3779B1 >> 12) % len(canvas.drawn)]
             if twin[0] == node:
-                for line in range(BLOCK):
-                    source_y, source_x = twin[2] * BLOCK + line, twin[1] * BLOCK
-                    _copy_block_row(canvas.pixels, y * BLOCK + line, x * BLOCK, source_y, source_x)
+                copy_block(canvas.pixels, x, y, twin[1], twin[2])
             else:
                 _draw_block(heap, canvas, node, x * BLOCK, y * BLOCK, scale_log2)
                 twin[0], twin[1], twin[2] = node, x, y

@@ -17,6 +17,7 @@ from life_engine.stepping.odds import Odds
 from life_engine.stepping.program import program_for
 from life_engine.stepping.tile_field import TileField, TilesFull
 from life_engine.store.budget import Rank, budget
+from life_engine.store.planes import Planes
 from life_engine.store.store import HeapFull, Root, release_something
 
 # A change of stride wakes every tile, so steps shorter than this use one that divides them.
@@ -213,7 +214,8 @@ class _PerThread(threading.local):
 _per_thread = _PerThread()
 
 
-def advance(root: Root, rule: Rule, generation: int, count: int) -> Root:
+def advance(planes: Planes, rule: Rule, generation: int, count: int) -> Planes:
+    [root] = planes
     # A stepper is kept only if it stopped at a place of its own choosing, which Ctrl+C does not.
     stepper, _per_thread.idle = _per_thread.idle or Stepper(), None
     try:
@@ -222,4 +224,4 @@ def advance(root: Root, rule: Rule, generation: int, count: int) -> Root:
         _per_thread.idle = stepper
         raise
     _per_thread.idle = stepper
-    return root
+    return (root,)

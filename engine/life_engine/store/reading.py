@@ -1,15 +1,21 @@
 """Questions about a root. None takes the lock, so none waits for a step."""
 
+from collections.abc import Callable
+from typing import NamedTuple
+
 import numpy as np
 
 from life_engine.geometry import FIELD_LEVEL, FIELD_SIDE
 from life_engine.kernels import measure
 from life_engine.kernels.jit import Pixels, unchecked
 from life_engine.kernels.shade import BLOCK, Canvas, draw
+from life_engine.kernels.shade_states import SQUARE_WORDS, STACK_SQUARES, StateCanvas, draw_states
 from life_engine.progress import report
+from life_engine.store.planes import Planes, ids_of
 from life_engine.store.store import Root, store
 
 _NODES_A_SLICE = 100_000
+_MOST_REMEMBERED_BLOCKS = 4096
 
 
 def population(root: Root) -> int:
@@ -41,17 +47,49 @@ def extent(root: Root, rows: bool, cut: int) -> tuple[int, int]:
     return before, FIELD_SIDE - before - _distance_to_life(root, rows, True, cut - 1)
 
 
-def shade(root: Root, column: int, row: int, width: int, height: int, scale_log2: int) -> Pixels:
-    (first_x, skip_x), (first_y, skip_y) = (divmod(n >> scale_log2, BLOCK) for n in (column, row))
-    blocks_x, blocks_y = -(-(skip_x + width) // BLOCK), -(-(skip_y + height) // BLOCK)
-    canvas = Canvas(
-        pixels=np.zeros((blocks_y * BLOCK, blocks_x * BLOCK), np.uint8),
-        drawn=np.zeros((min(blocks_x * blocks_y + 1, 4096), 3), np.uint32),
-        squares=np.empty((4, BLOCK * BLOCK + 1), np.uint32),
-    )
-    heap = store.heap
-    # Counting finds the counts in place, unless the heap has just moved to a larger budget.
-    if scale_log2:
-        measure.count_cells(heap, root.id, canvas.squares[0], 1 << 62)
-    draw(heap, canvas, root.id, first_x, first_y, scale_log2)
-    return np.ascontiguousarray(canvas.pixels[skip_y : skip_y + height, skip_x : skip_x + width])
+class Window(NamedTuple):
+    """Pixels of 2^scale_log2 cells a side, from the one that holds this column and row."""
+
+    column: int
+    row: int
+    width: int
+    height: int
+    scale_log2: int
+
+    def drawn(self, draw_blocks: Callable[[Pixels, int, int, int], None]) -> Pixels:
+        """`draw_blocks` gets zeros in whole blocks, a count for its cache, and the first block."""
+        column, row, width, height, scale_log2 = self
+        (first_x, skip_x), (first_y, skip_y) = (
+            divmod(line >> scale_log2, BLOCK) for line in (column, row)
+        )
+        across, down = -(-(skip_x + width) // BLOCK), -(-(skip_y + height) // BLOCK)
+        pixels = np.zeros((down * BLOCK, across * BLOCK), np.uint8)
+        draw_blocks(pixels, min(across * down + 1, _MOST_REMEMBERED_BLOCKS), first_x, first_y)
+        return np.ascontiguousarray(pixels[skip_y : skip_y + height, skip_x : skip_x + width])
+
+
+def shade(root: Root, window: Window) -> Pixels:
+    def draw_blocks(pixels: Pixels, remembered: int, column: int, row: int) -> None:
+        squares = np.empty((4, BLOCK * BLOCK + 1), np.uint32)
+        canvas, heap = Canvas(pixels, np.zeros((remembered, 3), np.uint32), squares), store.heap
+        # Counting finds the counts in place, unless the heap has just moved to a larger budget.
+        if window.scale_log2:
+            measure.count_cells(heap, root.id, squares[0], 1 << 62)
+        draw(heap, canvas, root.id, column, row, window.scale_log2)
+
+    return window.drawn(draw_blocks)
+
+
+def shade_states(planes: Planes, window: Window, has_markers: bool) -> Pixels:
+    def draw_blocks(pixels: Pixels, remembered: int, column: int, row: int) -> None:
+        drawn = np.zeros((remembered, SQUARE_WORDS), np.uint32)
+        stack = np.empty((STACK_SQUARES, SQUARE_WORDS), np.uint32)
+        roots = np.array(ids_of(planes), np.uint32)
+        canvas = StateCanvas(pixels, drawn, stack, roots, int(has_markers))
+        draw_states(store.heap, canvas, column, row, window.scale_log2)
+
+    if len(planes) == 1:
+        pixels = shade(planes[0], window)
+        np.not_equal(pixels, 0, out=pixels.view(np.bool_))
+        return pixels
+    return window.drawn(draw_blocks)

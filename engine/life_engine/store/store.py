@@ -88,6 +88,7 @@ class Store:
         # A thread waits for the lock while holding this, so the holder cannot snatch it back.
         self._turnstile = threading.Lock()
         self._writers: set[Writer] = set()
+        self._held: set[Writer] = set()
         self._upkeep: Iterator[None] | None = None
         self.live_bytes = self._chunks_ready = 0
         self._next_table: Ints | None = None
@@ -150,6 +151,15 @@ class Store:
             budget.loans[borrower] = size
             self._set_limits(self.heap)
             return True
+
+    @contextmanager
+    def holding(self, writer: Writer) -> Iterator[None]:
+        """Keep what `writer.roots()` names through every collection, between its writes too."""
+        self._held.add(writer)
+        try:
+            yield
+        finally:
+            self._held.discard(writer)
 
     def write(
         self, writer: Writer, memoises: bool = False, between: Callable[[], None] = report
@@ -246,7 +256,7 @@ class Store:
     def _collect(self, keep_results: bool) -> Generator[None, None, float]:
         """Returns how full the heap or the table then is."""
         self._next_table = None  # the budget has room for two tables, not three
-        held = [writer.roots() for writer in self._writers.copy()]
+        held = [writer.roots() for writer in self._writers | self._held]
         roots = np.concatenate([np.array([*_pinned.copy().values()], np.uint32), *held])
         self.heap = yield from collector.collect_garbage(self.heap, roots, keep_results)
         self.short_lived_entries = 0
