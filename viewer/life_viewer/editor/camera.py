@@ -1,18 +1,15 @@
 """Where the window looks, and the two ways in which it can move by itself."""
 
 import math
-from dataclasses import replace
 
 import life_engine as life
 from life_viewer.field import View
-from life_viewer.field.view import POINTS_PER_CELL
 
 Pixel = tuple[int, int]
 
 
 def moved_by_cells(view: View, dx: float, dy: float) -> View:
-    left, top = round(dx * POINTS_PER_CELL), round(dy * POINTS_PER_CELL)
-    return replace(view, left=view.left + left, top=view.top + top)
+    return view.shift(dx, dy)
 
 
 class Camera:
@@ -22,6 +19,10 @@ class Camera:
         self.view = View(width, height).centre_on(0, 0)
         self.fitting = False
         self.locked = False
+        self._notches = 0.0
+
+    def advance(self, seconds: float, is_animated: bool) -> None:
+        """Call once a frame."""
 
     def show(self, view: View) -> None:
         self.view = view.resize(self.view.width, self.view.height).zoom_by(0)
@@ -34,17 +35,26 @@ class Camera:
         if right or down:
             self.show(self.view.pan(right, down))
 
-    def zoom(self, levels: int, about: Pixel | None = None) -> None:
+    def zoom(self, notches: float, about: Pixel | None = None) -> None:
+        levels = int(self._notches + notches)
+        self._notches += notches - levels
         self.view = self.view.zoom_by(levels, None if self.locked else about)
         self.fitting = False
 
-    def centre_on(self, x: int, y: int) -> None:
+    def centre_on(self, x: float, y: float, fly: bool = True) -> None:
         self.show(self.view.centre_on(x, y))
 
-    def fit(self, pattern: life.Pattern) -> None:
+    def fly_to(self, view: View) -> None:
+        self.show(view.zoom_to(math.floor(view.zoom)))
+
+    def fit_rect(self, rect: life.Rect, closest: float = 5) -> None:
+        self.fly_to(self.view.fit(rect, closest))
+
+    def fit(self, pattern: life.Pattern, fly: bool = True) -> None:
         rect = pattern.bounds or (pattern.rule.grid.rect if pattern.rule.grid else None)
         empty = View(self.view.width, self.view.height, zoom=4).centre_on(0, 0)
         self.view, self.locked = self.view.fit(rect) if rect else empty, False
+        self.view = self.view.zoom_to(math.floor(self.view.zoom))
 
     def toggle_fitting(self, pattern: life.Pattern) -> None:
         self.fitting = not self.fitting

@@ -3,7 +3,7 @@
 from life_viewer.field.activity import Activity
 from life_viewer.field.drawing import draw_field
 from life_viewer.field.export import animation_bounds, check_export, export_image
-from life_viewer.field.palettes import PALETTES
+from life_viewer.field.palettes import PALETTES, state_colours
 from life_viewer.field.view import MAX_ZOOM, MIN_ZOOM, View
 
 __all__ = [
@@ -16,4 +16,5 @@ __all__ = [
     "check_export",
     "draw_field",
     "export_image",
+    "state_colours",
 ]

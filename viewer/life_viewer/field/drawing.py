@@ -1,5 +1,8 @@
 """From a pattern and a view to a palette picture."""
 
+import math
+from dataclasses import replace
+
 import numpy as np
 
 from life_engine import FIELD_SIDE, Pattern, Rect
@@ -25,6 +28,8 @@ def draw_field(
 
     `grid` shows only up close. `marks` are the torus's seam and a bounded grid's border.
     """
+    view = view.zoom_to(math.floor(view.zoom)) if view.zoom % 1 else view
+    view = replace(view, zoom=int(view.zoom))
     picture = activity.colour(pattern, view.squares) if activity else shade(pattern, view.squares)
     if view.square_pixels > 1:
         picture = _enlarge(picture, view, grid and view.square_pixels >= SMALLEST_GRID_PIXELS)

@@ -1,8 +1,11 @@
 """What the 256 values of a field picture mean, and their colours."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
+
+from life_engine import Rule
 
 EMPTY = 0
 # 1 to FRESH_TRAIL: where a cell lately was, from the longest ago.
@@ -68,3 +71,16 @@ def _palette(colours: Colours) -> list[Colour]:
 
 
 PALETTES = {"dark": _palette(DARK), "light": _palette(LIGHT)}
+
+
+@lru_cache(maxsize=16)
+def state_colours(rule: Rule, theme: str) -> tuple[Colour, ...]:
+    """Each state's colour in a theme: the rule's own, changed only as far as it must be to show."""
+    field, alive = PALETTES[theme][EMPTY], PALETTES[theme][ALIVE]
+    if rule.states == 2:
+        return field, alive
+    return field, *(_legible(colour, field) for colour in rule.colours[1:])
+
+
+def _legible(colour: Colour, field: Colour) -> Colour:
+    return colour

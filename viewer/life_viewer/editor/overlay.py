@@ -1,0 +1,19 @@
+"""The base of the parts of a tab that draw on the field."""
+
+from collections.abc import Iterable
+
+import life_engine as life
+from life_viewer.editor.part import Part
+from life_viewer.field.marks import Mark
+
+
+class Overlay(Part):
+    """Both methods are called for each frame drawn, so they must not wait for the engine."""
+
+    def marks(self) -> Iterable[Mark]:
+        """Cells and values lie under the other marks. Otherwise, later is higher."""
+        return ()
+
+    def stand_in(self) -> life.Pattern | None:
+        """A pattern to draw in place of the tab's own."""
+        return None
