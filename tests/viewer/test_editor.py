@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 import life_engine as life
 from life_viewer.editor import clipboard, wording
+from life_viewer.editor.actions import ACTIONS
 from life_viewer.editor.graph import Graph
 from life_viewer.editor.piece import Piece
 from life_viewer.editor.tools import Tool, line
@@ -111,7 +112,7 @@ def test_cut_gives_other_programs_plain_rle_and_pastes_back(desk):
     desk.open(pattern_of(drawn(GLIDER, 5, 5) | {(0, 0)}))
     desk.drag((4, 4), (8, 8), shift=True)
     desk.do("cut", "paste")
-    assert desk.clipboard.text.split() == "x = 3, y = 3, rule = B3/S23 bo$2bo$3o!".split()  # noqa: SIM905
+    assert desk.clipboard.text.split() == "x = 5, y = 5, rule = B3/S23 $2bo$3bo$b3o!".split()  # noqa: SIM905
     assert desk.cells == {(0, 0)}
     desk.drag((21, 21))
     assert desk.cells == drawn(GLIDER, 20, 20) | {(0, 0)}
@@ -138,6 +139,44 @@ def test_a_paste_brings_its_rule_only_to_an_empty_field(desk):
     desk.drag((0, 5))
     assert str(desk.session.pattern.rule) == "B36/S23"
     assert "B2/S" in desk.notices
+
+
+@pytest.mark.parametrize(("header", "rule"), [(", rule = B3/S23", "B3/S23"), ("", "B2/S34H")])
+def test_a_stated_rule_counts_even_if_it_is_life(desk, header, rule):
+    desk.open(life.empty("B2/S34H"))
+    desk.clipboard.text = f"x = 3, y = 1{header}\n3o!"
+    desk.do("paste")
+    desk.drag((0, 0))
+    assert str(desk.session.pattern.rule) == rule
+
+
+def test_margins_survive_the_clipboards_text(desk):
+    desk.open(pattern_of(drawn("OO OO")))
+    desk.drag((-5, -6), (7, 7), shift=True)
+    desk.do("copy")
+    assert "x = 13, y = 14" in desk.clipboard.text
+    desk.clipboard.text = "x = 10, y = 10\n4$4b2o$4b2o!"
+    desk.do("paste")
+    assert desk.editor.pointer.placement.rect[2:] == (10, 10)
+
+
+def test_reading_the_field_leaves_a_jump_going(desk):
+    desk.open(life.random_fill(life.Rect(0, 0, 64, 64), 0.3, seed=1, rule="B2/S"))
+    jump = desk.runner.go_to(10**9)
+    for name in ("select_all", "copy", "paste", "turn_left"):
+        ACTIONS[name].perform(desk.editor)
+    assert desk.editor.selection.read("look").result(60)
+    assert desk.editor.pointer.placement and not jump.done()
+
+
+def test_undo_and_redo_bring_the_selection_along(desk):
+    desk.open(pattern_of(drawn(GLIDER)))
+    desk.do("select_all")
+    desk.drag((1, 1), (11, 1))
+    desk.do("select_none", "undo")
+    assert desk.editor.selection.frame == (0, 0, 3, 3)
+    desk.do("redo")
+    assert desk.editor.selection.frame == (10, 0, 3, 3)
 
 
 def test_cells_pasted_outside_a_bounded_grid_are_counted(desk):
@@ -210,7 +249,7 @@ def test_comments_written_while_an_object_is_held_outlast_its_next_edit(desk, ac
     desk.open(pattern_of(drawn(GLIDER)))
     desk.do("pick")
     desk.drag((1, 2))
-    desk.session.edit("comments", lambda pattern: pattern.with_notes("Mine", "Me", "New"))
+    desk.runner.edit(lambda pattern: pattern.with_notes("Mine", "Me", "New"))
     desk.do(action)
     pattern = desk.session.pattern
     assert desk.cells != drawn(GLIDER)

@@ -1,11 +1,12 @@
 """Copying and pasting, through the system's clipboard where the cells fit in it."""
 
 from collections.abc import Callable
-from typing import Protocol
+from dataclasses import dataclass
+from typing import NamedTuple, Protocol
 
 import life_engine as life
 from life_viewer.editor import wording
-from life_viewer.editor.piece import Piece
+from life_viewer.editor.selected import Selected
 from life_viewer.editor.session import Session
 
 # Under X11, offering much more text than this to another program ends the process.
@@ -22,73 +23,93 @@ class SystemClipboard(Protocol):
     def put_text(self, text: str, /) -> None: ...
 
 
+class Copy(NamedTuple):
+    """Cells as a tree, and the text that stands for them outside."""
+
+    contents: life.Loaded
+    text: str
+    remark: str
+
+
+@dataclass
+class SharedClipboard:
+    """What all tabs share: the copy that the system was last given, and one still being made."""
+
+    system: SystemClipboard
+    offered: Copy | None = None
+    under_way: life.Reply[Copy] | None = None
+
+
+def _copy_of(snapshot: life.Snapshot) -> Copy:
+    """A whole pattern keeps its notes, grid, place and generation; a part, its cells and frame."""
+    pattern = snapshot.pattern
+    selected: Selected | None = snapshot.selection
+    cells, frame = pattern, None
+    if selected:
+        piece = selected.contents(pattern)
+        frame = life.Rect(0, 0, piece.rect.width, piece.rect.height)
+        cells = piece.cells.shift(-piece.rect.x, -piece.rect.y).with_notes("", "", ())
+        cells = cells.with_generation(pattern.generation % len(pattern.rule.phases))
+    if not cells:
+        raise life.PatternError("there are no live cells to copy")
+    amount = wording.counted(cells.population, "cell")
+    try:
+        text = life.to_text(cells, max_bytes=MOST_BYTES, frame=frame)
+        remark = f"Copied {amount} as RLE"
+    except life.PatternError:
+        text = f"Infinite Life is holding {amount}: too many to pass on as text."
+        remark = f"Copied {amount}: too many for other programs, but you can paste them here"
+    return Copy(life.Loaded(cells, "rle", (), False, names_rule=True, frame=frame), text, remark)
+
+
 class Clipboard:
-    def __init__(self, session: Session, system: SystemClipboard) -> None:
-        self._session, self._system = session, system
-        # The last copy, which keeps its frame, and the text that stands for it outside.
-        self._copied: tuple[life.Pattern, life.Rect] | None = None
-        self._offered = ""
-        self._copies_under_way = 0
+    def __init__(self, session: Session, shared: SharedClipboard | SystemClipboard) -> None:
+        self._session = session
+        self._shared = shared if isinstance(shared, SharedClipboard) else SharedClipboard(shared)
 
-    def copy(self, read: Callable[[life.Pattern], Piece], is_whole: bool) -> None:
-        """A whole pattern keeps its notes, grid, place and generation; a part is only cells."""
+    def copy(self) -> life.Reply[Copy]:
+        """Copy the selection, or else everything."""
+        shared = self._shared
 
-        def work(pattern: life.Pattern) -> tuple[str, str]:
-            piece = read(pattern)
-            if not piece.cells:
-                raise life.PatternError("there are no live cells to copy")
-            cells = pattern if is_whole else piece.cells.with_notes("", "", ())
-            amount = wording.counted(cells.population, "cell")
-            try:
-                text = life.to_text(cells if is_whole else _bare(cells), max_bytes=MOST_BYTES)
-                remark = f"Copied {amount} as RLE"
-            except life.PatternError:
-                text = f"Infinite Life is holding {amount}: too many to pass on as text."
-                remark = (
-                    f"Copied {amount}: too many for other programs, but you can paste them here"
-                )
-            self._copied = cells, piece.rect
-            return text, remark
+        def done(copy: Copy | None = None) -> None:
+            if shared.under_way is reply:
+                shared.under_way = None
+            if copy:
+                shared.offered = copy
+                shared.system.put_text(copy.text)
+                self._session.say(copy.remark)
 
-        def done(result: tuple[str, str] | None = None) -> None:
-            self._copies_under_way -= 1
-            if result:
-                self._offered, remark = result
-                self._system.put_text(self._offered)
-                self._session.say(remark)
-
-        self._copies_under_way += 1
-        self._session.consult("copy", work, done, done)
+        reply = shared.under_way = self._session.runner.query(_copy_of, "copy")
+        reply.then(done, done)
+        return reply
 
     def put_text(self, text: str) -> None:
-        self._system.put_text(text[: MOST_BYTES // 4])
+        self._shared.system.put_text(text[: MOST_BYTES // 4])
         self._session.say("Copied")
 
-    def reader(self) -> Callable[[], tuple[life.Loaded, life.Rect | None]] | None:
-        """A function for another thread that gives the contents, and their frame if they have one.
+    def contents(self) -> Callable[[], life.Loaded] | None:
+        """A function for another thread that gives what the clipboard holds now.
 
         If there is nothing to read, it tells the user and returns None.
         """
-        text, is_own = "", True
-        if not self._copies_under_way:
-            text = self._system.get_text()
-            if not text.strip():
-                self._session.warn(UNREADABLE)
-                return None
-            is_own = text.split() == self._offered.split()  # the system may change line ends
+        shared = self._shared
+        if under_way := shared.under_way:
+            return lambda: under_way.result().contents
+        text, own = shared.system.get_text(), shared.offered
+        if not text.strip():
+            self._session.warn(UNREADABLE)
+            return None
 
-        def read() -> tuple[life.Loaded, life.Rect | None]:
-            if is_own and self._copied:
-                cells, frame = self._copied
-                return life.Loaded(cells, "rle", (), False), frame
+        def read() -> life.Loaded:
+            if own and text.split() == own.text.split():  # the system may change line ends
+                return own.contents
             try:
-                return life.read(text.encode(errors="replace")), None
+                return life.read(text.encode(errors="replace"))
             except life.PatternError as error:
                 raise life.PatternError(f"Cannot read the clipboard: {error}") from None
 
         return read
 
-
-def _bare(cells: life.Pattern) -> life.Pattern:
-    x, y, _, _ = cells.bounds or (0, 0, 0, 0)
-    return cells.shift(-x, -y).with_generation(cells.generation % len(cells.rule.phases))
+    def reader(self) -> Callable[[], tuple[life.Loaded, None]] | None:
+        read = self.contents()
+        return read and (lambda: (read(), None))

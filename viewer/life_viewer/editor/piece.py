@@ -6,6 +6,7 @@ from enum import Enum
 from typing import Literal
 
 import life_engine as life
+from life_viewer.editor import wording
 
 PHASE_SEARCH_GENERATIONS = 4096
 
@@ -14,6 +15,14 @@ class PasteMode(Enum):
     OR = "Or"
     XOR = "Xor"
     COPY = "Copy"
+
+
+def converted(cells: life.Pattern, rule: life.Rule) -> tuple[life.Pattern, tuple[str, ...]]:
+    """The cells under another rule, and remarks on what that loses."""
+    changed = cells.with_rule(rule)
+    if dropped := cells.population - changed.population:
+        return changed, (f"Dropped {wording.counted(dropped, 'cell')} outside the bounded grid",)
+    return changed, ()
 
 
 def _earlier(cells: life.Pattern, generations: int) -> life.Pattern:
@@ -77,13 +86,14 @@ class Piece:
         cells = cells.advance(generations) if direction == 1 else _earlier(cells, generations)
         return Piece.of(cells, None if cells.clear(self.rect) else self.rect)
 
-    def landed_on(self, pattern: life.Pattern, mode: PasteMode) -> tuple[life.Pattern, int]:
-        """The pattern with this piece in it, and how many cells fell outside a bounded grid."""
-        cells = self.cells.with_rule(pattern.rule)
-        dropped = self.cells.population - cells.population
+    def landed_on(
+        self, pattern: life.Pattern, mode: PasteMode
+    ) -> tuple[life.Pattern, tuple[str, ...]]:
+        """The pattern with this piece in it, and remarks on the cells that it cannot hold."""
+        cells, losses = converted(self.cells, pattern.rule)
         if mode is PasteMode.COPY:
             pattern = pattern.clear(self.rect)
-        return pattern ^ cells if mode is PasteMode.XOR else pattern | cells, dropped
+        return pattern ^ cells if mode is PasteMode.XOR else pattern | cells, losses
 
 
 Change = Callable[[Piece, life.Rule], Piece]

@@ -8,6 +8,7 @@ import life_engine as life
 from life_viewer.counts import parse_signed
 from life_viewer.editor import wording
 from life_viewer.editor.editor import Editor
+from life_viewer.editor.keymap import key_name
 from life_viewer.editor.questions import Notes, Prompt
 from life_viewer.editor.session import EXPORT
 from life_viewer.field import check_export, export_image
@@ -62,7 +63,8 @@ def random_fill(editor: Editor) -> None:
         settings.change(fill_density=float(number) / 100)
         editor.selection.fill(settings.values.fill_density)
 
-    hint = "The percentage of cells to make alive. Ctrl+5 fills again at the same density."
+    again = key_name(settings.values, "fill")
+    hint = f"The percentage of cells to make alive. {again} fills again at the same density."
     percentage = f"{settings.values.fill_density * 100:g}%"
     editor.session.questions.ask(Prompt("Random fill", hint, percentage, "Fill", accept))
 
@@ -72,7 +74,7 @@ def edit_notes(editor: Editor) -> None:
 
     def accept(notes: Notes) -> None:
         texts = notes.texts
-        editor.session.edit("comments", lambda pattern: pattern.with_notes(*texts))
+        editor.session.runner.edit(lambda pattern: pattern.with_notes(*texts), "comments")
 
     notes = Notes(pattern.name, pattern.author, accept)
     notes.start_from("\n".join(pattern.comments))

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from typing import TypeVar
 
 import life_engine as life
-from life_viewer.editor import wording
 from life_viewer.editor.notices import Notices, Revision
 from life_viewer.editor.questions import Questions
 from life_viewer.settings import SettingsFile
@@ -31,7 +30,6 @@ class Session:
         self._notices = notices
         self._revision = revision
         self._seen: object = None
-        self._unfinished_edits = 0
 
     @property
     def pattern(self) -> life.Pattern:
@@ -69,84 +67,30 @@ class Session:
                 return job
         return None
 
-    def edit(
-        self,
-        label: str,
-        change: Callable[[life.Pattern], life.Pattern],
-        *,
-        ended: Callable[[bool], object] = lambda succeeded: None,
-        undone: Callable[[], object] = lambda: None,
-        redone: Callable[[], object] = lambda: None,
-    ) -> None:
-        """Change the pattern on the runner's thread, after all the edits asked for before."""
-        has_ended = False
-
-        def report(applied: bool) -> None:
-            nonlocal has_ended
-            if has_ended:
-                redone() if applied else undone()
-            else:
-                has_ended = True
-                self._unfinished_edits -= 1
-                ended(applied)
-
-        self._unfinished_edits += 1
-        self.runner.edit(
-            change, label, applied=lambda: report(True), reverted=lambda: report(False)
-        )
-
     def consult(
-        self,
-        label: str,
-        work: Callable[[life.Pattern], Result],
-        done: Callable[[Result], object] = lambda result: None,
-        failed: Callable[[], object] = lambda: None,
+        self, label: str, work: Callable[[life.Pattern], Result], done: Callable[[Result], object]
     ) -> None:
-        """Work that changes nothing, but has to take its turn among the edits."""
-        results: list[Result] = []
+        self.runner.query(lambda snapshot: work(snapshot.pattern), label).then(done)
 
-        def look(pattern: life.Pattern) -> life.Pattern:
-            results.append(work(pattern))
-            return pattern
-
-        self.edit(label, look, ended=lambda ok: done(results.pop()) if ok else failed())
+    def edit_on_grid(
+        self, label: str, change: Callable[[life.Pattern], tuple[life.Pattern, int]]
+    ) -> None:
+        self.runner.edit(lambda pattern: change(pattern)[0], label)
 
     def after_edits(self, then: Callable[[], object]) -> None:
-        if self._unfinished_edits:
-            self.consult("edit", lambda pattern: None, lambda _: then())
+        """Go on once the snapshot holds all the edits that have been asked for."""
+        if self.runner.busy:
+            self.runner.query(lambda _: None, "edit").then(lambda _: then())
         else:
             then()
 
-    def edit_on_grid(
-        self,
-        label: str,
-        change: Callable[[life.Pattern], tuple[life.Pattern, int]],
-        *,
-        ended: Callable[[bool], object] = lambda succeeded: None,
-        **callbacks: Callable[[], object],
-    ) -> None:
-        """An edit that also counts the cells that fell outside a bounded grid, to tell the user."""
-        dropped = 0
-
-        def counted(pattern: life.Pattern) -> life.Pattern:
-            nonlocal dropped
-            pattern, dropped = change(pattern)
-            return pattern
-
-        def tell(succeeded: bool) -> None:
-            if succeeded and dropped:
-                self.say(f"Dropped {wording.counted(dropped, 'cell')} outside the bounded grid")
-            ended(succeeded)
-
-        self.edit(label, counted, ended=tell, **callbacks)
-
     def poll(self) -> None:
         """Take in what the other threads have finished."""
-        runner, under_way = self.runner, self.jobs.active()
-        seen = (runner.snapshot, runner.running, runner.busy, self._unfinished_edits)
-        for notice in (*runner.poll(), *self.jobs.poll()):
+        runner, jobs = self.runner, self.jobs
+        state = (runner.snapshot, runner.selection, runner.running, runner.busy)
+        for notice in (*runner.poll(), *jobs.poll()):
             self.say(*notice)
-        if seen != self._seen or self.jobs.active() != under_way:
+        if (seen := (state, runner.news, jobs.news)) != self._seen:
             self._seen = seen
             self.touch()
 

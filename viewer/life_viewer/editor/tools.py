@@ -6,7 +6,7 @@ import life_engine as life
 from life_viewer.editor.camera import Camera, Pixel
 from life_viewer.editor.ghost import Cell, Ghost
 from life_viewer.editor.piece import Placement
-from life_viewer.editor.selection import Lifted, Selection
+from life_viewer.editor.selection import Selection
 from life_viewer.editor.session import Session
 
 PICK_REACH_PIXELS = 12
@@ -95,7 +95,7 @@ class Stroke(Drag):
             stroke = life.from_cells(cells, pattern.rule)
             return pattern - stroke if self._erases else pattern | stroke
 
-        session.edit("drawing", change)
+        session.runner.edit(change, "drawing")
         grid = session.pattern.rule.grid
         if grid and not grid.rect.contains(*cells[-1]):
             session.say("Cells outside the bounded grid are dropped")
@@ -125,35 +125,27 @@ class Moving(Drag):
 
     def __init__(self, pointer: "Pointer") -> None:
         super().__init__(pointer)
-        self._lifted: Lifted | None = None
         pointer.session.runner.begin_gesture()
         pointer.carrying = self
-        self.lift()
-
-    def lift(self) -> None:
-        def hold(lifted: Lifted) -> None:
-            self._lifted = lifted
-
-        self.pointer.selection.lift(hold)
+        self._lifted = pointer.selection.lift()
 
     @property
     def placement(self) -> Placement | None:
-        if self._lifted is None or not self.has_moved:
-            return None
-        return Placement(self._lifted.beneath, self._lifted.piece, (self.dx, self.dy))
+        lifted = self._lifted.result() if self._lifted.succeeded and self.has_moved else None
+        return lifted and Placement(lifted.beneath, lifted.piece, (self.dx, self.dy))
 
     def moved(self, last_cell: Cell, last_pixel: Pixel) -> None:
         if self.has_moved:
             self.pointer.camera.locked = False
 
     def end(self, cancelled: bool) -> None:
-        def put_down(_: bool = False) -> None:
+        def put_down(_: object = None) -> None:
             if self.pointer.carrying is self:
                 self.pointer.carrying = None
 
         if self.has_moved and not cancelled:
             move = self.pointer.selection.transform
-            move("move", lambda piece, _: piece.shifted(self.dx, self.dy), put_down)
+            move("move", lambda piece, _: piece.shifted(self.dx, self.dy)).then(put_down, put_down)
         else:
             put_down()
         self.pointer.session.runner.end_gesture()

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from life_viewer.editor import prompts
+from life_viewer.editor import commands, prompts
 from life_viewer.editor.actions.action import Action, Area, needs_piece, needs_selection
 from life_viewer.editor.editor import Editor
 from life_viewer.editor.piece import Change
@@ -22,7 +22,7 @@ def _transform(name: str, label: str, keys: str, icon: str, change: Change) -> A
         name,
         label,
         keys,
-        lambda editor: editor.transform(label.lower(), change),
+        lambda editor: commands.transform(editor, label.lower(), change),
         icon=icon,
         obstacle=needs_piece,
         repeats="phase" in name,
@@ -47,9 +47,9 @@ AREA = Area("Edit", [
         Action("select_all", "Select all", "Ctrl+A", lambda e: e.selection.select_all()),
         Action("select_none", "Select none", "Ctrl+K", lambda e: e.selection.select(None),
                icon="close"),
-        Action("cut", "Cut", "Ctrl+X", Editor.cut, icon="cut", obstacle=needs_selection),
-        Action("copy", "Copy as RLE", "Ctrl+C", Editor.copy, icon="copy"),
-        Action("paste", "Paste", "Ctrl+V", Editor.paste),
+        Action("cut", "Cut", "Ctrl+X", commands.cut, icon="cut", obstacle=needs_selection),
+        Action("copy", "Copy as RLE", "Ctrl+C", lambda e: e.clipboard.copy(), icon="copy"),
+        Action("paste", "Paste", "Ctrl+V", commands.paste),
         Action("paste_mode", "Paste mode: or, xor, copy", "Shift+M", _cycle_paste_mode),
         Action("clear", "Clear inside", "Delete", lambda e: e.selection.clear_inside(),
                icon="trash", obstacle=needs_selection, also="delete erase"),

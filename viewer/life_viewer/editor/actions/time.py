@@ -1,6 +1,5 @@
 """Running, rewinding and the speed."""
 
-import life_engine as life
 from life_viewer.editor import prompts
 from life_viewer.editor.actions.action import Action, Area
 from life_viewer.editor.editor import Editor
@@ -14,7 +13,7 @@ def _needs_past(editor: Editor) -> str:
 
 def _change_speed(editor: Editor, levels: int) -> None:
     runner = editor.session.runner
-    runner.set_speed(life.Speed(runner.speed.level + levels))
+    runner.set_speed(runner.speed.at(runner.speed.level + levels))
 
 
 # fmt: off

@@ -1,0 +1,51 @@
+"""The edits that need more than one part of a tab: cut and paste, turning, and the rule."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+import life_engine as life
+from life_viewer.editor.piece import Change, converted
+from life_viewer.editor.questions import Choice, Menu
+
+if TYPE_CHECKING:
+    from life_viewer.editor.editor import Editor
+
+
+def transform(editor: "Editor", label: str, change: Change) -> None:
+    """Change the ghost if there is one, and otherwise the selected cells."""
+    (editor.ghost if editor.ghost.active else editor.selection).transform(label, change)
+
+
+def cut(editor: "Editor") -> None:
+    copy = editor.clipboard.copy()
+    editor.selection.clear_inside("cut", provided=lambda: copy.succeeded)
+
+
+def paste(editor: "Editor") -> None:
+    if read := editor.clipboard.contents():
+        editor.ghost.carry("Paste", read)
+
+
+def set_rule(editor: "Editor", text: str) -> bool:
+    """False, with a notice, if the text is no rule."""
+    try:
+        rule = life.parse_rule(text)
+    except life.PatternError as error:
+        editor.session.warn(str(error))
+        return False
+
+    def change(pattern: life.Pattern) -> life.Edited:
+        changed, losses = converted(pattern, rule)
+        return life.Edited(changed, remarks=losses)
+
+    editor.session.runner.edit(change, "rule change")
+    return True
+
+
+def choose_rule(editor: "Editor") -> None:
+    current = editor.session.pattern.rule
+    choices = [
+        Choice(name, partial(set_rule, editor, text), text, life.parse_rule(text) == current)
+        for name, text in life.RULE_PRESETS.items()
+    ]
+    editor.session.questions.ask(Menu("rule_presets", choices))

@@ -1,0 +1,68 @@
+"""What is selected, as the value that travels in the runner's snapshots and undo entries."""
+
+import math
+from dataclasses import dataclass, replace
+
+import life_engine as life
+from life_viewer.editor.piece import Piece
+
+
+@dataclass(frozen=True)
+class Lifted:
+    """`whole` taken apart into the selected cells and the others.
+
+    While the field is still `whole`, the next move starts from these parts. So a selection that
+    passes over other cells neither sweeps them up nor wipes them out.
+    """
+
+    piece: Piece
+    beneath: life.Pattern
+    whole: life.Pattern
+
+
+@dataclass(frozen=True)
+class Selected:
+    rect: life.Rect
+    picked: life.PickedObject | None = None
+    lifted: Lifted | None = None
+    was_moved: bool = False
+
+    def frame_at(self, generation: int) -> life.Rect:
+        """The rectangle, which travels with a picked spaceship."""
+        if not self.picked or generation == self.picked.pattern.generation:
+            return self.rect
+        x, y = self.picked.centre_at(generation)
+        width, height = self.rect.width, self.rect.height
+        corner = math.floor(x - width / 2 + 0.5), math.floor(y - height / 2 + 0.5)
+        return life.Rect(0, 0, width, height).shift(*corner)
+
+    def is_lifted_from(self, pattern: life.Pattern) -> bool:
+        whole = self.lifted.whole if self.lifted else None
+        return whole is not None and whole == pattern and whole.generation == pattern.generation
+
+    def object_in(self, pattern: life.Pattern) -> life.Pattern | None:
+        """The picked object as it is in `pattern`, or None if it is no longer there."""
+        assert self.picked
+        elapsed = pattern.generation - self.picked.pattern.generation
+        is_predictable = not elapsed or self.picked.identity.period
+        if pattern.rule != self.picked.pattern.rule or not is_predictable:
+            return None
+        odd = elapsed % len(pattern.rule.phases)
+        own = self.picked.stepped(elapsed - odd).pattern.advance(odd)
+        return None if own - pattern else own
+
+    def contents(self, pattern: life.Pattern) -> Piece:
+        """All that is inside the rectangle, or the object alone."""
+        if self.picked:
+            return self.lift(pattern).piece
+        return Piece.of(pattern.crop(self.rect), self.rect)
+
+    def lift(self, pattern: life.Pattern) -> Lifted:
+        if self.lifted and self.is_lifted_from(pattern):
+            # Equal patterns may differ in their notes, which may have been edited since.
+            notes = pattern.name, pattern.author, pattern.comments
+            return replace(self.lifted, beneath=self.lifted.beneath.with_notes(*notes))
+        own = self.object_in(pattern) if self.picked else pattern.crop(self.rect)
+        if own is None:
+            raise life.PatternError("the object has changed; pick it again")
+        return Lifted(Piece.of(own, None if self.picked else self.rect), pattern - own, pattern)
