@@ -14,6 +14,7 @@ from life_engine.runner.populations import MOST_SAMPLES, Populations
 from life_engine.runner.speed import Pacer
 from life_engine.runner.stride import Stride
 from life_engine.runner.timeline import replay
+from life_engine.store.budget import budget
 from reference import cells_of, drawn, step
 
 R_PENTOMINO = drawn(".OO OO. .O.")
@@ -71,7 +72,7 @@ def test_memory_pressure_spares_a_history_too_small_to_help():
     mailbox = Mailbox()
     document = Document(life.from_cells(R_PENTOMINO), mailbox)
     document.edit(lambda pattern, _: pattern.shift(5, 0), "move", object())
-    while document._release():
+    while document._release_past():
         pass
     document.undo()
     assert (cells_of(document.pattern), mailbox.collect()) == (R_PENTOMINO, [])
@@ -80,7 +81,7 @@ def test_memory_pressure_spares_a_history_too_small_to_help():
 def test_memory_pressure_spares_the_undo_of_a_rule_change():
     document = Document(life.filled((0, 0, 10**5, 10**5)), Mailbox())
     document.edit(lambda pattern, _: pattern.with_rule("B2/S"), "rule change", object())
-    while document._release():
+    while document._release_past():
         pass
     assert document.snapshot.undo_label == "rule change"
 
@@ -88,7 +89,7 @@ def test_memory_pressure_spares_the_undo_of_a_rule_change():
 def test_memory_pressure_takes_a_large_history():
     document = Document(life.filled((0, 0, 10**5, 10**5)), Mailbox())
     document.edit(lambda pattern, _: pattern.crop((0, 0, 2, 2)), "crop", object())
-    while document._release():
+    while document._release_past():
         pass
     assert document.snapshot.undo_label is None
 
@@ -101,7 +102,7 @@ def test_memory_pressure_takes_checkpoints_then_undo_then_the_oldest_edits(monke
     document.edit(lambda pattern, _: pattern.shift(5, 0), "move", object())
     document.go_to(40, "step", object())
     losses = []
-    while document._release():
+    while document._release_past():
         snapshot = document.snapshot
         losses.append(([n.text for n in mailbox.collect()], snapshot.undo_label, snapshot.start))
     assert losses[0] == ([], "step", 0)
@@ -175,3 +176,13 @@ def test_the_scale_of_speeds():
         "2^64 gen/frame",
     ]
     assert (speeds[0].slower(), speeds[-1].faster()) == (speeds[0], speeds[-1])
+
+
+def test_no_runner_loses_undo_while_another_keeps_checkpoints(monkeypatch):
+    monkeypatch.setattr("life_engine.runner.document.NEGLIGIBLE_SHARE_OF_BUDGET", 0)
+    older, newer = (Document(life.from_cells(R_PENTOMINO), Mailbox()) for _ in range(2))
+    older.edit(lambda pattern, _: pattern.shift(5, 0), "move", object())
+    newer.go_to(500, "step", object())
+    while len(newer._timeline.checkpoints):
+        assert older.snapshot.undo_label == "move"
+        assert budget.release()

@@ -90,7 +90,7 @@ def test_esc_puts_a_dragged_selection_back(desk):
 
 def test_a_selection_can_be_wider_than_half_the_torus(desk):
     camera = desk.editor.camera
-    camera.zoom(-40)
+    camera.zoom(-80)
     side = camera.view.field_pixels
     desk.editor.pointer.press((10, 10), shift=True)
     desk.editor.pointer.move((10 + side * 3 // 4, 20))

@@ -10,12 +10,11 @@ from life_engine.errors import Cancelled, PatternError
 from life_engine.geometry import LEAF_SIDE
 from life_engine.pattern import Pattern
 from life_engine.progress import report
-from life_engine.rules import LIFE
 from life_engine.runner.job import Mailbox, Notice
 from life_engine.runner.populations import BUCKETS, Span
 from life_engine.runner.timeline import Edit, Story, Timeline, edit_in_force, replay, told_from
 from life_engine.runner.undo import Entry, Moment, UndoHistory
-from life_engine.store import memory_usage, on_memory_pressure
+from life_engine.store import Rank, memory_usage, on_memory_pressure
 
 SHOW_STOPS_EVERY_SECONDS = 0.1
 # A past this small is kept when memory runs out: losing it would not save the work in hand.
@@ -66,12 +65,14 @@ class Edited(NamedTuple):
 def _measured(pattern: Pattern) -> Pattern:
     """Fill the pattern's caches here, so that the window's thread only reads."""
     _ = pattern.population, pattern.bounds
+    if pattern.rule.states > 2:
+        pattern.state_at(0, 0)  # which compiles the drawing of states, the first time
     return pattern
 
 
 def _most_leaves(measured: Pattern) -> int:
     _, _, width, height = measured.bounds or (0, 0, 0, 0)
-    return min(measured.population, (width // LEAF_SIDE + 2) * (height // LEAF_SIDE + 2))
+    return min(measured.occupied().population, (width // LEAF_SIDE + 2) * (height // LEAF_SIDE + 2))
 
 
 def _identity(pattern: Pattern) -> tuple[object, ...]:
@@ -90,7 +91,8 @@ class Document:
         self._mailbox = mailbox
         self._lock = threading.RLock()
         self.replace(pattern, [pattern], unsaved=False)
-        on_memory_pressure(self._release)
+        on_memory_pressure(self._release_replays, rank=Rank.CHECKPOINTS)
+        on_memory_pressure(self._release_past, rank=Rank.UNDO)
 
     def replace(self, pattern: Pattern, edits: Sequence[Pattern], unsaved: bool) -> None:
         for each in (pattern, *edits):
@@ -309,15 +311,20 @@ class Document:
         story = self._timeline.story
         edits = set(story).union(*(moment.story for moment in self._history.moments()))
         # Edits that differ only in their rule or notes hold the same cells.
-        leaves = {edit.pattern.with_rule(LIFE): _most_leaves(edit.pattern) for edit in edits}
-        del leaves[edit_in_force(story, self.pattern.generation).pattern.with_rule(LIFE)]
-        return BYTES_A_LEAF * sum(leaves.values())
+        leaves = {edit.pattern.planes(): _most_leaves(edit.pattern) for edit in edits}
+        del leaves[edit_in_force(story, self.pattern.generation).pattern.planes()]
+        return BYTES_A_LEAF * sum(len(planes) * count for planes, count in leaves.items())
 
-    def _release(self) -> bool:
-        """Give up some patterns: first those that can be computed again, then the oldest past."""
+    def _release_replays(self) -> bool:
+        """Give up some of the patterns that can be computed again."""
+        with self._lock:
+            return self._timeline.checkpoints.release() or self._history.release_shortcuts()
+
+    def _release_past(self) -> bool:
+        """Give up the oldest undo steps, and the part of the timeline that only they need."""
         with self._lock:
             timeline = self._timeline
-            if timeline.checkpoints.release() or self._history.release_shortcuts():
+            if self._release_replays():  # some have been made since every holder was asked
                 return True
             if self._past_bytes() < memory_usage()[1] * NEGLIGIBLE_SHARE_OF_BUDGET:
                 return False

@@ -14,10 +14,8 @@ def _future(placement: Placement, view: View, generations: int) -> life.Pattern:
         placement.beneath, placement.mode
     )
     if not scene.rule.grid:
-        # Nothing travels faster than a cell a generation, so the rest cannot reach the view.
-        squares = view.squares
-        width, height = squares.width << squares.scale_log2, squares.height << squares.scale_log2
-        scene = scene.crop(life.Rect(*view.cell_at(0, 0), width, height).grow(generations + 1))
+        # The rest is too far away to reach the view in time.
+        scene = scene.crop(view.squares.rect.grow(generations * scene.rule.reach + 1))
     future = scene.advance(generations)
     _ = future.bounds  # cached here, for the window's thread to read
     return future

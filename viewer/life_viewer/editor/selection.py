@@ -42,7 +42,7 @@ class Selection:
 
     @property
     def resting(self) -> Placement | None:
-        """An object that has been moved or turned is still being placed, until the field changes."""
+        """An object that was moved or turned is still being placed, until the field changes."""
         selected = self.selected
         if not (selected and selected.picked and selected.lifted and selected.was_moved):
             return None

@@ -47,7 +47,7 @@ class Drag:
         pixel, cell, view = self.pointer.pixel, self.pointer.cell, self.pointer.camera.view
         steps = []
         for axis in (0, 1):
-            expected = (pixel[axis] - self._pixel[axis]) << max(-view.zoom, 0)
+            expected = view.cells_across(pixel[0] - self._pixel[0], pixel[1] - self._pixel[1])[axis]
             steps.append(expected + life.wrap(cell[axis] - self._cell[axis] - expected))
             slipped = abs(pixel[axis] - self._first_pixel[axis]) > SLIP_PIXELS
             self.has_moved |= slipped or (pixel == self._pixel and cell != self._cell)
@@ -82,7 +82,7 @@ class Stroke(Drag):
         view, cell = self.pointer.camera.view, self.pointer.cell
         dx, dy = life.wrap(cell[0] - last_cell[0]), life.wrap(cell[1] - last_cell[1])
         # A longer way than across the view means that the view has leapt, not the hand.
-        is_stroke = max(abs(dx), abs(dy)) << max(view.zoom, 0) <= 2 * max(view.width, view.height)
+        is_stroke = max(abs(dx), abs(dy)) * view.scale <= 2 * max(view.width, view.height)
         if (dx or dy) and view.zoom >= 0 and is_stroke:
             self._paint(line(last_cell, dx, dy))
 
@@ -163,6 +163,7 @@ class Pointer:
         self.on_field = False
         self.drag: Drag | None = None
         self.carrying: Moving | None = None
+        self.borrowed: type[Drag] | None = None  # takes the place of the tool until one is chosen
 
     @property
     def cell(self) -> Cell:
@@ -178,6 +179,8 @@ class Pointer:
             return None
         if shift:
             return Selecting
+        if self.borrowed:
+            return self.borrowed
         if self.tool is not Tool.PAN and self._is_over_selection():
             return Moving
         if self.tool is Tool.DRAW:
@@ -188,9 +191,11 @@ class Pointer:
         frame = self.selection.frame
         if frame is None:
             return False
-        left, top, width, height = self.camera.view.pixel_rect(frame)
+        view = self.camera.view
+        left, top, width, height = view.pixel_rect(frame)
         x, y = self.pixel
-        return frame.contains(*self.cell) or (0 <= x - left < width and 0 <= y - top < height)
+        on_its_pixels = view.zoom < 0 and 0 <= x - left < width and 0 <= y - top < height
+        return on_its_pixels or frame.contains(*self.cell)
 
     def move(self, pixel: Pixel) -> None:
         self.pixel, self.on_field = pixel, True

@@ -7,7 +7,7 @@ from life_viewer.editor.tools import Tool
 
 def _tool(tool: Tool, label: str, key: str) -> Action:
     def choose(editor: Editor) -> None:
-        editor.pointer.tool = tool
+        editor.pointer.tool, editor.pointer.borrowed = tool, None
         editor.ghost.dismiss()
 
     return Action(
