@@ -259,3 +259,19 @@ def test_a_half_typed_rule_outlasts_a_resize(app):
     app.type("S23")
     app.press("Enter")
     assert str(app.session.pattern.rule) == "B36/S23"
+
+
+@pytest.mark.parametrize("chord", ["I", "Ctrl+Shift+P"])
+def test_text_that_a_locked_clipboard_refuses_is_not_cut(app, monkeypatch, chord):
+    def refuse(text):
+        raise pygame.error("Couldn't open clipboard")
+
+    app.press(chord)
+    app.type("my words")
+    field = app.screen.gui.entry
+    with monkeypatch.context() as locked:
+        locked.setattr(pygame.scrap, "put_text", refuse)
+        app.press("Ctrl+A", "Ctrl+C", "Ctrl+X")
+    assert field.get_text() == "my words"
+    app.press("Ctrl+X")
+    assert (field.get_text(), pygame.scrap.get_text()) == ("", "my words")

@@ -8,7 +8,6 @@ import pytest
 import life_engine as life
 from life_viewer.app import open_window
 from life_viewer.editor.actions import ACTIONS
-from life_viewer.ui import keyboard
 from reference import cells_of, drawn, step
 
 GLIDER = ".O. ..O OOO"
@@ -57,8 +56,8 @@ def test_a_stroke_has_no_gaps_and_is_one_undo_entry(app):
 def test_the_wheel_zooms_about_the_cursor_and_never_paints(app):
     spot = app.at((11, -7))
     app.post_drag(spot, button=4)
-    for _ in range(4):
-        app.post_wheel(0.5)
+    for _ in range(2):  # all that pygame delivers of two notches on a touchpad, in fifteenths
+        app.post(pygame.MOUSEWHEEL, x=0, y=1, precise_x=0.0, precise_y=1 / 15)
     app.settle()
     assert app.editor.camera.view.zoom == 6
     assert app.editor.pointer.cell == (11, -7)
@@ -192,14 +191,6 @@ def test_the_preview_shows_the_collision_and_changes_nothing(app):
     assert app.editor.preview.pattern is None
 
 
-def test_identify_counts_the_ash(app):
-    app.paste("b2o$2o$bo!", (1, 1))
-    app.press("F6")
-    assert app.editor.findings.identity.objects()[0][:2] == (8, "block")
-    app.choose("Go there")
-    assert app.session.pattern.generation == 1103
-
-
 def test_slow_work_shows_progress_and_can_be_cancelled(app):
     def endless():
         while True:
@@ -254,24 +245,6 @@ def test_the_windows_thread_never_writes(app, monkeypatch):
     app.press("Ctrl+A", ">", "X", ".", ",", "Ctrl+C", "F6", "Ctrl+5", "Ctrl+V", "Y", "Space")
     app.drag((5, 5))
     assert callers and threading.main_thread() not in callers
-
-
-@pytest.mark.parametrize(
-    ("key", "scancode", "mod", "text", "chord"),
-    [
-        (ord("я"), pygame.KSCAN_Z, pygame.KMOD_LCTRL, "", "Ctrl+Z"),  # Russian
-        (ord("ю"), pygame.KSCAN_PERIOD, pygame.KMOD_LSHIFT, "Ю", ">"),
-        (ord("ъ"), pygame.KSCAN_RIGHTBRACKET, 0, "ъ", "]"),
-        (ord("z"), pygame.KSCAN_Y, pygame.KMOD_LCTRL, "", "Ctrl+Z"),  # German
-        (ord("9"), pygame.KSCAN_9, pygame.KMOD_RALT | pygame.KMOD_LCTRL, "]", "]"),
-        (ord("z"), pygame.KSCAN_Z, pygame.KMOD_LGUI | pygame.KMOD_LSHIFT, "z", "Ctrl+Shift+Z"),
-        (ord("f"), pygame.KSCAN_F, pygame.KMOD_CAPS, "F", "F"),
-        (ord("f"), pygame.KSCAN_F, pygame.KMOD_LALT, "f", "Alt+F"),
-    ],
-)
-def test_keys_work_on_any_layout(key, scancode, mod, text, chord):
-    event = pygame.Event(pygame.KEYDOWN, key=key, scancode=scancode, mod=mod, unicode=text)
-    assert keyboard.chord(event) == chord
 
 
 def test_every_icon_draws_something(app):

@@ -1,6 +1,7 @@
 """The menu: the commonest actions, and a submenu for each area."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import partial
 
 from life_viewer.editor import keymap
@@ -9,6 +10,11 @@ from life_viewer.editor.editor import Editor
 from life_viewer.editor.questions import Choice, Menu
 
 _FIRST, _LAST = "new open save save_as", "help quit"
+
+
+@dataclass(frozen=True)
+class Submenu(Choice):
+    choices: Sequence[Choice] = ()
 
 
 def _choices(editor: Editor, groups: Sequence[Sequence[Action]]) -> list[Choice]:
@@ -29,15 +35,9 @@ def _choices(editor: Editor, groups: Sequence[Sequence[Action]]) -> list[Choice]
 
 def main_menu(editor: Editor) -> Menu:
     first, last = ([ACTIONS[name] for name in names.split()] for names in (_FIRST, _LAST))
-    ask = editor.session.questions.ask
     choices = _choices(editor, [first, last])
     choices[len(first) : len(first)] = [
-        Choice(
-            area.title,
-            partial(ask, Menu("menu", _choices(editor, area.groups))),
-            "…",
-            starts_group=area is AREAS[0],
-        )
+        Submenu(area.title, starts_group=area is AREAS[0], choices=_choices(editor, area.groups))
         for area in AREAS
     ]
     return Menu("menu", choices)

@@ -17,6 +17,11 @@ def printable(text: str) -> str:
     )
 
 
+def shortened(text: str, most: int = 400) -> str:
+    """Without its middle: a message's cause comes last, after what may be a very long path."""
+    return text if len(text) <= most else f"{text[: most // 4]}…{text[-most // 2 :]}"
+
+
 def count(number: int, digits: int = _FULL_DIGITS) -> str:
     """In full, as 1,204, up to this many digits; beyond them as 1.204e30."""
     if abs(number) < 10**digits:

@@ -38,7 +38,9 @@ class ActionPanel(Panel):
     def refresh(self) -> None:
         # While a command is under way its outcome is unknown, and buttons would flicker.
         is_busy = self.editor.session.runner.busy
+        keys = keymap.of(self.editor.settings)
         for name, button in self.buttons.items():
             action = ACTIONS[name]
             enabled = button.is_enabled if is_busy else not action.obstacle(self.editor)
             button.show_state(enabled, action.is_on(self.editor))
+            button.show_tip(action.title, keys.shown(name))

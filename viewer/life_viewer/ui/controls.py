@@ -1,38 +1,47 @@
 """Sends each of pygame's events to the dialog, the panel or the part of the editor it is for."""
 
+import math
 import re
+import time
 from pathlib import Path
 
 import pygame
 
-from life_viewer.editor import keymap, tools
+from life_viewer.editor import keymap
 from life_viewer.editor.actions import ACTIONS, Action
 from life_viewer.editor.camera import Pixel
+from life_viewer.editor.chords import is_mac
 from life_viewer.editor.editor import Editor
 from life_viewer.editor.workspace import Workspace
 from life_viewer.ui import keyboard
 from life_viewer.ui.screen import Screen
+from life_viewer.ui.widgets import CLIPBOARD_CHORDS, use_clipboard
 
+_FOR_TEXT = re.compile(r"Ctrl\+(A|(Shift\+)?(Z|Space|Left|Right|Home|End|Backspace|Delete))")
+_ECHO_SECONDS = 0.5
 _BUTTONS = (pygame.BUTTON_LEFT, pygame.BUTTON_MIDDLE, pygame.BUTTON_RIGHT)  # not the wheel's
-_CURSORS: dict[type[tools.Drag] | None, int] = {
-    None: pygame.SYSTEM_CURSOR_ARROW,
-    tools.Stroke: pygame.SYSTEM_CURSOR_CROSSHAIR,
-    tools.Selecting: pygame.SYSTEM_CURSOR_CROSSHAIR,
-    tools.Moving: pygame.SYSTEM_CURSOR_SIZEALL,
-    tools.Panning: pygame.SYSTEM_CURSOR_HAND,
+_CURSORS = {
+    "arrow": pygame.SYSTEM_CURSOR_ARROW,
+    "crosshair": pygame.SYSTEM_CURSOR_CROSSHAIR,
+    "move": pygame.SYSTEM_CURSOR_SIZEALL,
+    "hand": pygame.SYSTEM_CURSOR_HAND,
+    "across": pygame.SYSTEM_CURSOR_SIZEWE,
+    "down": pygame.SYSTEM_CURSOR_SIZENS,
+    "corner": pygame.SYSTEM_CURSOR_SIZENWSE,
+    "other_corner": pygame.SYSTEM_CURSOR_SIZENESW,
 }
 
 
 class Controls:
     """Events arrive with their positions already in pixels."""
 
-    def __init__(self, workspace: Workspace | Editor) -> None:
-        self._workspace = workspace.workspace if isinstance(workspace, Editor) else workspace
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
         self._held_keys: dict[int, tuple[int, int]] = {}  # with the glide that each asks for
         self._shift = False
         self._drag_button: int | None = None
         self._position = (-1, -1)
-        self._wheel = 0.0
+        self._closed_tab_at = -math.inf
         self._key_was_command = False
 
     @property
@@ -72,16 +81,19 @@ class Controls:
                 editor.pointer.release()
             case pygame.DROPFILE if editor.put_questions_aside():
                 editor.files.open_path(Path(event.file))
+            # On a Mac, SDL's own menu also hears Cmd+W, and asks for the whole window to close.
+            case pygame.QUIT if is_mac() and time.monotonic() < self._closed_tab_at + _ECHO_SECONDS:
+                pass
             case pygame.QUIT if editor.put_questions_aside():
                 editor.files.quit()
+        self._editor.pointer.shift = self._shift
         glides = list(self._held_keys.values())
         self._editor.glide = sum(x for x, _ in glides), sum(y for _, y in glides)
 
     def cursor(self) -> int:
         pointer = self._editor.pointer
-        if pointer.drag:
-            return _CURSORS[type(pointer.drag)]
-        return _CURSORS[pointer.drag_for(self._shift) if pointer.on_field else None]
+        kind = pointer.drag or (pointer.drag_for(self._shift) if pointer.on_field else None)
+        return _CURSORS[getattr(kind, "cursor", "crosshair") if kind else "arrow"]
 
     def _press_key(self, event: pygame.Event, screen: Screen) -> None:
         is_repeat = event.key in self._held_keys
@@ -95,7 +107,9 @@ class Controls:
         # A command's key that is still held goes on being one, and so types nothing.
         self._key_was_command &= is_repeat
         # X11 sends text with Ctrl and a letter that is not Latin.
-        self._key_was_command |= chord.startswith("Ctrl+")
+        self._key_was_command |= chord.startswith("Ctrl+") and "Alt+" not in chord
+        if chord == "Ctrl+W":
+            self._closed_tab_at = time.monotonic()
         action = ACTIONS.get(keymap.of(self._editor.settings).name_for(chord) or "")
         focused = screen.dialog or (entry.panel if entry else None)
         if focused is None:
@@ -103,6 +117,8 @@ class Controls:
             self._command(action, event.key, is_repeat)
         elif focused.press(chord):
             pass
+        elif entry and chord in CLIPBOARD_CHORDS:
+            use_clipboard(entry, chord)
         elif action and not screen.dialog and _works_while_typing(chord):
             screen.gui.set_focus_set(None)
             self._command(action, event.key, is_repeat)
@@ -151,16 +167,14 @@ class Controls:
         if screen.dialog or not pointer.on_field:
             screen.gui.process_events(event)
             return
-        # A touchpad sends fractions of a notch.
-        self._wheel += event.precise_y
-        notches = int(self._wheel)
-        self._wheel -= notches
-        if notches:
-            self._editor.camera.zoom(notches, pointer.pixel)
+        # pygame drops a touchpad's fractions of a notch, so `precise_y` misses most of its
+        # movement. SDL adds them up in `y`.
+        if event.y:
+            self._editor.camera.zoom(event.y, pointer.pixel)
             pointer.move(pointer.pixel)
 
 
 def _works_while_typing(chord: str) -> bool:
-    """Function keys and most Ctrl chords; the others edit the text."""
-    for_text = chord.removeprefix("Ctrl+") in ("A", "C", "V", "X", "Z", "Space")
-    return not for_text and bool(re.match(r"Ctrl\+|F\d", chord))
+    """Function keys and most Ctrl chords. The others edit the text, or type with AltGr."""
+    is_command = re.match(r"(Meta|Ctrl)\+(?!Alt)|(Shift\+)?F\d", chord)
+    return bool(is_command) and not _FOR_TEXT.fullmatch(chord)

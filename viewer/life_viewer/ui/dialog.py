@@ -5,13 +5,19 @@ from collections.abc import Callable, Sequence
 import pygame
 
 from life_viewer.editor.questions import Question, Questions
-from life_viewer.ui.look import TITLE
+from life_viewer.ui.look import TITLE, Look
 from life_viewer.ui.widgets import MODAL, Button, Canvas, Entry, Gui, Panel, TextArea, button_width
 
 MARGIN = 20
 BUTTON_HEIGHT = 32
 HEADER = 52
+_BUTTON_GAP = 10
 VEIL_OPACITY = 128  # exactly half, which SDL blends much faster than any other
+
+
+def buttons_width(look: Look, labels: Sequence[str]) -> int:
+    gaps = look.px(_BUTTON_GAP) * (len(labels) - 1)
+    return sum(button_width(look, label) for label in labels) + gaps
 
 
 class Modal(Panel):
@@ -96,10 +102,11 @@ class Dialog(Modal):
         """A row at the bottom right, the main button last. `footer` is the room beside it."""
         self.footer = self.take_bottom(BUTTON_HEIGHT)
         buttons: list[Button] = []
+        squeeze = min(self.footer.width / buttons_width(self.look, [c[0] for c in commands]), 1)
         for label, command in reversed(commands):
-            rect = self.footer.move_to(width=button_width(self.look, label))
+            rect = self.footer.move_to(width=int(button_width(self.look, label) * squeeze))
             rect.right = self.footer.right
-            self.footer.width -= rect.width + self.look.px(10)
+            self.footer.width -= rect.width + int(self.look.px(_BUTTON_GAP) * squeeze)
             style = None if buttons else "@primary"
             buttons.insert(0, Button(self, rect, command, label=label, style=style))
         return buttons

@@ -8,13 +8,12 @@ import pygame
 
 import life_engine as life
 from life_viewer.settings import Settings
+from life_viewer.ui.desktop import Desktop
 from life_viewer.ui.look import Look, Point
 from life_viewer.ui.widgets import KEY_REPEAT
 
 TITLE = "Infinite Life"
 SMALLEST = (800, 600)
-# X11 does not say how dense a screen is; with this many rows it is taken to be of double density.
-DENSE_DESKTOP_ROWS = 2000
 _SMALLEST_SCALE = 0.5
 
 _look = cache(Look)
@@ -28,6 +27,7 @@ class Display:
         # A kill should end the program, leaving its recovery copy, and not open a dialog.
         os.environ.setdefault("SDL_NO_SIGNAL_HANDLERS", "1")
         os.environ.setdefault("SDL_VIDEO_ALLOW_SCREENSAVER", "1")
+        os.environ.setdefault("SDL_MAC_CTRL_CLICK_EMULATE_RIGHT_CLICK", "1")
         if sys.platform == "linux" and not os.environ.get("WAYLAND_DISPLAY"):
             # Left to choose, SDL would go on to try Wayland, which complains on standard error.
             os.environ.setdefault("SDL_VIDEODRIVER", "x11")
@@ -37,17 +37,18 @@ class Display:
             pygame.display.init()
             if pygame.display.get_driver() == "offscreen":
                 raise pygame.error("no screen")
-            self._desktop = pygame.display.get_desktop_sizes()[0]
-            wanted = (round(side * self._screen_scale(1)) for side in settings.window_size)
-            size = [
-                max(min(*sides), least)
-                for *sides, least in zip(wanted, self._desktop, SMALLEST, strict=True)
-            ]
-            self.window = pygame.Window(TITLE, size, resizable=True, allow_high_dpi=True)
+            self.window = pygame.Window(
+                TITLE, SMALLEST, resizable=True, allow_high_dpi=True, hidden=True
+            )
         except pygame.error as error:
             advice = "'infinite-life run' and 'render' need none"
             raise life.LifeError(f"there is no display ({error}); {advice}") from None
-        self.window.minimum_size = SMALLEST
+        self._desktop = Desktop(
+            pygame.display.get_driver(), pygame.display.get_desktop_sizes()[0], self.pixel_ratio
+        )
+        self.window.minimum_size = self._desktop.fitted(SMALLEST)
+        self._resize(self._desktop.first_size(settings.window_size, SMALLEST))
+        self.window.show()
         pygame.font.init()
         pygame.key.set_repeat(*KEY_REPEAT)
         self.window.set_icon(_look("dark", 1).icon("glider", "accent", 64))
@@ -64,26 +65,26 @@ class Display:
     @property
     def windowed_size(self) -> Point | None:
         """The size to open at next time."""
-        width, height = (round(side / self._screen_scale(1)) for side in self.window.size)
+        width, height = (round(side / self._desktop.zoom) for side in self.window.size)
         return None if self._is_full_screen else (width, height)
 
-    def _screen_scale(self, pixel_ratio: float) -> float:
-        return 2 if pixel_ratio == 1 and self._desktop[1] >= DENSE_DESKTOP_ROWS else 1
+    def _resize(self, size: Point) -> None:
+        self.window.size = size
+        self.window.position = self._desktop.corner_for(size)
 
     def look(self, settings: Settings) -> Look:
         """At the scale asked for, or the largest below it at which everything still fits."""
         ratio, (width, height) = self.pixel_ratio, self.surface.size
-        wanted = ratio * (settings.interface_scale or self._screen_scale(ratio))
+        wanted = ratio * (settings.interface_scale or self._desktop.zoom)
         fitting = min(width * 4 // SMALLEST[0], height * 4 // SMALLEST[1]) / 4
         return _look(settings.theme, max(min(round(wanted * 4) / 4, fitting), _SMALLEST_SCALE))
 
     def make_room(self, scale: float) -> None:
         """Grow, as far as the desktop allows, until an interface at this scale fits."""
-        if not self._is_full_screen:
-            self.window.size = [
-                max(side, min(round(least * scale), most))
-                for side, least, most in zip(self.window.size, SMALLEST, self._desktop, strict=True)
-            ]
+        needed = self._desktop.fitted((round(SMALLEST[0] * scale), round(SMALLEST[1] * scale)))
+        width, height = map(max, self.window.size, needed)
+        if not self._is_full_screen and (width, height) != self.window.size:
+            self._resize((width, height))
 
     def in_pixels(self, event: pygame.Event) -> pygame.Event:
         if hasattr(event, "pos"):

@@ -5,11 +5,11 @@ from itertools import zip_longest
 import pygame
 
 from life_viewer.editor.actions import ACTIONS, GROUPS, MOUSE
-from life_viewer.editor.keymap import shown_key
+from life_viewer.editor.chords import shown_key
 from life_viewer.editor.questions import Help, Questions
+from life_viewer.ui.command_list import key_cap
 from life_viewer.ui.dialog import HEADER, MARGIN, Dialog
 from life_viewer.ui.look import put
-from life_viewer.ui.messages import key_cap
 from life_viewer.ui.row_list import RowList
 from life_viewer.ui.widgets import Button, Gui
 

@@ -4,6 +4,8 @@ import string
 
 import pygame
 
+from life_viewer.editor.chords import MODIFIERS, is_mac
+
 _NAMED = {
     pygame.K_RETURN: "Enter",
     pygame.K_KP_ENTER: "Enter",
@@ -48,19 +50,23 @@ def latin_key(event: pygame.Event) -> int:
 
 
 def chord(event: pygame.Event) -> str | None:
-    """A key press spelled as in the action table: "Ctrl+Shift+Z", "Enter", ">". Cmd is Ctrl."""
-    alt = event.mod & (pygame.KMOD_ALT | pygame.KMOD_MODE)
-    ctrl = "Ctrl+" * bool(event.mod & (pygame.KMOD_CTRL | pygame.KMOD_GUI))
-    shift = "Shift+" * bool(event.mod & pygame.KMOD_SHIFT)
+    """A key press spelled as in the action table: "Ctrl+Shift+Z", "Enter", ">"."""
+    command, meta = (pygame.KMOD_GUI, pygame.KMOD_CTRL)[:: 1 if is_mac() else -1]
+    masks = meta, command, pygame.KMOD_ALT | pygame.KMOD_MODE, pygame.KMOD_SHIFT
+    held = [name for name, mask in zip(MODIFIERS, masks, strict=True) if event.mod & mask]
     # A symbol counts however the layout makes it. Windows reports AltGr as Ctrl+Alt.
-    if event.unicode and event.unicode in string.punctuation and (alt or not ctrl):
+    is_typing = not event.mod & pygame.KMOD_GUI and (
+        "Alt" in held or not event.mod & pygame.KMOD_CTRL
+    )
+    if is_typing and event.unicode and event.unicode in string.punctuation:
         return str(event.unicode)
-    ctrl += "Alt+" * bool(alt)
     key = latin_key(event)
     if key in _NAMED:
-        return ctrl + shift + _NAMED[key]
-    if not 0 < key < 128:
+        return "+".join([*held, _NAMED[key]])
+    if not 32 < key < 127:
         return None
-    if chr(key).isalnum():
-        return ctrl + shift + chr(key).upper()
-    return ctrl + (_US_SHIFTED.get(chr(key), chr(key)) if shift else chr(key))
+    name = chr(key).upper()
+    if "Shift" in held and not name.isalnum():
+        held.remove("Shift")
+        name = _US_SHIFTED.get(name, name)
+    return "+".join([*held, name])

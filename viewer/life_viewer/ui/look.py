@@ -38,8 +38,8 @@ def _font(pixels: int, bold: bool) -> pygame.Font:
 
 @lru_cache(maxsize=512)
 def _render(font: pygame.Font, text: str, colour: str, width: int | None) -> pygame.Surface:
-    text = printable(text[:_LONGEST_LINE])
-    if width is not None and font.size(text)[0] > width:
+    text = printable(text[:_LONGEST_LINE]) if width is None or width > 0 else ""
+    if text and width is not None and font.size(text)[0] > width:
         text = text[: len(text) * width // font.size(text)[0] + 2]
         while text and font.size(text + "…")[0] > width:
             text = text[:-1]
@@ -110,7 +110,7 @@ class Look:
         self, text: str, width: int, colour: str = "text", size: int = BODY
     ) -> pygame.Surface:
         lines = "\n".join(map(self.editable, text.splitlines()))
-        return self.font(size).render(lines, True, self.colours[colour], wraplength=width)
+        return self.font(size).render(lines, True, self.colours[colour], wraplength=max(width, 1))
 
     def icon(self, name: str, colour: str = "text", size: int = 20) -> pygame.Surface:
         return _icon(name, self.colours[colour], self.px(size))

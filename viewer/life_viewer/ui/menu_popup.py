@@ -1,60 +1,129 @@
-"""A menu that drops from a button of the toolbar."""
+"""A menu that drops from a button of the toolbar, and the submenu that opens beside it."""
+
+import time
+from collections.abc import Callable, Sequence
 
 import pygame
 
+from life_viewer.editor.main_menu import Submenu
 from life_viewer.editor.questions import Choice, Menu, Questions
 from life_viewer.ui.dialog import Modal
-from life_viewer.ui.look import SMALL, Point, put
+from life_viewer.ui.look import SMALL, Look, Point, put
 from life_viewer.ui.row_list import RowList
-from life_viewer.ui.widgets import Gui
+from life_viewer.ui.widgets import MODAL, Gui, Panel
+
+Row = Choice | None  # None is a line between groups
+
+_NARROWEST, _WIDEST, _ROW, _GAP, _PADDING, _INDENT = 230, 440, 24, 7, 6, 26
+# The pointer may cross other rows on its way into a submenu.
+_SECONDS_BEFORE_SWITCHING = 0.2
 
 
-class MenuPopup(Modal):
-    WIDTH, ROW, GAP, PADDING = 300, 24, 7, 6
+def _rows(choices: Sequence[Choice]) -> list[Row]:
+    return [row for each in choices for row in ((None, each) if each.starts_group else (each,))]
 
-    def __init__(self, gui: Gui, questions: Questions, menu: Menu, corner: Point) -> None:
-        look, window = gui.look, pygame.Rect((0, 0), gui.window_resolution)
-        rows: list[Choice | None] = []
-        for choice in menu.choices:
-            rows += [None, choice] if choice.starts_group else [choice]
 
-        def row_height(row: Choice | None) -> int:
-            return look.px(self.ROW if row else self.GAP)
+def _row_height(look: Look, row: Row) -> int:
+    return look.px(_ROW if row else _GAP)
 
-        padding = look.px(self.PADDING)
-        height = min(sum(map(row_height, rows)) + 2 * padding, window.height - corner[1] - padding)
-        rect = pygame.Rect(corner, (look.px(self.WIDTH), height))
-        super().__init__(gui, rect.clamp(window.inflate(-2 * padding, 0)), questions, menu)
-        self.add_card(radius=8)
-        inside = self.area.inflate(-2 * padding, -2 * padding)
-        self._list = RowList(
-            self, inside, "card", self._paint, row_height, lambda row, _: self._choose(row), bool
-        )
-        self._list.show_rows(rows)
 
-    def _choose(self, choice: Choice | None) -> None:
-        if choice:
-            self.questions.choose(self.asked, choice)
+def _place(gui: Gui, choices: Sequence[Choice], corner: Point, top: int) -> pygame.Rect:
+    """As large as the choices need, in the window and below `top`."""
+    look, (width, height) = gui.look, gui.window_resolution
+    padding = look.px(_PADDING)
+    room = pygame.Rect(padding, top, width - 2 * padding, height - top - padding)
+    lengths = (
+        look.font(13).size(look.editable(f"{each.label[:99]}{each.detail[:99]}"))[0]
+        for each in choices
+    )
+    wanted = max(lengths, default=0) + look.px(_INDENT + 50)
+    size = (
+        min(max(wanted, look.px(_NARROWEST)), look.px(_WIDEST)),
+        min(sum(_row_height(look, row) for row in _rows(choices)) + 2 * padding, room.height),
+    )
+    return pygame.Rect(corner, size).clamp(room)
 
-    def _paint(self, surface: pygame.Surface, rect: pygame.Rect, choice: Choice | None) -> None:
-        look = self.look
+
+def _fill(panel: Panel, choices: Sequence[Choice], choose: Callable[[Row], None]) -> RowList[Row]:
+    look = panel.look
+
+    def paint(surface: pygame.Surface, rect: pygame.Rect, choice: Row) -> None:
         if choice is None:
             surface.fill(look.colours["line"], (rect.x, rect.centery, rect.width, look.hairline))
             return
         if choice.ticked:
             put(surface, look.icon("check", "accent", 14), midleft=(look.px(6), rect.centery))
-        label = look.text(choice.label, "text" if choice.enabled else "faint", 13)
-        left = put(surface, label, midleft=(look.px(26), rect.centery)).right
+        ink, room = "text" if choice.enabled else "faint", rect.width - look.px(_INDENT + 8)
+        label = look.text(choice.label, ink, 13, width=room)
+        left = put(surface, label, midleft=(look.px(_INDENT), rect.centery)).right
         detail = look.text(choice.detail, "muted", SMALL, width=rect.right - left - look.px(20))
+        if isinstance(choice, Submenu):
+            detail = look.icon("right", "muted", 16)
         put(surface, detail, midright=(rect.right - look.px(8), rect.centery))
 
+    panel.add_card(radius=8)
+    inside = panel.area.inflate(-2 * look.px(_PADDING), -2 * look.px(_PADDING))
+    rows: RowList[Row] = RowList(
+        panel, inside, "card", paint, lambda r: _row_height(look, r), lambda r, _: choose(r), bool
+    )
+    rows.show_rows(_rows(choices))
+    return rows
+
+
+class MenuPopup(Modal):
+    def __init__(self, gui: Gui, questions: Questions, menu: Menu, corner: Point) -> None:
+        super().__init__(gui, _place(gui, menu.choices, corner, corner[1]), questions, menu)
+        self.list = _fill(self, menu.choices, self._choose)
+        self.sublist: RowList[Row] | None = None
+        self._subpanel: Panel | None = None
+        self._under_pointer: Row = None
+        self._pointed_at: float | None = None
+
+    def _choose(self, choice: Row) -> None:
+        if isinstance(choice, Submenu):
+            self._open(choice)
+        elif choice:
+            self.questions.choose(self.asked, choice)
+
+    def _open(self, row: Row) -> None:
+        """Show this row's submenu, if it has one, in place of any other."""
+        if self._subpanel:
+            self._subpanel.kill()
+        self._subpanel = self.sublist = self._pointed_at = None
+        if isinstance(row, Submenu):
+            self.list.current = self.list.rows.index(row)
+            top = int(self.rect.top)
+            corner = int(self.rect.right) - 2, top + self.list.row_rect(self.list.current).top
+            self._subpanel = Panel(self.gui, _place(self.gui, row.choices, corner, top), MODAL + 6)
+            self.sublist = _fill(self._subpanel, row.choices, self._choose)
+
     def press(self, chord: str) -> bool:
-        if chord == "Enter":
-            self._choose(self._list.current_row)
-        return self._list.navigate(chord) or super().press(chord)
+        rows = self.sublist or self.list
+        if chord == "Enter" or (chord == "Right" and isinstance(rows.current_row, Submenu)):
+            self._choose(rows.current_row)
+            if self.sublist and self.sublist is not rows:
+                self.sublist.navigate("Down")
+        elif chord == "Left":
+            self._open(None)
+        else:
+            return rows.navigate(chord) or super().press(chord)
+        return True
 
     def clicked_outside(self) -> None:
         self.close()
 
     def refresh(self) -> None:
-        self._list.redraw()
+        hovered, now = self.list.hovered_row, time.monotonic()
+        if hovered is not self._under_pointer:
+            self._under_pointer, self._pointed_at = hovered, now if hovered else None
+        delay = _SECONDS_BEFORE_SWITCHING if self.sublist else 0
+        if self._pointed_at is not None and now >= self._pointed_at + delay:
+            self.list.current = None
+            self._open(hovered)
+        self.list.redraw()
+        if self.sublist:
+            self.sublist.redraw()
+
+    def kill(self) -> None:
+        self._open(None)
+        super().kill()

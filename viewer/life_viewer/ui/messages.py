@@ -8,10 +8,11 @@ import life_engine as life
 from life_viewer.editor import keymap, wording
 from life_viewer.editor.editor import Editor
 from life_viewer.ui.action_buttons import ActionPanel
-from life_viewer.ui.look import SMALL, Look, put
+from life_viewer.ui.command_list import key_cap
+from life_viewer.ui.look import Look, put
+from life_viewer.ui.primer import IN_SHORT
 from life_viewer.ui.widgets import FLOATING, Canvas, Gui, Panel
 
-_LONGEST_NOTICE = 400
 _SWEEP_SECONDS = 1.4
 _LEAST_VISIBLE = 0.01
 
@@ -30,16 +31,6 @@ def draw_progress(
     look.box(surface, filled.clip(rect), "accent", radius=2)
 
 
-def key_cap(look: Look, key: str) -> pygame.Surface:
-    label = look.text(key, size=SMALL)
-    cap = pygame.Surface(
-        (max(label.width + look.px(12), look.px(20)), look.px(19)), pygame.SRCALPHA
-    )
-    look.box(cap, cap.get_rect(), "raised", radius=4)
-    put(cap, label, center=cap.get_rect().center)
-    return cap
-
-
 def _card(look: Look, width: int, height: int, border: str = "line") -> pygame.Surface:
     card = pygame.Surface((width, height), pygame.SRCALPHA)
     look.box(card, card.get_rect(), "card", border, radius=8)
@@ -47,9 +38,7 @@ def _card(look: Look, width: int, height: int, border: str = "line") -> pygame.S
 
 
 def _notice_card(look: Look, notice: life.Notice, room: int) -> pygame.Surface:
-    text = notice.text
-    if len(text) > _LONGEST_NOTICE:  # the cause comes last, after what may be a very long path
-        text = f"{text[: _LONGEST_NOTICE // 4]}…{text[-_LONGEST_NOTICE // 2 :]}"
+    text = wording.shortened(notice.text)
     image = look.paragraph(wording.sentence(text), min(room, look.px(620)) - look.px(48))
     width = image.get_bounding_rect().right + look.px(28)
     card = _card(look, width, image.height + look.px(16), "danger" if notice.is_error else "line")
@@ -72,9 +61,12 @@ def _hint_card(look: Look, keys: keymap.Keymap) -> pygame.Surface:
         for image, gap in ((key_cap(look, key), 6), (look.text(meaning, "muted", 13), 16))
     ]
     x = look.px(14)
-    card = _card(look, x + sum(image.width + gap for image, gap in images), look.px(40))
+    width = x + sum(image.width + gap for image, gap in images)
+    rules = look.paragraph(IN_SHORT, width - 2 * x, size=13)
+    card = _card(look, width, rules.height + look.px(48))
+    card.blit(rules, (x, look.px(10)))
     for image, gap in images:
-        x = put(card, image, midleft=(x, card.height // 2)).right + gap
+        x = put(card, image, midleft=(x, card.height - look.px(20))).right + gap
     return card
 
 
@@ -112,7 +104,7 @@ class Notices:
     ) -> None:
         look, editor = self._look, self._editor
         has_hint = editor.is_welcoming and not editor.session.questions.top
-        shown = (editor.session.notices, has_hint, field.width)
+        shown = (editor.session.notices, has_hint, field.width, editor.settings.keys)
         if shown != self._shown:
             self._shown = shown
             self._cards = [_notice_card(look, notice, field.width) for notice in shown[0]]

@@ -7,27 +7,24 @@ from itertools import accumulate
 from typing import Generic, TypeVar
 
 import pygame
-from pygame_gui.elements import UIVerticalScrollBar
 
-from life_viewer.ui.look import Point
+from life_viewer.ui.look import Point, put
 from life_viewer.ui.widgets import Canvas, Panel
 
 Row = TypeVar("Row")
 
 _BAR_WIDTH = 6
 _WHEEL_STEP = 60
-_SMALLEST_HANDLE = 0.08
+_SHORTEST_HANDLE = 28
 _ROWS_A_PAGE = 10
 _STEPS = {"Up": -1, "Down": 1, "PageUp": -_ROWS_A_PAGE, "PageDown": _ROWS_A_PAGE}
 
 
-class _ScrollBar(UIVerticalScrollBar):
-    def process_event(self, event: pygame.Event) -> bool:
-        return False  # the list takes the wheel: the bar's own steps are too coarse for long lists
-
-
 class RowList(Canvas, Generic[Row]):
-    """`paint(surface, rect, row)` draws a row. `clicked(row, double)` hears of clicks on one."""
+    """`paint(surface, rect, row)` draws a row. `clicked(row, double)` hears of clicks on one.
+
+    `empty` is shown when there are no rows.
+    """
 
     def __init__(
         self,
@@ -38,6 +35,7 @@ class RowList(Canvas, Generic[Row]):
         row_height: Callable[[Row], int],
         clicked: Callable[[Row, bool], None] = lambda row, double: None,
         selectable: Callable[[Row], bool] = lambda row: True,
+        empty: str = "",
     ) -> None:
         super().__init__(panel, rect, background, height=2)
         self.rows: Sequence[Row] = ()
@@ -48,11 +46,8 @@ class RowList(Canvas, Generic[Row]):
         self._tops = [0]
         self._last_click = (-1, 0.0)
         self._version = 0
-        width = self.look.px(_BAR_WIDTH)
-        bar = pygame.Rect(rect.right - width, rect.top, width, rect.height)
-        self._bar = _ScrollBar(bar, 1.0, panel.gui, panel)
-        if self._bar.button_container:
-            self._bar.button_container.change_layer(panel.get_starting_height() + 3)
+        self._empty = empty
+        self._grip: int | None = None  # how far below its top the scroll bar's handle is held
 
     def show_rows(self, rows: Sequence[Row]) -> None:
         if rows is self.rows:
@@ -60,13 +55,6 @@ class RowList(Canvas, Generic[Row]):
         self.rows, self.current = rows, None
         self._version += 1
         self._tops = [0, *accumulate(map(self._row_height, rows))]
-        if self._overflow:
-            self._bar.show()
-            self._bar.set_visible_percentage(
-                max(_SMALLEST_HANDLE, self.rect.height / self._tops[-1])
-            )
-        else:
-            self._bar.hide()
         self.scroll_to(0)
 
     @property
@@ -86,7 +74,12 @@ class RowList(Canvas, Generic[Row]):
     def _hovered_index(self) -> int | None:
         return self._index_at(self.ui_manager.get_mouse_position()) if self.hovered else None
 
+    def _is_over_bar(self, position: Point) -> bool:
+        return bool(self._overflow) and self.local(position)[0] >= self.row_rect(0).right
+
     def _index_at(self, position: Point) -> int | None:
+        if self._grip is not None or self._is_over_bar(position):
+            return None
         index = bisect_right(self._tops, self.local(position)[1] + self.offset) - 1
         return index if 0 <= index < len(self.rows) and self._selectable(self.rows[index]) else None
 
@@ -98,8 +91,24 @@ class RowList(Canvas, Generic[Row]):
 
     def scroll_to(self, offset: float) -> None:
         self.offset = round(pygame.math.clamp(offset, 0, self._overflow))
-        travel = 1 - self._bar.visible_percentage
-        self._bar.set_scroll_from_start_percentage(travel * self.offset / (self._overflow or 1))
+
+    def _handle(self) -> pygame.Rect:
+        width, height = self.surface.size
+        length = max(height * height // max(self._tops[-1], 1), self.look.px(_SHORTEST_HANDLE))
+        top = max(height - length, 0) * self.offset // (self._overflow or 1)
+        return pygame.Rect(0, top, self.look.px(_BAR_WIDTH), length).move_to(right=width)
+
+    def _drag_handle(self, y: int) -> None:
+        travel = self.surface.height - self._handle().height
+        self.scroll_to(self._overflow * (y - (self._grip or 0)) / max(travel, 1))
+
+    def select(self, index: int | None) -> None:
+        """Highlight this row, if there is one, and bring it into sight."""
+        is_row = index is not None and index < len(self.rows) and self._selectable(self.rows[index])
+        self.current = index if is_row else None
+        if self.current is not None:
+            row = self.row_rect(self.current)
+            self.scroll_to(self.offset + (min(row.top, 0) or max(row.bottom - self.rect.height, 0)))
 
     def navigate(self, chord: str) -> bool:
         """Move the highlight, or scroll if no row can take it. False for any other key."""
@@ -111,40 +120,50 @@ class RowList(Canvas, Generic[Row]):
             self.scroll_to(self.offset + step * self.look.px(_WHEEL_STEP))
             return True
         place = -1 if self.current is None else stops.index(self.current)
-        self.current = stops[max(0, min(place + step, len(stops) - 1))]
-        row = self.row_rect(self.current)
-        hidden = min(row.top, 0) or max(row.bottom - self.surface.height, 0)
-        self.scroll_to(0 if self.current == stops[0] else self.offset + hidden)
+        self.select(stops[max(0, min(place + step, len(stops) - 1))])
+        if self.current == stops[0]:
+            self.scroll_to(0)
         return True
 
     def process_event(self, event: pygame.Event) -> bool:
-        if event.type == pygame.MOUSEWHEEL:
-            if self.rect.collidepoint(self.ui_manager.get_mouse_position()) and (
-                self.hovered or self._bar.hovered
-            ):
-                self.scroll_to(self.offset - event.precise_y * self.look.px(_WHEEL_STEP))
+        if event.type == pygame.MOUSEWHEEL and self.hovered:
+            if self.rect.collidepoint(self.ui_manager.get_mouse_position()):
+                self.scroll_to(self.offset - event.y * self.look.px(_WHEEL_STEP))
                 return True
+        elif event.type == pygame.MOUSEMOTION and self._grip is not None and event.buttons[0]:
+            self._drag_handle(self.local(event.pos)[1])
+        elif event.type in (pygame.MOUSEMOTION, pygame.MOUSEBUTTONUP):
+            self._grip = None
         elif event.type == pygame.MOUSEBUTTONDOWN and self.rect.collidepoint(event.pos):
-            index = self._index_at(event.pos)
-            if event.button == pygame.BUTTON_LEFT and index is not None:
-                last, when = self._last_click
-                now = time.monotonic()
-                double = last == index and now - when < self.ui_manager.get_double_click_time()
-                self._last_click = (-1 if double else index, now)
-                self.current = index
-                self._clicked(self.rows[index], double)
+            if event.button == pygame.BUTTON_LEFT:
+                self._click(event.pos)
             return True
         return False
 
+    def _click(self, position: Point) -> None:
+        if self._is_over_bar(position):
+            handle, y = self._handle(), self.local(position)[1]
+            self._grip = y - handle.top if handle.top <= y < handle.bottom else handle.height // 2
+            self._drag_handle(y)
+        elif (index := self._index_at(position)) is not None:
+            last, when = self._last_click
+            now = time.monotonic()
+            double = last == index and now - when < self.ui_manager.get_double_click_time()
+            self._last_click = (-1 if double else index, now)
+            self.current = index
+            self._clicked(self.rows[index], double)
+
     def redraw(self, content: Hashable = None) -> None:
         """Draw the rows in sight, if they or `content` have changed."""
-        if self._bar.grabbed_slider:
-            along = self._bar.start_percentage / (1 - self._bar.visible_percentage or 1)
-            self.offset = round(self._overflow * (1 if along > 0.99 else along))
         hovered = self._hovered_index
         if not self.changed((self._version, self.offset, self.current, hovered, content)):
             return
         surface = self.blank()
+        if self._overflow:
+            self.look.box(surface, self._handle(), "faint", radius=3)
+        if not self.rows:
+            remark = self.look.text(self._empty, "muted", 13, width=surface.width)
+            put(surface, remark, midtop=(surface.width // 2, self.look.px(16)))
         for index in range(max(0, bisect_right(self._tops, self.offset) - 1), len(self.rows)):
             rect = self.row_rect(index)
             if rect.top >= surface.height:

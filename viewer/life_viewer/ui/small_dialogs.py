@@ -6,7 +6,8 @@ import pygame
 
 import life_engine as life
 from life_viewer.editor.questions import Confirm, Prompt, Questions
-from life_viewer.ui.dialog import BUTTON_HEIGHT, HEADER, MARGIN, Dialog
+from life_viewer.editor.wording import shortened
+from life_viewer.ui.dialog import BUTTON_HEIGHT, HEADER, MARGIN, Dialog, buttons_width
 from life_viewer.ui.look import SMALL
 from life_viewer.ui.widgets import Canvas, Entry, Gui
 
@@ -14,18 +15,20 @@ _SIDEWAYS = {"Right": 1, "Tab": 1, "Left": -1, "Shift+Tab": -1}
 
 
 class ConfirmDialog(Dialog):
-    WIDTH = 460
+    WIDTH, WIDEST = 460, 760
 
     def __init__(self, gui: Gui, questions: Questions, confirm: Confirm) -> None:
         look = gui.look
-        message = look.paragraph(confirm.message, look.px(self.WIDTH - 2 * MARGIN))
+        row = buttons_width(look, [choice.label for choice in confirm.choices]) / look.scale
+        width = min(max(self.WIDTH, row + 2 * MARGIN + 2), self.WIDEST)
+        message = look.paragraph(shortened(confirm.message, 900), look.px(width - 2 * MARGIN))
         height = HEADER + message.height / look.scale + BUTTON_HEIGHT + 2 * MARGIN
-        super().__init__(gui, questions, confirm, confirm.title, self.WIDTH, height)
-        self.card.blit(message, self.body)
+        super().__init__(gui, questions, confirm, confirm.title, width, height)
         self._choices = confirm.choices
         self._buttons = self.add_buttons(
             [(each.label, partial(questions.choose, confirm, each)) for each in confirm.choices]
         )
+        self.card.blit(message, self.body, ((0, 0), self.body.size))
         self._current = len(self._choices) - 1
         self._ring = Canvas(self, self.area, height=2)
 
@@ -43,8 +46,13 @@ class ConfirmDialog(Dialog):
 
 
 class PromptDialog(Dialog):
+    WIDTH, ROOM_FOR_A_PROBLEM = 440, 52
+
     def __init__(self, gui: Gui, questions: Questions, prompt: Prompt) -> None:
-        super().__init__(gui, questions, prompt, prompt.title, 440, 190)
+        look = gui.look
+        hint = look.paragraph(shortened(prompt.hint), look.px(self.WIDTH - 2 * MARGIN), size=SMALL)
+        room = max(hint.height / look.scale, self.ROOM_FOR_A_PROBLEM)
+        super().__init__(gui, questions, prompt, prompt.title, self.WIDTH, 154 + room)
         self._prompt = prompt
         self.add_buttons([("Cancel", self.close), (prompt.verb, self._submit)])
         self._entry = Entry(self, self.take_top(32, gap=6), prompt.text)
@@ -57,7 +65,7 @@ class PromptDialog(Dialog):
         try:
             self._prompt.accept(self._entry.text)
         except life.LifeError as error:
-            self._prompt.problem = str(error)
+            self._prompt.problem = shortened(str(error), 180)
         else:
             self.close()
 

@@ -13,4 +13,8 @@ def get_text() -> str:
 
 
 def put_text(text: str) -> None:
-    pygame.scrap.put_text(text.replace("\0", " "))
+    """Raises OSError if the system refuses, as Windows does while another program has it open."""
+    try:
+        pygame.scrap.put_text(text.replace("\0", " ").encode(errors="replace").decode())
+    except pygame.error:
+        raise OSError("another program is using the clipboard") from None

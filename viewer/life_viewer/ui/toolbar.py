@@ -5,14 +5,17 @@ import math
 import pygame
 
 import life_engine as life
+from life_viewer.editor import commands
 from life_viewer.editor.editor import Editor
 from life_viewer.ui.action_buttons import ActionPanel
 from life_viewer.ui.look import put
-from life_viewer.ui.widgets import DOCKED, Button, Canvas, Entry, Gui, Slider
+from life_viewer.ui.rule_field import RuleField
+from life_viewer.ui.widgets import DOCKED, Button, Canvas, Gui, Slider
 
 HEIGHT = 48
 _BUTTON, _PITCH, _GAP = 32, 34, 13
 _SPEED_TEXT, _LABEL = 104, 48
+_SHORT_RULE = 12  # characters; a longer one takes room from the slider
 
 # The groups of buttons at the left and at the right, for windows of at least this width.
 _LAYOUTS = {
@@ -39,11 +42,14 @@ class Toolbar(ActionPanel):
     def __init__(self, gui: Gui, editor: Editor) -> None:
         rect = pygame.Rect(0, 0, gui.window_resolution[0], gui.look.px(HEIGHT))
         super().__init__(gui, editor, rect, DOCKED)
+        self._has_long_rule = False
         self._lay_out(rect)
 
     def fit(self, rect: pygame.Rect) -> None:
         """The buttons are only moved: building them all again would take most of a frame."""
-        if rect != self.rect:
+        has_long_rule = len(str(self.editor.session.pattern.rule)) > _SHORT_RULE
+        if rect != self.rect or has_long_rule != self._has_long_rule:
+            self._has_long_rule = has_long_rule
             old, is_typing = self.rule, self.rule.is_focused
             for element in self.elements[:]:
                 if not isinstance(element, Button):
@@ -85,9 +91,12 @@ class Toolbar(ActionPanel):
 
     def _add_speed_and_rule(self, x: float, end: float) -> None:
         look = self.look
-        has_labels = end - x >= 440
+        has_labels = end - x >= (760 if self._has_long_rule else 440)
         room = end - x - _SPEED_TEXT - 26 - has_labels * 2 * _LABEL
         slider_width, rule_width = min(room * 0.45, 180), min(room * 0.55, 240)
+        if self._has_long_rule:
+            slider_width = min(max(room * 0.2, 44), 180)
+            rule_width = min(room - slider_width, 480)
 
         def label(text: str, width: float) -> float:
             if has_labels:
@@ -99,18 +108,22 @@ class Toolbar(ActionPanel):
             self,
             look.rect(x, 17, slider_width, 14),
             _NOTCHES,
-            lambda notch: self.editor.session.runner.set_speed(life.Speed(_level_at(notch))),
+            self._slide,
         )
         x += slider_width
         self._speed = Canvas(self, look.rect(x, 8, _SPEED_TEXT, 32), "panel", height=2)
         x += _SPEED_TEXT + 10 * has_labels
         x += label("Rule", _LABEL - 10)
-        self.rule = Entry(self, look.rect(x, 9, rule_width, 30), hint="B3/S23")
+        self.rule = RuleField(self, look.rect(x, 9, rule_width, 30))
         self.add_action("rule_presets", look.rect(x + rule_width + 2, 9, 24, 30))
+
+    def _slide(self, notch: int) -> None:
+        runner = self.editor.session.runner
+        runner.set_speed(runner.speed.at(_level_at(notch)))
 
     def press(self, chord: str) -> bool:
         """A key while the rule field has the focus."""
-        if chord == "Esc" or (chord == "Enter" and self.editor.set_rule(self.rule.text)):
+        if chord == "Esc" or (chord == "Enter" and commands.set_rule(self.editor, self.rule.text)):
             self.gui.set_focus_set(None)
         return chord in ("Esc", "Enter")
 
@@ -121,7 +134,9 @@ class Toolbar(ActionPanel):
         self.slider.show_value(_notch_of(runner.speed.level))
         if self._speed.changed(runner.speed):
             surface = self._speed.blank()
-            text = self.look.text(str(runner.speed), size=13)
+            room = surface.width - self.look.px(8)
+            size = 13 if self.look.font(13).size(str(runner.speed))[0] <= room else 11
+            text = self.look.text(str(runner.speed), size=size, width=room)
             put(surface, text, midleft=(self.look.px(8), surface.height // 2))
         if not self.rule.is_focused:
             self.rule.show_text(str(runner.snapshot.pattern.rule))

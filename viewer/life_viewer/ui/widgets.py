@@ -2,6 +2,7 @@
 
 import html
 from collections.abc import Callable, Hashable
+from contextlib import suppress
 from functools import cache
 
 import pygame
@@ -15,6 +16,7 @@ from life_viewer.ui.look import BODY, Look, Point
 
 TOOLTIP_DELAY = 0.35
 KEY_REPEAT = (350, 33)  # milliseconds before the first repeat, and between repeats
+CLIPBOARD_CHORDS = ("Ctrl+X", "Ctrl+C", "Ctrl+V")
 
 # Panels lie in these layers, each far enough above the last to clear its controls.
 DOCKED, FLOATING, MODAL = 1, 20, 40
@@ -76,6 +78,7 @@ class Canvas(UIElement):
     def __init__(
         self, panel: Panel, rect: pygame.Rect, background: str | None = None, height: int = 1
     ) -> None:
+        rect = rect.move_to(width=max(rect.width, 1), height=max(rect.height, 1))
         super().__init__(rect, panel.gui, panel, starting_height=height, layer_thickness=1)
         self.look = panel.look
         self.blendmode = 0  # plain alpha, where pygame_gui's own images are premultiplied
@@ -118,7 +121,12 @@ class Button(UIButton):
         super().__init__(
             rect, label, panel.gui, panel, None, 3, object_id=object_id, command=lambda: command()
         )
-        if tip:
+        self._tip = ("", "")
+        self.show_tip(tip or "", key)
+
+    def show_tip(self, tip: str, key: str) -> None:
+        if tip and (tip, key) != self._tip:
+            self._tip = tip, key
             hint = f'   <font color="{self.look.colours["muted"]}">{html.escape(key)}</font>'
             text = html.escape(tip) + (hint if key else "")
             width = self.look.text(f"{tip}   {key}".strip(), size=13).width + self.look.px(26)
@@ -200,17 +208,32 @@ class Entry(UITextEntryLine):
 
     LONGEST = 1024
 
-    def __init__(self, panel: Panel, rect: pygame.Rect, text: str = "", hint: str = "") -> None:
+    def __init__(
+        self, panel: Panel, rect: pygame.Rect, text: str = "", hint: str = "", height: int = 2
+    ) -> None:
         super().__init__(rect, panel.gui, panel)
         self.panel = panel
         self.look = panel.look
-        self.starting_height = 2
-        self.change_layer(panel.get_starting_height() + 2)
+        self.starting_height = height
+        self.change_layer(panel.get_starting_height() + height)
         self.set_text_length_limit(self.LONGEST)
         self.show_text(text)
-        self._trim = Canvas(panel, rect, height=3)
-        self._trim.hover_point = lambda *_: False  # type: ignore[method-assign]
         self._hint = hint
+        self._add_trim(rect)
+
+    def _add_trim(self, rect: pygame.Rect) -> None:
+        self._trim = Canvas(self.panel, rect, height=self.starting_height + 1)
+        self._trim.hover_point = lambda *_: False  # type: ignore[method-assign]
+
+    def place(self, rect: pygame.Rect) -> None:
+        selected, position = self.select_range, self.edit_position
+        self.set_relative_position(rect.topleft)
+        self.set_dimensions(rect.size)
+        self.rebuild()
+        self.select_range, self.edit_position = selected, position
+        self.cursor_has_moved_recently = True
+        self._trim.kill()
+        self._add_trim(rect)
 
     def show_text(self, text: str) -> None:
         text = self.look.editable(text)[: self.LONGEST]
@@ -225,11 +248,11 @@ class Entry(UITextEntryLine):
         self.select_range = [0, self.edit_position]
         self.cursor_has_moved_recently = True
 
-    def _do_paste(self) -> None:
-        pasted = system_clipboard.get_text()[: self.LONGEST].strip()
+    def put_over_selection(self, text: str) -> None:
+        text = text[: self.LONGEST].strip()
         start, end = _replaced_range(self)
-        self.show_text(self.text[:start] + pasted + self.text[end:])
-        self.edit_position = min(start + len(pasted), len(self.text))
+        self.show_text(self.text[:start] + text + self.text[end:])
+        self.edit_position = min(start + len(text), len(self.text))
         self.cursor_has_moved_recently = True
 
     def unfocus(self) -> None:
@@ -238,13 +261,17 @@ class Entry(UITextEntryLine):
 
     def update(self, time_delta: float) -> None:
         super().update(time_delta)
-        if self._trim.changed((self.is_focused, bool(self.text))):
-            look, surface = self.look, self._trim.blank()
-            if self.is_focused:
-                look.box(surface, surface.get_rect(), None, "accent")
-            if not self.text:
-                hint = look.text(self._hint, "muted", width=surface.width - look.px(20))
-                surface.blit(hint, hint.get_rect(midleft=(look.px(11), surface.height // 2)))
+        if self._trim.changed((self.is_focused, bool(self.text) if self.is_focused else self.text)):
+            self.draw_trim(self._trim.blank())
+
+    def draw_trim(self, surface: pygame.Surface) -> None:
+        """What lies over the text."""
+        look = self.look
+        if self.is_focused:
+            look.box(surface, surface.get_rect(), None, "accent")
+        if not self.text:
+            hint = look.text(self._hint, "muted", width=surface.width - look.px(20))
+            surface.blit(hint, hint.get_rect(midleft=(look.px(11), surface.height // 2)))
 
 
 class TextArea(UITextEntryBox):
@@ -291,15 +318,9 @@ class TextArea(UITextEntryBox):
         if self.scroll_bar:
             self.scroll_bar.set_scroll_from_start_percentage(scrolled)
 
-    def _do_cut(self) -> None:
+    def put_over_selection(self, text: str) -> None:
         start, end = _replaced_range(self)
-        if start != end:
-            system_clipboard.put_text(self.html_text[start:end])
-            self._replace(start, end, "")
-
-    def _do_paste(self) -> None:
-        start, end = _replaced_range(self)
-        pasted = "\n".join(system_clipboard.get_text().splitlines())
+        pasted = "\n".join(text.splitlines())
         text = self.html_text[:start] + pasted + self.html_text[end:]
         if len(text) > self.LONGEST or text.count("\n") > self.MOST_LINES:
             self._overflowed(text)
@@ -309,6 +330,18 @@ class TextArea(UITextEntryBox):
     def unfocus(self) -> None:
         super().unfocus()
         pygame.key.set_repeat(*KEY_REPEAT)
+
+
+def use_clipboard(field: Entry | TextArea, chord: str) -> None:
+    """Cut, copy or paste. Text that the clipboard refuses is not cut."""
+    start, end = _replaced_range(field)
+    if chord == "Ctrl+V":
+        field.put_over_selection(system_clipboard.get_text())
+    elif start != end:
+        with suppress(OSError):
+            system_clipboard.put_text(field.get_text()[start:end])
+            if chord == "Ctrl+X":
+                field.put_over_selection("")
 
 
 def _replaced_range(field: Entry | TextArea) -> tuple[int, int]:

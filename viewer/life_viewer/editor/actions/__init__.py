@@ -26,4 +26,3 @@ ACTIONS = {action.name: action for area in AREAS for action in area.actions}
 MOUSE = {gesture: meaning for area in AREAS for gesture, meaning in area.mouse.items()}
 
 GROUPS = {area.title: area.actions for area in AREAS}
-BY_KEY = {key: action for action in ACTIONS.values() for key in action.default_keys.split()}
