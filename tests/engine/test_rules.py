@@ -50,7 +50,7 @@ def test_spellings_of_life(text):
         ("B2/S345/C4", "345/2/4"),
         ("g4b2s345", "345/2/4"),
         ("B2/S12/4h", "12/2/4H"),
-        ("B2omp/S3-m3mH", "B2/S3H"),
+        ("B2omp/S3op3mH", "B2/S3H"),
         ("w030", "W30"),
         ("Life:t30", "B3/S23:T30,30"),
         ("Life:T4+9,3", "B3/S23:T4+1,3"),

@@ -2,9 +2,9 @@
 
 from life_engine.rules.diagram import Diagram
 from life_engine.rules.family import Family
-from life_engine.rules.folders import add_rule_folder
+from life_engine.rules.folders import add_rule_folder, rule_folders, user_rule_folder
 from life_engine.rules.grid import Grid, Join
-from life_engine.rules.parsing import parse_file_rule, parse_rule
+from life_engine.rules.parsing import UnknownRuleError, parse_file_rule, parse_rule, spelled_rule
 from life_engine.rules.presets import RULE_PRESETS
 from life_engine.rules.rule import LIFE, Rule
 
@@ -16,7 +16,11 @@ __all__ = [
     "Grid",
     "Join",
     "Rule",
+    "UnknownRuleError",
     "add_rule_folder",
     "parse_file_rule",
     "parse_rule",
+    "rule_folders",
+    "spelled_rule",
+    "user_rule_folder",
 ]

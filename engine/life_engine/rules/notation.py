@@ -94,8 +94,13 @@ def _read_map(name: str) -> Notation:
 
 def _arrangements(half: str, neighbourhood: Neighbourhood, name: str) -> set[int]:
     chosen: set[int] = set()
-    for term in re.findall(_TERM, half):
+    terms = re.findall(_TERM, half)
+    for term in terms:
         count, letters = int(term[0]), term[1:].removeprefix("-")
+        # 33 and 2a2c each mean one thing. 2-a2-e and 22a could mean several.
+        alike = {other for other in terms if other[0] == term[0]}
+        if len(alike) > 1 and not all(other[1:].isalpha() for other in alike):
+            raise PatternError(f"neighbour count {count} is given twice in rule {name}")
         if count > neighbourhood.size:
             raise PatternError(
                 f"neighbour count {count} in rule {name}: the most is {neighbourhood.size}"
