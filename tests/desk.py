@@ -21,11 +21,14 @@ class Desk(Onlooker):
 
     def __init__(self):
         self.clipboard = TextClipboard()
-        super().__init__(Workspace(SettingsFile(), self.clipboard))
+        settings = SettingsFile()
+        settings.change(motion=False)
+        super().__init__(Workspace(settings, self.clipboard))
 
     def settle(self):
         for _ in range(4):  # one piece of work may start the next
-            assert self.runner.wait(30) and self.session.jobs.wait(30)
+            for tab in self.workspace.tabs:
+                assert tab.session.runner.wait(30) and tab.session.jobs.wait(30)
             assert self.workspace.jobs.wait(30)
             self.workspace.update(0)
 

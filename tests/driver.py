@@ -51,12 +51,12 @@ class Onlooker:
 class Driver(Onlooker):
     def __init__(self, source=None, **settings):
         settings_file = SettingsFile()
-        settings_file.change(**settings)
+        settings_file.change(**{"motion": False} | settings)
         self.display = Display(settings_file.values)
         pygame.event.clear()
         self.app = App(self.display, settings_file)
         super().__init__(self.app.workspace)
-        self.editor.start(source)
+        self.workspace.start(*[source] if isinstance(source, str) else source or ())
         self.settle()
 
     def close(self):
@@ -79,11 +79,14 @@ class Driver(Onlooker):
         """Make frames until all that was asked for is done and shown."""
 
         def is_quiet():
-            was_busy = self.runner.busy
+            tabs, lanes = self.workspace.tabs, (*USER_LANES, "folders")
+            was_busy = any(tab.session.runner.busy for tab in tabs)
             self.workspace.poll()
-            lanes = (*USER_LANES, "folders")
-            jobs = self.session.jobs.active(*lanes) + self.workspace.jobs.active(*lanes)
-            return not (was_busy or self.runner.busy or jobs)
+            return not (
+                was_busy
+                or self.workspace.jobs.active(*lanes)
+                or any(tab.session.runner.busy or tab.session.jobs.active(*lanes) for tab in tabs)
+            )
 
         self.until(is_quiet)
         self.app.frame()
@@ -148,8 +151,8 @@ class Driver(Onlooker):
     def at(self, cell):
         """The window's pixel in the middle of a cell."""
         view, field = self.editor.camera.view, self.screen.field.rect
-        x, y = view.pixel_of(*cell)
-        return field.x + x + view.square_pixels // 2, field.y + y + view.square_pixels // 2
+        x, y = view.position_of(*cell)
+        return field.x + int(x // 1), field.y + int(y // 1)
 
     def drag(self, *cells, **how):
         self.post_drag(*map(self.at, cells), **how)

@@ -12,7 +12,7 @@ GLIDER = ".O. ..O OOO"
 def test_a_file_whose_markers_were_dropped_is_not_overwritten_unasked(desk, tmp_path):
     text = "x = 3, y = 1, rule = LifeHistory\nABD!"
     (tmp_path / "marked.rle").write_text(text)
-    desk.editor.start("marked.rle")
+    desk.workspace.start("marked.rle")
     desk.settle()
     assert "dropped" in desk.notices
     desk.do("save")
@@ -25,7 +25,7 @@ def test_a_file_whose_markers_were_dropped_is_not_overwritten_unasked(desk, tmp_
 def test_new_waits_for_a_save_that_works(desk, tmp_path):
     (tmp_path / "gone").mkdir()
     (tmp_path / "gone" / "a.rle").write_text("o!")
-    desk.editor.start("gone/a.rle")
+    desk.workspace.start("gone/a.rle")
     desk.settle()
     desk.drag((2, 0))
     (tmp_path / "gone").rename(tmp_path / "away")
@@ -42,7 +42,7 @@ def test_new_waits_for_a_save_that_works(desk, tmp_path):
 def test_saving_as_a_file_opens_does_not_write_it_over_the_last_one(desk, tmp_path):
     (tmp_path / "last.rle").write_text("o!")
     (tmp_path / "next.rle").write_text("3o!")
-    desk.editor.start("last.rle")
+    desk.workspace.start("last.rle")
     desk.settle()
     desk.editor.files.open_path(tmp_path / "next.rle")
     assert desk.session.jobs.wait(30)
@@ -66,7 +66,7 @@ def test_the_question_says_when_saving_would_miss_later_edits(desk):
 
 def test_saving_during_a_slow_save_as_leaves_the_first_file_alone(desk, tmp_path):
     (tmp_path / "first.rle").write_text("o!")
-    desk.editor.start("first.rle")
+    desk.workspace.start("first.rle")
     desk.settle()
     desk.drag((1, 0))
     desk.do("save_as")
@@ -85,7 +85,7 @@ def test_saving_during_a_slow_save_as_leaves_the_first_file_alone(desk, tmp_path
 def test_what_another_window_has_saved_is_not_overwritten_unasked(desk, tmp_path):
     shared = tmp_path / "shared.rle"
     shared.write_text("o!")
-    desk.editor.start("shared.rle")
+    desk.workspace.start("shared.rle")
     desk.settle()
     for cell in ((1, 0), (2, 0)):
         desk.drag(cell)
@@ -110,7 +110,7 @@ def test_the_question_says_when_saving_would_keep_only_what_a_drawing_became(des
 
 def test_leaving_a_pattern_rewound_to_before_its_save_asks_first(desk, tmp_path):
     (tmp_path / "design.rle").write_text("5o!")
-    desk.editor.start("design.rle")
+    desk.workspace.start("design.rle")
     desk.settle()
     for action in ("next", "save", "reset", "new"):
         desk.do(action)
@@ -118,18 +118,3 @@ def test_leaving_a_pattern_rewound_to_before_its_save_asks_first(desk, tmp_path)
     desk.choose("Save")
     assert cells_of(life.load(tmp_path / "design.rle")) == drawn("OOOOO")
     assert (desk.question, desk.cells) == (None, set())
-
-
-def test_a_pattern_rewound_to_before_its_save_has_a_recovery_copy(desk, tmp_path, monkeypatch):
-    monkeypatch.setattr("life_viewer.recovery.SECONDS_BETWEEN_WRITES", 0)
-    monkeypatch.setattr("life_viewer.recovery.REST_PER_SECOND_OF_WRITING", 0)
-    (tmp_path / "design.rle").write_text("5o!")
-    desk.editor.start("design.rle")
-    desk.settle()
-    for action in ("next", "save", "reset"):
-        desk.do(action)
-    for _ in range(3):  # an older copy may be in hand
-        assert desk.editor.files._recovery._jobs.wait(30)
-        desk.settle()
-    [copy] = tmp_path.glob(".home/recovery/*/*.mc")
-    assert cells_of(life.load(copy)) == drawn("OOOOO")

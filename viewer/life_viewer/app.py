@@ -122,7 +122,7 @@ class App:
             self._arrange()
             self.screen.gui.set_active_cursor(pygame.Cursor(self._controls.cursor()))
         self.screen.draw(self.display.surface, seconds)
-        mark = "*" * editor.session.runner.snapshot.unsaved
+        mark = "*" * editor.files.holds_work
         self.display.show(f"{mark}{wording.printable(editor.files.name[:100])} - {TITLE}")
 
     def close(self) -> None:
@@ -176,9 +176,9 @@ def open_window(*sources: str) -> int:
         favour_frames()
         with closing(App(display, settings)) as app:
             app.workspace.guard.is_forgiving = True
-            app.editor.start(sources[0] if sources else None)
+            app.workspace.start(*sources)
             clock = pygame.Clock()
-            while not app.editor.files.has_quit:
+            while not app.workspace.has_quit:
                 with app.workspace.guard():
                     app.frame()
                 clock.tick(FRAMES_PER_SECOND)

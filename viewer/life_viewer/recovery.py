@@ -1,6 +1,6 @@
-"""A copy of each window's work on disk, offered back if the window never closes properly.
+"""A copy of each tab's work on disk, offered back if the window never closes properly.
 
-A window has one folder, and holds the lock file beside it. The operating system frees the lock
+A tab has one folder, and holds the lock file beside it. The operating system frees the lock
 when the process ends, however it ends, so a folder whose lock can be taken is abandoned.
 """
 
@@ -8,26 +8,28 @@ import shutil
 import time
 import uuid
 from contextlib import suppress
-from dataclasses import asdict, fields
 from datetime import datetime
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from filelock import FileLock
 
-from life_engine import Jobs, Notice, Pattern, Snapshot, load, save
-from life_viewer.field import MAX_ZOOM, MIN_ZOOM, View
+from life_engine import Jobs, LifeError, Notice, Pattern, Snapshot, describe_error, load, save
+from life_viewer.field import View
 from life_viewer.storage import is_path, read_record, recovery_folder, write_record
 
-ORIGIN_FILE = "pattern.mc"
+LAST_EDIT_FILE = "pattern.mc"
 LATER_FILE = "later.mc"
 STATE_FILE = "state.json"
+EARLIER_FOLDER = "earlier"
 
 SECONDS_BETWEEN_WRITES = 0.5
 SECONDS_BETWEEN_WRITES_OF_A_RUN = 10.0
 # However large the pattern, copying it takes about a tenth of the time at most.
 REST_PER_SECOND_OF_WRITING = 9
+MOST_EARLIER_EDITS = 100
+SECONDS_FOR_EARLIER_EDITS = 0.5  # in one write
 
 
 def _lock_for(folder: Path) -> FileLock:
@@ -41,33 +43,53 @@ def _remove(folder: Path, lock: FileLock) -> None:
         Path(lock.lock_file).unlink()
 
 
-def _view_from(stored: Any) -> View | None:
-    names = {field.name for field in fields(View)}
-    if not isinstance(stored, dict) or set(stored) != names:
-        return None
-    if not all(type(value) is int for value in stored.values()):
-        return None
-    view = View(**stored)
-    return view if MIN_ZOOM <= view.zoom <= MAX_ZOOM else None
+def _earlier_file(folder: Path, revision: int) -> Path:
+    return folder / EARLIER_FOLDER / f"{revision}.mc"
+
+
+class Recovered(NamedTuple):
+    """`edits` lead to `pattern`. `problem` says why a part of the copy could not be read."""
+
+    pattern: Pattern
+    edits: list[Pattern]
+    problem: str
 
 
 class Abandoned:
-    """The work of a window that is gone. No other window is offered it while this one lives."""
+    """The work of a tab that is gone. No other window is offered it while this one lives."""
 
     def __init__(self, folder: Path, lock: FileLock, record: dict[str, Any]) -> None:
         self._folder, self._lock = folder, lock
-        self._latest = folder / (LATER_FILE if (folder / LATER_FILE).is_file() else ORIGIN_FILE)
-        self.saved_at = datetime.fromtimestamp(self._latest.stat().st_mtime)
+        self.saved_at = datetime.fromtimestamp(folder.stat().st_mtime)
         self.path = Path(record["path"]) if is_path(record.get("path")) else None
-        self.view = _view_from(record.get("view"))
+        self.view = View.from_record(record.get("view"))
+        earlier = record.get("earlier")
+        self._earlier = [n for n in earlier if type(n) is int] if isinstance(earlier, list) else []
 
-    def load(self) -> Pattern:
-        """The pattern as it last was. Raises `PatternError` if the copy is damaged."""
-        return load(self._latest)
-
-    def load_origin(self) -> Pattern:
-        """The pattern as it was last opened or edited, before it was run."""
-        return load(self._folder / ORIGIN_FILE)
+    def load(self) -> Recovered:
+        """As much as can be read. Raises `PatternError` if nothing can."""
+        files = [_earlier_file(self._folder, revision) for revision in self._earlier]
+        files.append(self._folder / LAST_EDIT_FILE)
+        later = self._folder / LATER_FILE
+        edits: list[Pattern] = []
+        shown, errors = None, []
+        for file in reversed([*files, later] if later.is_file() else files):
+            try:
+                pattern = load(file)
+            except (LifeError, OSError) as error:
+                errors.append(error)
+                if edits:
+                    break  # a timeline with a gap would show a past that never was
+                if shown is not None:
+                    edits.append(shown)
+                    break
+                continue
+            shown = pattern if shown is None else shown
+            if file != later and (not edits or pattern.generation < edits[0].generation):
+                edits.insert(0, pattern)
+        if shown is None:
+            raise errors[0]
+        return Recovered(shown, edits, describe_error(errors[0]) if errors else "")
 
     def leave(self) -> None:
         """Let another window be offered it."""
@@ -88,15 +110,23 @@ def abandoned() -> list[Abandoned]:
                 record = read_record(folder / STATE_FILE)
                 if record is None:
                     lock.release()
-                elif (folder / ORIGIN_FILE).is_file():
+                elif (folder / LAST_EDIT_FILE).is_file():
                     found.append(Abandoned(folder, lock, record))
                 else:
                     _remove(folder, lock)
     return sorted(found, key=lambda work: work.saved_at, reverse=True)
 
 
+class _Version(NamedTuple):
+    """What tells one copy from another. Rewinding to before the last edit changes nothing."""
+
+    last_revision: int
+    path: Path | None
+    generation: int
+
+
 class Recovery:
-    """Keeps this window's copy up to date, in the background.
+    """Keeps one tab's copy up to date, in the background.
 
     There is a copy while there are unsaved edits, or a file has been run on from where it began.
     """
@@ -105,36 +135,31 @@ class Recovery:
         self._folder = recovery_folder() / uuid.uuid4().hex
         self._lock = _lock_for(self._folder)
         self._jobs = Jobs()
-        # The revision and generation of the copy, or None when there is no copy.
-        self._copied: tuple[int, int] | None = None
-        self._origin_revision: int | None = None  # known only to the writing thread
-        self._latest: Snapshot | None = None  # the last that held all the unsaved edits
-        self._wanted: tuple[int, int] | None = None
+        self._copied: _Version | None = None
+        self._wanted: _Version | None = None
+        self._written_revision: int | None = None  # known only to the writing thread
         self._wanted_since = 0.0
         self._adopted: list[Abandoned] = []
         self._has_failed = False
         self._last_began = self._last_ended = 0.0
 
     def adopt(self, work: Abandoned) -> None:
-        """Discard work that is now open here, as soon as this window has its own copy."""
+        """Discard work that is now open here, as soon as this tab has its own copy."""
         self._adopted.append(work)
 
     def update(self, snapshot: Snapshot, path: Path | None, view: View) -> list[Notice]:
         """Call once a frame. Returns a notice when copies begin to fail."""
         errors = self._jobs.poll()
-        is_rewound = snapshot.pattern.generation < max(snapshot.edited_at, default=0)
-        if snapshot.unsaved and is_rewound and self._latest and self._latest.unsaved:
-            snapshot = self._latest  # a copy of the past would lack the later edits
-        self._latest = snapshot
-        generation = snapshot.pattern.generation
-        worth_keeping = snapshot.unsaved or (path is not None and generation != snapshot.start)
-        wanted = (snapshot.revision, generation) if worth_keeping else None
+        generation, last = snapshot.pattern.generation, snapshot.edits[-1]
+        wanted = None
+        if snapshot.unsaved or (path is not None and generation != snapshot.start):
+            wanted = _Version(last.revision, path, max(generation, last.pattern.generation))
         if wanted != self._wanted:
             self._wanted, self._wanted_since = wanted, time.monotonic()
         if errors:
             self._last_ended = time.monotonic()
         elif (wanted != self._copied or (wanted and self._adopted)) and self._is_time_for(wanted):
-            record = {"path": path and str(path.absolute()), "view": asdict(view)}
+            record = {"path": path and str(path.absolute()), "view": view.as_record()}
             work = partial(self._write, snapshot, record) if wanted else self._erase
             done = partial(self._note_copy, wanted, self._adopted[:] if wanted else [])
             self._last_began = time.monotonic()
@@ -145,21 +170,21 @@ class Recovery:
         return [Notice(f"Work cannot be kept safe from a crash: {errors[0].text}", is_error=True)]
 
     def close(self) -> None:
-        """Remove the copy. Call it only when the user has chosen to quit."""
+        """Remove the copy. Call it only when the user has chosen to let the work go."""
         self._jobs.close()
         self._erase()
         for work in self._adopted:
             work.discard()
 
-    def _is_time_for(self, wanted: tuple[int, int] | None) -> bool:
-        only_ran = wanted and self._copied and wanted[0] == self._copied[0]
+    def _is_time_for(self, wanted: _Version | None) -> bool:
+        only_ran = wanted and self._copied and wanted.last_revision == self._copied.last_revision
         moving = time.monotonic() < self._wanted_since + SECONDS_BETWEEN_WRITES
         slow = (only_ran and moving) or self._has_failed
         rest = SECONDS_BETWEEN_WRITES_OF_A_RUN if slow else SECONDS_BETWEEN_WRITES
         rest = max(rest, REST_PER_SECOND_OF_WRITING * (self._last_ended - self._last_began))
         return not self._jobs.active() and time.monotonic() >= self._last_ended + rest
 
-    def _note_copy(self, copied: tuple[int, int] | None, adopted: list[Abandoned], _: None) -> None:
+    def _note_copy(self, copied: _Version | None, adopted: list[Abandoned], _: None) -> None:
         self._copied, self._has_failed, self._last_ended = copied, False, time.monotonic()
         for work in adopted:
             self._adopted.remove(work)
@@ -170,22 +195,44 @@ class Recovery:
             self._folder.parent.mkdir(parents=True, exist_ok=True)
             self._lock.acquire()
         self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        # With no path while the files may disagree, a recovered pattern cannot be saved
-        # over another pattern's file.
+        *earlier, last = snapshot.edits[-MOST_EARLIER_EDITS - 1 :]
         state = self._folder / STATE_FILE
-        if (read_record(state) or {}).get("path", "") != record["path"]:
-            write_record(state, {})
-        origin, later = self._folder / ORIGIN_FILE, self._folder / LATER_FILE
-        has_run = snapshot.pattern.generation != snapshot.origin.generation
-        is_new = snapshot.revision != self._origin_revision or not origin.exists()
+        stored = read_record(state) or {}
+        kept = [edit.revision for edit in earlier if edit.revision in stored.get("earlier", ())]
+        # While the files may disagree, the state names no edit that has been undone, and no
+        # path: a recovered pattern must not be saved over another pattern's file.
+        if stored.get("path", "") != record["path"]:
+            write_record(state, {"earlier": kept})
+        elif stored.get("earlier") != kept:
+            write_record(state, stored | {"earlier": kept})
+        edited, later = self._folder / LAST_EDIT_FILE, self._folder / LATER_FILE
+        has_run = snapshot.pattern.generation > last.pattern.generation
+        is_new = last.revision != self._written_revision or not edited.exists()
         if is_new or not has_run:
             later.unlink(missing_ok=True)
         if is_new:
-            save(snapshot.origin, origin)
-            self._origin_revision = snapshot.revision
+            save(last.pattern, edited)
+            self._written_revision = last.revision
         if has_run:
             save(snapshot.pattern, later)
-        write_record(state, record)
+        files = self._write_earlier({edit.revision: edit.pattern for edit in earlier})
+        write_record(state, record | {"earlier": [int(file.stem) for file in files]})
+        for stale in set((self._folder / EARLIER_FOLDER).glob("*")) - set(files):
+            stale.unlink()
+
+    def _write_earlier(self, edits: dict[int, Pattern]) -> list[Path]:
+        """The files of as many of the latest as there is time for, oldest first."""
+        files: list[Path] = []
+        deadline = time.monotonic() + SECONDS_FOR_EARLIER_EDITS
+        for revision, pattern in reversed(edits.items()):
+            file = _earlier_file(self._folder, revision)
+            if not file.exists():
+                if files and time.monotonic() > deadline:
+                    break
+                file.parent.mkdir(exist_ok=True)
+                save(pattern, file)
+            files.insert(0, file)
+        return files
 
     def _erase(self) -> None:
         _remove(self._folder, self._lock)

@@ -20,15 +20,22 @@ class Settings:
     theme: str = "dark"
     activity: bool = False
     grid: bool = True
+    motion: bool = True
+    overview: bool = True
+    labels: bool = True
     library_open: bool = True
     timeline_open: bool = True
     log_graph: bool = False
+    period_map: bool = True
     interface_scale: float = 0.0  # 0 follows the screen
     window_size: tuple[int, int] = (1280, 720)
     fill_density: float = 0.4
+    soup_size: tuple[int, int] = (64, 64)
+    soup_symmetry: str = "C1"
     preview_generations: int = 64
     folder: str = ""
     recent: tuple[str, ...] = ()
+    last_tabs: tuple[Any, ...] = ()  # see editor/last_launch.py
     keys: tuple[str, ...] = ()  # the user's own, each "action chord chord"
 
 
@@ -40,6 +47,9 @@ _LIMITS: dict[str, Callable[[Any], bool]] = {
         len(size) == 2 and all(type(side) is int and 100 <= side <= 16_384 for side in size)
     ),
     "fill_density": lambda density: 0 <= density <= 1,
+    "soup_size": lambda size: (
+        len(size) == 2 and all(type(side) is int and 1 <= side <= 100_000 for side in size)
+    ),
     "preview_generations": lambda generations: 0 <= generations <= 2**64,
     "folder": is_path,
     "recent": lambda paths: all(map(is_path, paths)),

@@ -19,6 +19,10 @@ def settings_path() -> Path:
     return Path(folder, "settings.json")
 
 
+def scripts_folder() -> Path:
+    return settings_path().absolute().with_name("scripts")
+
+
 def recovery_folder() -> Path:
     folder = os.environ.get(HOME_VARIABLE) or platformdirs.user_state_dir(APPLICATION, False)
     return Path(folder, "recovery")

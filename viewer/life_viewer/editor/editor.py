@@ -1,19 +1,17 @@
 """The editor of one tab: its parts, and the commands that need more than one of them."""
 
-from dataclasses import dataclass
-from functools import partial
 from typing import TYPE_CHECKING
 
 import life_engine as life
 from life_viewer import library
+from life_viewer.editor import commands
 from life_viewer.editor.camera import Camera
 from life_viewer.editor.clipboard import Clipboard
 from life_viewer.editor.files import Files
 from life_viewer.editor.ghost import Ghost
 from life_viewer.editor.part import Part
-from life_viewer.editor.piece import Change, Piece, Placement
 from life_viewer.editor.preview import Preview
-from life_viewer.editor.questions import Choice, Menu, Notes
+from life_viewer.editor.questions import Notes
 from life_viewer.editor.selection import Selection
 from life_viewer.editor.session import ANALYSIS, USER_LANES, Session
 from life_viewer.editor.tools import Pointer
@@ -30,15 +28,6 @@ EDGE_SCROLL_PER_SECOND = 10  # times the distance by which a drag has left the f
 OPENING_SPEED = life.Speed(4)
 
 
-@dataclass(frozen=True, eq=False)
-class Findings:
-    """What identify said of the selection or the whole pattern, as it was at one generation."""
-
-    subject: str
-    generation: int
-    identity: life.Identity
-
-
 class Editor:
     """One tab of a workspace."""
 
@@ -51,14 +40,14 @@ class Editor:
         self.ghost = Ghost(session)
         self.pointer = Pointer(session, self.camera, self.selection, self.ghost)
         self.clipboard = Clipboard(session, workspace.clipboard)
-        self.files = Files(session, self._opened)
+        self.files = Files(self)
         self.preview = Preview(session)
         self.thumbnails = workspace.thumbnails
         self.activity = Activity()
-        self.findings: Findings | None = None
         self.is_welcoming = False
         self.glide = (0, 0)
         self._view_shown = self.camera.view
+        self._was_running = False
 
     @property
     def settings(self) -> Settings:
@@ -68,32 +57,47 @@ class Editor:
     def window(self) -> Window:
         return self.workspace.window
 
-    def start(self, source: str | None) -> None:
-        if source is None:
-            self.files.load("open", lambda: Opened(library.opening().pattern()), self._welcome)
-        else:
-            self.files.open_source(source)
-        self.files.offer_recovery()
+    def welcome(self) -> None:
+        self.files.load("open", lambda: Opened(library.opening().pattern()), Editor._welcome)
 
     def _welcome(self) -> None:
         self.is_welcoming = True
-        self.camera.zoom(-1)
+        self.camera.show(self.camera.view.zoom_by(-1))
         self.session.runner.set_speed(OPENING_SPEED)
         self.session.runner.run()
 
-    def _opened(self, view: View | None) -> None:
+    def opened(self, view: View | None) -> None:
+        """A new pattern is in the runner. With no view to return to, it is fitted."""
         self.pointer.release(cancelled=True)
-        self.selection.select(None)
         self.session.jobs.cancel(ANALYSIS)
-        self.session.runner.set_speed(min(self.session.runner.speed, life.Speed()))
+        runner = self.session.runner
+        runner.set_speed(life.Speed(min(runner.speed.level, life.Speed().level)))
         self.activity.clear()
-        self.findings, self.is_welcoming = None, False
+        self.is_welcoming = False
         if view:
             self.camera.show(view)
         else:
-            self.camera.fit(self.session.pattern)
+            self.camera.fit(self.session.pattern, fly=False)
         for part in self._parts():
             part.opened()
+
+    def hide(self) -> None:
+        """A tab that is out of sight takes no time. Its run goes on when it is back."""
+        self.pointer.release()
+        self.pointer.on_field, self.glide = False, (0, 0)
+        self._was_running = self.session.runner.running
+        if self._was_running:
+            self.session.runner.pause()
+        for part in self._parts():
+            part.hidden()
+
+    def take_over_from(self, other: "Editor") -> None:
+        """Come into sight. The tool and the pointer's place belong to the hand, not to a tab."""
+        self.camera.resize(other.camera.view.width, other.camera.view.height)
+        mine, theirs = self.pointer, other.pointer
+        mine.tool, mine.pixel, mine.on_field = theirs.tool, theirs.pixel, theirs.on_field
+        if self._was_running:
+            self.session.runner.run()
 
     def _parts(self) -> list[Part]:
         """A copy, since one part may bring another into being."""
@@ -110,6 +114,7 @@ class Editor:
             for glide, overshoot in zip(self.glide, self.pointer.overshoot(), strict=True)
         )
         camera.pan(right, down)
+        camera.advance(seconds, self.settings.motion)
         self.selection.update()
         if camera.locked and not self.selection.picked:
             camera.locked = False
@@ -123,18 +128,7 @@ class Editor:
         if camera.view != self._view_shown:
             self._view_shown = camera.view
             self.session.touch()
-        self.preview.update(self._previewed(), camera.view)
-        self.files.update(camera.view)
-
-    def _previewed(self) -> Placement | None:
-        if placement := self.pointer.placement:
-            return placement
-        # An object that has been moved or turned is still being placed, until the field changes.
-        selected = self.selection.selected
-        if not (selected and selected.picked and selected.lifted and selected.was_moved):
-            return None
-        resting = Placement(selected.lifted.beneath, selected.lifted.piece, (0, 0))
-        return resting if selected.is_lifted_from(self.session.pattern) else None
+        self.preview.update(self.pointer.placement or self.selection.resting, camera.view)
 
     def toggle(self, setting: str) -> None:
         self.session.settings.change(**{setting: not getattr(self.settings, setting)})
@@ -166,41 +160,17 @@ class Editor:
             session.runner.cancel()
         else:
             self.selection.select(None)
-            self.findings, self.is_welcoming = None, False
+            self.is_welcoming = False
             session.dismiss_notices()
             for part in self._parts():
                 part.dismiss()
 
-    def transform(self, label: str, change: Change) -> None:
-        """Change the ghost if there is one, and otherwise the selected cells."""
-        (self.ghost if self.ghost.active else self.selection).transform(label, change)
-
-    def copy(self) -> None:
-        self.clipboard.copy(self.selection.reader(), is_whole=self.selection.selected is None)
-
-    def cut(self) -> None:
-        self.copy()
-        self.selection.clear_inside("cut")
-
-    def paste(self) -> None:
-        if not (read := self.clipboard.reader()):
-            return
-
-        def make() -> tuple[Piece, tuple[str, ...]]:
-            loaded, frame = read()
-            remarks, rule = loaded.notices, loaded.pattern.rule
-            if rule.grid and rule.grid != self.session.pattern.rule.grid:
-                remarks += (f"Made for the bounded grid {rule}; Ctrl+Shift+O opens it on that",)
-            return Piece.of(loaded.pattern, frame), remarks
-
-        self.ghost.summon("Paste", make)
-
     def open_clipboard(self) -> None:
-        if not (read := self.clipboard.reader()):
+        if not (read := self.clipboard.contents()):
             return
 
         def opened() -> Opened:
-            loaded, _ = read()
+            loaded = read()
             return Opened(loaded.pattern, notices=loaded.notices)
 
         self.session.after_edits(lambda: self.files.load("open the clipboard", opened))
@@ -209,50 +179,10 @@ class Editor:
         self.files.load(f"open {entry.name}", lambda: Opened(entry.pattern()))
 
     def stamp(self, entry: library.Entry) -> None:
-        self.ghost.summon(entry.name, lambda: (Piece.of(entry.pattern()), ()))
-
-    def set_rule(self, text: str) -> bool:
-        """False, with a notice, if the text is no rule."""
-        try:
-            rule = life.parse_rule(text)
-        except life.PatternError as error:
-            self.session.warn(str(error))
-            return False
-
-        def change(pattern: life.Pattern) -> tuple[life.Pattern, int]:
-            changed = pattern.with_rule(rule)
-            return changed, pattern.population - changed.population
-
-        self.session.edit_on_grid("rule change", change)
-        return True
+        self.ghost.stamp(entry.name, entry.pattern)
 
     def choose_rule(self) -> None:
-        current = self.session.pattern.rule
-        choices = [
-            Choice(name, partial(self.set_rule, text), text, life.parse_rule(text) == current)
-            for name, text in life.RULE_PRESETS.items()
-        ]
-        self.session.questions.ask(Menu("rule_presets", choices))
-
-    def identify(self) -> None:
-        read, selected = self.selection.reader(), self.selection.selected
-        subject = "Whole pattern" if not selected else "Object" if selected.picked else "Selection"
-
-        def show(findings: Findings) -> None:
-            self.findings = findings
-
-        def start(pattern: life.Pattern) -> None:
-            def work() -> Findings:
-                return Findings(subject, pattern.generation, life.identify(pattern))
-
-            self.session.jobs.cancel(ANALYSIS)
-            self.session.jobs.start("identify", work, show, lane=ANALYSIS)
-
-        def cells(pattern: life.Pattern) -> life.Pattern:
-            return read(pattern).cells.with_rule(pattern.rule).with_generation(pattern.generation)
-
-        self.findings = None
-        self.session.consult("identify", cells, start)
+        commands.choose_rule(self)
 
     def put_questions_aside(self) -> bool:
         """Make way for a request from outside. Notes being typed are work too, so they stay."""
@@ -268,4 +198,3 @@ class Editor:
         for part in self._parts():
             part.close()
         self.session.close()
-        self.files.close()

@@ -1,29 +1,33 @@
-"""Opening, saving and quitting, in ways that lose no work."""
+"""One tab's file: opening, saving and letting go of a pattern, in ways that lose no work."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import life_engine as life
 from life_viewer import recovery
 from life_viewer.editor import wording
 from life_viewer.editor.browser import Browser
 from life_viewer.editor.questions import CANCEL, Choice, Confirm
-from life_viewer.editor.session import EXPORT, FILES, INPUT, Session
+from life_viewer.editor.session import EXPORT, FILES, INPUT
 from life_viewer.field import View
 from life_viewer.sources import STANDARD_INPUT, Opened, open_source
 
+if TYPE_CHECKING:
+    from life_viewer.editor.editor import Editor
+
 Then = Callable[[], object]
+InTab = Callable[["Editor"], object]  # hears in which tab a pattern has opened
 
 FORMATS = {each.title: each.suffixes[0] for each in life.SAVE_FORMATS.values()}
 FORMATS |= {"gzipped RLE": ".rle.gz", "gzipped macrocell": ".mc.gz"}
 LONGEST_SUGGESTED_NAME = 60
 MOST_CELLS_FOR_RLE = 10**8  # for more, macrocell is suggested
 _SAVING = "save"
-_LOSS = "It holds more than was read from it, such as marker cells, and that would be lost."
-_CHANGED = "Another window or program has changed it since, and those changes would be lost."
+_LOSS = "It holds more than was read from it, and that would be lost."
+_CHANGED = "Another tab or program has changed it since, and those changes would be lost."
 
 
 def _keeps_everything(path: Path) -> bool:
@@ -43,26 +47,51 @@ def _stamp(path: Path) -> tuple[int, int] | None:
 
 
 class Files:
-    """`opened` is called with the view to restore, if any, once a new pattern is in the runner."""
-
-    def __init__(self, session: Session, opened: Callable[[View | None], object]) -> None:
+    def __init__(self, editor: "Editor") -> None:
         self.path: Path | None = None
-        self.has_quit = False
-        self._session = session
-        self._opened = opened
-        self._recovery = recovery.Recovery()
+        self._editor, self._session, self._workspace = editor, editor.session, editor.workspace
+        self._title = ""  # for a pattern that has no file
+        self._is_taken = False  # by a pattern that was opened for a tab of its own
+        self.recovery = recovery.Recovery()
         self._saves_in_place = False
         self._stamp: tuple[int, int] | None = None  # of `path`, when it was read or written
         self._saved_generation = 0  # earlier ones cannot be had from the file
         self._lossy_paths: set[Path] = set()
         self._loading: life.Job | None = None
         self._last_save: tuple[life.Job, Path] | None = None
-        self._postponed: Then | None = None
+        self._postponed: list[Then] = []
         self._openings = 0  # tells whether a slow save is still about the open pattern
 
     @property
     def name(self) -> str:
-        return self.path.name if self.path else self._session.pattern.name or "Untitled"
+        return (
+            self.path.name if self.path else self._title or self._session.pattern.name or "Untitled"
+        )
+
+    @property
+    def holds_work(self) -> bool:
+        """Whether what is shown, or an edit on the timeline, is in no file."""
+        snapshot = self._session.runner.snapshot
+        return snapshot.unsaved or snapshot.pattern.generation < self._saved_generation
+
+    @property
+    def is_vacant(self) -> bool:
+        """Whether a file may open here, and not in a new tab."""
+        return not (self.path or self._is_taken or self.holds_work)
+
+    @property
+    def is_writing(self) -> bool:
+        jobs = self._session.jobs
+        return any(job.label.startswith(_SAVING) for job in jobs.active(FILES)) or bool(
+            jobs.active(EXPORT)
+        )
+
+    @property
+    def has_quit(self) -> bool:
+        return self._workspace.has_quit
+
+    def quit(self) -> None:
+        self._workspace.quit()
 
     @property
     def stem(self) -> str:
@@ -82,84 +111,104 @@ class Files:
         session.questions.ask(browser)
 
     def new(self) -> None:
-        rule = self._session.pattern.rule
-        self.load("new pattern", lambda: Opened(life.empty(rule)))
+        if self._loading:
+            self._loading.cancel()
+        self.let_go(lambda: self.put(Opened(life.empty(self._session.pattern.rule))))
 
     def choose_file(self) -> None:
         recent = [Path(path) for path in self._session.settings.values.recent]
         self.browse("Open a pattern", "Open", self.open_path, recent=recent)
 
-    def open_path(self, path: Path) -> None:
-        self.open_source(str(path.absolute()))
+    def open_path(self, path: Path, then: InTab = lambda tab: None) -> None:
+        self.open_source(str(path.absolute()), then)
 
-    def open_source(self, source: str) -> None:
-        read = partial(open_source, source)
+    def open_source(self, source: str, then: InTab = lambda tab: None) -> None:
+        """In a tab of its own. A file that is open already comes to the front."""
+
+        def place(opened: Opened) -> None:
+            twin = self._workspace.tab_of(opened.path) if opened.path else None
+            if twin is None:
+                self._workspace.vacant_tab().files.put(opened, then, takes_tab=True)
+                return
+            self._workspace.show(twin)
+            if not twin.files.holds_work and twin.files._is_changed_outside():
+                twin.files.put(opened, then)
+            else:
+                self._session.say(f"{twin.files.name} is open already")
+
+        label, lane = f"open {Path(source).name}", FILES
         if source == STANDARD_INPUT:  # which may never end, and must not hold up a save
-            self._loading = self._session.jobs.start(
-                "read standard input", read, self._replace, lane=INPUT
-            )
-        else:
-            self.load(f"open {Path(source).name}", read)
-
-    def load(self, label: str, read: Callable[[], Opened], then: Then = lambda: None) -> None:
-        """Read first and ask afterwards, so that a bad file or an edit meanwhile loses nothing."""
-        if self._loading:
-            self._loading.cancel()
-        self._postponed = None
-        self._loading = self._session.jobs.start(
-            label, read, lambda opened: self._replace(opened, then), lane=FILES
+            label, lane = "read standard input", INPUT
+        self._session.jobs.start(
+            label,
+            partial(open_source, source),
+            lambda opened: self.when_free(partial(place, opened)),
+            lane=lane,
         )
 
-    def _replace(
+    def load(self, label: str, read: Callable[[], Opened], then: InTab = lambda tab: None) -> None:
+        """For browsing: in this tab, unless it holds work. Only the latest request counts."""
+
+        def place(opened: Opened) -> None:
+            if not job.cancelled:
+                tab = self._workspace.add_tab() if self.holds_work else self._editor
+                tab.files.put(opened, then)
+
+        if self._loading:
+            self._loading.cancel()
+        job = self._loading = self._session.jobs.start(
+            label, read, lambda opened: self.when_free(partial(place, opened)), lane=FILES
+        )
+
+    def put(
         self,
         opened: Opened,
-        then: Then = lambda: None,
-        work: recovery.Abandoned | None = None,
-        origin: life.Pattern | None = None,
+        then: InTab = lambda tab: None,
+        *,
+        edits: Sequence[life.Pattern] = (),
+        unsaved: bool = False,
+        view: View | None = None,
+        title: str = "",
+        takes_tab: bool = False,
     ) -> None:
+        """Start afresh on this pattern, with no question asked. `edits` are its timeline's."""
         stamp = _stamp(opened.path) if opened.path else None
 
-        def begin() -> None:
-            # The runner changes the pattern before `applied` hears of it. Until then the pattern
-            # belongs to no file, or a save would write the new one over the old one's.
-            self.path = self._last_save = None
-            self._saved_generation = 0
-            self._openings += 1
-            runner = self._session.runner
-            runner.replace(opened.pattern, origin=origin, unsaved=bool(work), applied=applied)
-
-        def applied() -> None:
+        def applied(_: life.Snapshot) -> None:
             self.path = path = opened.path and opened.path.absolute()
-            self._saves_in_place = bool(path and not work and _keeps_everything(path))
-            if work:
-                self._recovery.adopt(work)
-            elif path:
-                self._stamp = stamp
+            self._saves_in_place = bool(path and not unsaved and _keeps_everything(path))
+            self._stamp, self._title = stamp, title
+            if path and not unsaved:
                 self._session.settings.remember(path)
                 if opened.lossy:
                     self._lossy_paths.add(path.resolve())
-            self._opened(work.view if work else None)
+            self._editor.opened(view)
             for notice in opened.notices:
                 self._session.say(notice)
-            then()
+            then(self._editor)
 
-        self._guard(begin)
+        # The runner changes the pattern before `applied` hears of it. Until then the pattern
+        # belongs to no file, or a save would write the new one over the old one's.
+        self.path = self._last_save = None
+        self._saved_generation = 0
+        self._openings += 1
+        self._is_taken = takes_tab
+        self._session.runner.replace(opened.pattern, edits=edits, unsaved=unsaved).then(applied)
 
-    def _guard(self, proceed: Then) -> None:
-        """Go on once the open pattern can be let go: no dialog is about it, and it is saved."""
+    def when_free(self, proceed: Then) -> None:
+        """Go on once the edits asked for are made, and no dialog may be about the pattern."""
 
         def check() -> None:
             if self._session.questions.top:
-                self._postponed = proceed
-            elif self._is_in_no_file(self._session.runner.snapshot):
-                self._ask_to_save(proceed)
+                self._postponed.append(proceed)
             else:
                 proceed()
 
         self._session.after_edits(check)
 
-    def _is_in_no_file(self, snapshot: life.Snapshot) -> bool:
-        return snapshot.unsaved or snapshot.pattern.generation < self._saved_generation
+    def let_go(self, proceed: Then) -> None:
+        """Go on once the pattern is in a file, or the user has said that it need not be."""
+        self.when_free(lambda: self._ask_to_save(proceed) if self.holds_work else proceed())
 
     def _ask_to_save(self, proceed: Then) -> None:
         snapshot = self._session.runner.snapshot
@@ -179,8 +228,9 @@ class Files:
                 " It has run on since, and saving keeps only the generation shown. "
                 f"The last edit is at generation {wording.count(snapshot.origin.generation)}."
             )
-        save = Choice("Save", lambda: self.save(lambda: self._guard(proceed)))
+        save = Choice("Save", lambda: self.save(lambda: self.let_go(proceed)))
         choices = [Choice("Don’t save", proceed), CANCEL, save]
+        self._workspace.show(self._editor)
         self._session.questions.ask(Confirm("Save your edits?", message, choices))
 
     def save(self, then: Then = lambda: None) -> None:
@@ -192,7 +242,7 @@ class Files:
             self._write(self._last_save[1], then)  # `path` may still be the file it is leaving
         elif not (path and self._saves_in_place):
             self.save_as(then)
-        elif caution := self._caution(path) or self._change_in(path):
+        elif caution := self._caution(path) or _CHANGED * self._is_changed_outside():
             overwrite = Choice("Overwrite", partial(self._write, path, then))
             choices = [overwrite, CANCEL, Choice("Save as…", partial(self.save_as, then))]
             self._session.questions.ask(Confirm(f"Overwrite {path.name}?", caution, choices))
@@ -217,8 +267,8 @@ class Files:
     def _caution(self, path: Path) -> str:
         return _LOSS if path.resolve() in self._lossy_paths else ""
 
-    def _change_in(self, path: Path) -> str:
-        return "" if _stamp(path) in (self._stamp, None) else _CHANGED
+    def _is_changed_outside(self) -> bool:
+        return self.path is not None and _stamp(self.path) not in (self._stamp, None)
 
     def _write(self, path: Path, then: Then) -> None:
         session = self._session
@@ -242,59 +292,10 @@ class Files:
         job = session.jobs.start(f"{_SAVING} {path.name}", write, done, failed=failed, lane=FILES)
         self._last_save = job, path
 
-    def quit(self) -> None:
-        session = self._session
-
-        def leave() -> None:
-            self.has_quit = True
-
-        saves = [job for job in session.jobs.active(FILES) if job.label.startswith(_SAVING)]
-        if saves or session.jobs.active(EXPORT):
-            choices = [Choice("Quit anyway", lambda: self._guard(leave)), Choice("Wait")]
-            session.questions.ask(Confirm("Quit now?", "A file is still being written.", choices))
-        else:
-            self._guard(leave)
-
-    def offer_recovery(self) -> None:
-        self._session.jobs.start("look for lost work", recovery.abandoned, self._offer, lane=FILES)
-
-    def _offer(self, found: list[recovery.Abandoned]) -> None:
-        if not found:
-            return
-        work, *others = found
-
-        def discard() -> None:
-            work.discard()
-            self._offer(others)
-
-        def restore() -> None:
-            def done(patterns: tuple[life.Pattern, life.Pattern | None]) -> None:
-                self._replace(Opened(patterns[0], work.path), work=work, origin=patterns[1])
-
-            start = self._session.jobs.start
-            start("restore", lambda: (work.load(), work.load_origin()), done, lane=FILES)
-            for other in others:
-                other.leave()
-                self._session.say("There is more lost work: the next window will offer it")
-
-        subject = work.path.name if work.path else "an unsaved pattern"
-        message = (
-            f"Infinite Life did not close properly. It kept {subject} "
-            f"as it was on {work.saved_at:%d %B at %H:%M}."
-        )
-        choices = [Choice("Discard", discard), Choice("Later"), Choice("Restore", restore)]
-        self._session.questions.ask(Confirm("Restore your work?", message, choices))
-
-    def update(self, view: View) -> None:
-        if self._postponed and not self._session.questions.top:
-            proceed, self._postponed = self._postponed, None
-            self._guard(proceed)
-        snapshot = self._session.runner.snapshot
-        snapshot = snapshot._replace(unsaved=self._is_in_no_file(snapshot))
-        for notice in self._recovery.update(snapshot, self.path, view):
+    def update(self) -> None:
+        """Call once a frame, whether the tab is in sight or not."""
+        snapshot = self._session.runner.snapshot._replace(unsaved=self.holds_work)
+        for notice in self.recovery.update(snapshot, self.path, self._editor.camera.view):
             self._session.say(*notice)
-
-    def close(self) -> None:
-        """The recovery copy goes only if the user chose to quit."""
-        if self.has_quit:
-            self._recovery.close()
+        if self._postponed and not self._session.questions.top:
+            self.when_free(self._postponed.pop(0))

@@ -1,14 +1,11 @@
 """What every part of one tab shares: its runner and jobs, and the ways to the user."""
 
 from collections.abc import Callable
-from typing import TypeVar
 
 import life_engine as life
 from life_viewer.editor.notices import Notices, Revision
 from life_viewer.editor.questions import Questions
 from life_viewer.settings import SettingsFile
-
-Result = TypeVar("Result")
 
 # The lanes of the jobs that the user asked for, which show their progress and stop on Esc.
 FILES, INPUT, ANALYSIS, EXPORT = USER_LANES = ("files", "input", "analysis", "export")
@@ -66,16 +63,6 @@ class Session:
             if job and job.seconds > patience:
                 return job
         return None
-
-    def consult(
-        self, label: str, work: Callable[[life.Pattern], Result], done: Callable[[Result], object]
-    ) -> None:
-        self.runner.query(lambda snapshot: work(snapshot.pattern), label).then(done)
-
-    def edit_on_grid(
-        self, label: str, change: Callable[[life.Pattern], tuple[life.Pattern, int]]
-    ) -> None:
-        self.runner.edit(lambda pattern: change(pattern)[0], label)
 
     def after_edits(self, then: Callable[[], object]) -> None:
         """Go on once the snapshot holds all the edits that have been asked for."""

@@ -5,15 +5,20 @@ from typing import Any, NamedTuple
 
 import pygame
 
+from life_viewer.editor import findings
 from life_viewer.editor.browser import Browser
+from life_viewer.editor.command_search import CommandSearch, HelpPages, KeyChange
 from life_viewer.editor.editor import Editor
 from life_viewer.editor.questions import Confirm, Help, Notes, Prompt, Question, Questions
-from life_viewer.ui import context_bar
+from life_viewer.ui import compare_card, context_bar
 from life_viewer.ui.dialog import Modal
 from life_viewer.ui.file_dialog import FileDialog
-from life_viewer.ui.findings_panel import FindingsPanel
 from life_viewer.ui.help_dialog import HelpDialog
+from life_viewer.ui.help_pages import HelpPagesDialog
+from life_viewer.ui.identity_card import IdentityCard
+from life_viewer.ui.key_dialog import KeyDialog
 from life_viewer.ui.notes_dialog import NotesDialog
+from life_viewer.ui.search_dialog import SearchDialog
 from life_viewer.ui.small_dialogs import ConfirmDialog, PromptDialog
 from life_viewer.ui.widgets import Gui, Panel
 
@@ -30,13 +35,17 @@ class Floating(NamedTuple):
 
 FLOATING = {
     "context": Floating(context_bar.subject, context_bar.ContextBar),
-    "findings": Floating(lambda editor: editor.findings, FindingsPanel),
+    "findings": Floating(findings.card, IdentityCard),
+    "compare": Floating(compare_card.subject, compare_card.CompareCard),
 }
 
 DIALOGS: dict[type[Question], Callable[[Gui, Questions, Any], Modal]] = {
     Browser: FileDialog,
+    CommandSearch: SearchDialog,
     Confirm: ConfirmDialog,
     Help: HelpDialog,
+    HelpPages: HelpPagesDialog,
+    KeyChange: KeyDialog,
     Notes: NotesDialog,
     Prompt: PromptDialog,
 }

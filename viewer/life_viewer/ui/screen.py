@@ -9,7 +9,8 @@ import pygame
 
 from life_viewer.editor.questions import Menu, Question
 from life_viewer.editor.workspace import Workspace
-from life_viewer.ui import library_panel, status_bar, timeline, toolbar
+from life_viewer.ui import library_panel, status_bar, tab_strip, timeline, toolbar
+from life_viewer.ui.action_buttons import ActionPanel
 from life_viewer.ui.catalogue import DIALOGS, FLOATING
 from life_viewer.ui.dialog import Modal
 from life_viewer.ui.display import SMALLEST
@@ -89,12 +90,19 @@ class Screen:
         side = pygame.Rect(0, top.bottom, side_width, bottom.top - top.bottom)
         graph_height = look.px(timeline.HEIGHT) * editor.settings.timeline_open
         graph = pygame.Rect(side.right, bottom.top - graph_height, width - side.right, graph_height)
-        self.field.rect = pygame.Rect(side.right, top.bottom, graph.width, graph.top - top.bottom)
+        tabs_height = look.px(tab_strip.HEIGHT) * (len(self.workspace.tabs) > 1)
+        tabs = pygame.Rect(side.right, top.bottom, graph.width, tabs_height)
+        self.field.rect = pygame.Rect(side.right, tabs.bottom, graph.width, graph.top - tabs.bottom)
         if self.field.rect.size != (editor.camera.view.width, editor.camera.view.height):
             editor.camera.resize(*self.field.rect.size)
 
         self.toolbar.fit(top)
         self._keep("status", (editor, *bottom), lambda: status_bar.StatusBar(gui, editor, bottom))
+        self._keep(
+            "tabs",
+            tuple(tabs) if tabs else None,
+            lambda: tab_strip.TabStrip(gui, self.workspace, tabs),
+        )
         self.library = self._keep(
             "library",
             (editor, *side) if side else None,
@@ -161,8 +169,10 @@ class Screen:
             Panel.kill(cast(Panel, control))
 
     def _dialog_for(self, question: Question) -> Modal:
-        gui, questions, buttons = self.gui, self.editor.session.questions, self.toolbar.buttons
+        gui, questions = self.gui, self.editor.session.questions
         if isinstance(question, Menu):
+            panels = [panel for panel in self.panels.values() if isinstance(panel, ActionPanel)]
+            buttons = {name: b for panel in reversed(panels) for name, b in panel.buttons.items()}
             button = buttons.get(question.action, buttons["menu"]).rect
             corner = int(button.left), int(button.bottom) + self.look.px(4)
             return MenuPopup(gui, questions, question, corner)

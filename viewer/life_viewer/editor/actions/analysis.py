@@ -1,10 +1,13 @@
 """Asking what a pattern is."""
 
 from life_viewer.editor.actions.action import Action, Area
-from life_viewer.editor.editor import Editor
+from life_viewer.editor.findings import Identifier
 
 # fmt: off
 AREA = Area("Analysis", [
-    [Action("identify", "Identify", "F6", Editor.identify, icon="identify", also="census period")],
+    [
+        Action("identify", "Identify", "F6", lambda e: Identifier.of(e).identify(),
+               icon="identify", also="census period"),
+    ],
 ])
 # fmt: on

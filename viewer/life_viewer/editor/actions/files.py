@@ -1,8 +1,13 @@
 """Opening, saving and exporting."""
 
-from life_viewer.editor import prompts
+from life_viewer.editor import last_launch, prompts
 from life_viewer.editor.actions.action import Action, Area
 from life_viewer.editor.editor import Editor
+
+
+def _needs_last_tabs(editor: Editor) -> str:
+    return "" if editor.workspace.last_tabs else "No files were open at the last launch"
+
 
 # fmt: off
 AREA = Area("Files", [
@@ -10,6 +15,9 @@ AREA = Area("Files", [
         Action("new", "New", "Ctrl+N", lambda e: e.files.new(), icon="file"),
         Action("open", "Open…", "Ctrl+O", lambda e: e.files.choose_file(), icon="folder"),
         Action("open_clipboard", "Open the clipboard", "Ctrl+Shift+O", Editor.open_clipboard),
+        Action("reopen", "Reopen the last launch’s files", "Ctrl+Shift+T",
+               lambda e: last_launch.reopen(e.workspace), obstacle=_needs_last_tabs,
+               also="session restore"),
     ],
     [
         Action("save", "Save", "Ctrl+S", lambda e: e.files.save(), icon="save"),
@@ -20,6 +28,6 @@ AREA = Area("Files", [
                prompts.export_animation, also="gif"),
         Action("comments", "Name and comments…", "I", prompts.edit_notes, icon="comments"),
     ],
-    [Action("quit", "Quit", "Ctrl+Q", lambda e: e.files.quit(), also="exit")],
+    [Action("quit", "Quit", "Ctrl+Q", lambda e: e.workspace.quit(), also="exit")],
 ])
 # fmt: on

@@ -1,0 +1,68 @@
+"""Offering back the work of a window that did not close properly."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from life_viewer import recovery
+from life_viewer.editor.questions import Choice, Confirm
+from life_viewer.editor.session import FILES
+from life_viewer.sources import Opened
+
+if TYPE_CHECKING:
+    from life_viewer.editor.editor import Editor
+    from life_viewer.editor.workspace import Workspace
+
+MOST_NAMED = 5
+
+
+def offer_lost_work(workspace: "Workspace") -> None:
+    offer = partial(_offer, workspace)
+    workspace.editor.session.jobs.start("look for lost work", recovery.abandoned, offer, lane=FILES)
+
+
+def _subject(work: recovery.Abandoned) -> str:
+    name = work.path.name[:60] if work.path else "an unsaved pattern"
+    return f"{name}, as it was on {work.saved_at:%d %B at %H:%M}"
+
+
+def _offer(workspace: "Workspace", found: list[recovery.Abandoned]) -> None:
+    def discard() -> None:
+        for work in found:
+            work.discard()
+
+    def restore() -> None:
+        for work in reversed(found):  # so that the latest ends in front
+            _restore(workspace, work)
+
+    if not found:
+        return
+    lines = [_subject(work) for work in found[:MOST_NAMED]]
+    lines += [f"and {len(found) - MOST_NAMED} more"] * (len(found) > MOST_NAMED)
+    kept = f" {lines[0]}." if len(found) == 1 else "".join([":", *(f"\n{x}" for x in lines)])
+    choices = [Choice("Discard", discard), Choice("Later"), Choice("Restore", restore)]
+    message = f"Infinite Life did not close properly. It kept{kept}"
+    workspace.questions.ask(Confirm("Restore your work?", message, choices))
+
+
+def _restore(workspace: "Workspace", work: recovery.Abandoned) -> None:
+    asking = workspace.editor
+
+    def put(found: recovery.Recovered) -> None:
+        def adopt(tab: "Editor") -> None:
+            if found.problem:  # it may be no more than a smaller budget, so the copy stays
+                tab.session.warn(f"Only a part was restored, and the copy is kept: {found.problem}")
+            else:
+                tab.files.recovery.adopt(work)
+
+        workspace.vacant_tab().files.put(
+            Opened(found.pattern, work.path),
+            adopt,
+            edits=found.edits,
+            unsaved=True,
+            view=work.view,
+            takes_tab=True,
+        )
+
+    asking.session.jobs.start(
+        "restore", work.load, lambda found: asking.files.when_free(partial(put, found)), lane=FILES
+    )
