@@ -14,6 +14,7 @@ from life_viewer.editor.preview import Preview
 from life_viewer.editor.questions import Notes
 from life_viewer.editor.selection import Selection
 from life_viewer.editor.session import ANALYSIS, USER_LANES, Session
+from life_viewer.editor.thumbnails import Thumbnails
 from life_viewer.editor.tools import Pointer
 from life_viewer.editor.window import Window
 from life_viewer.field import Activity, View
@@ -35,15 +36,15 @@ class Editor:
         self.workspace = workspace
         self.session = session
         self.parts: dict[type[Part], Part] = {}
-        self.camera = Camera(*self.settings.window_size)
-        self.selection = Selection(session)
-        self.ghost = Ghost(session)
-        self.pointer = Pointer(session, self.camera, self.selection, self.ghost)
-        self.clipboard = Clipboard(session, workspace.clipboard)
-        self.files = Files(self)
-        self.preview = Preview(session)
-        self.thumbnails = workspace.thumbnails
-        self.activity = Activity()
+        self.camera: Camera = Camera(*self.settings.window_size)
+        self.selection: Selection = Selection(session)
+        self.ghost: Ghost = Ghost(session)
+        self.pointer: Pointer = Pointer(session, self.camera, self.selection, self.ghost)
+        self.clipboard: Clipboard = Clipboard(session, workspace.clipboard)
+        self.files: Files = Files(self)
+        self.preview: Preview = Preview(session)
+        self.thumbnails: Thumbnails = workspace.thumbnails
+        self.activity: Activity = Activity()
         self.is_welcoming = False
         self.glide = (0, 0)
         self._view_shown = self.camera.view

@@ -11,7 +11,7 @@ from life_viewer.editor.editor import Editor
 from life_viewer.editor.notices import MOST_NOTICES
 from life_viewer.editor.part import Part
 from life_viewer.editor.questions import Choice, Confirm, Menu, Prompt
-from life_viewer.editor.selection import Selected
+from life_viewer.editor.selected import Selected
 from life_viewer.scripting import channel
 from life_viewer.scripting.folder import Script, scripts
 from life_viewer.scripting.process import wait_for
