@@ -37,6 +37,7 @@ from life_engine.store import (
     set_memory_budget,
     spare_bytes,
 )
+from life_engine.stretching import Ruling, Tiling, stretch
 
 __all__ = [
     "FIELD_SIDE",
@@ -62,9 +63,11 @@ __all__ = [
     "Rect",
     "Reply",
     "Rule",
+    "Ruling",
     "Runner",
     "Snapshot",
     "Speed",
+    "Tiling",
     "add_rule_folder",
     "borrowing",
     "census",
@@ -90,6 +93,7 @@ __all__ = [
     "save",
     "set_memory_budget",
     "spare_bytes",
+    "stretch",
     "to_text",
     "warm_up",
     "watching",
