@@ -40,6 +40,7 @@ MOST_REPLAYED_CELL_STEPS = 20_000
 CHORDS = [chord for action in ACTIONS.values() for chord in action.default_keys.split()]
 KEYS = [*CHORDS, *["Enter", "Esc", "Tab", "Up", "Down", "Left", "PageDown", "Ctrl+V"] * 4]
 KEYS.remove("Ctrl+Q")
+SCALES = [0.0, *(quarters / 4 for quarters in range(2, 17))]
 TYPED = [
     *("12", "1e9", "2^70", "-3", "2^31, 2^31", "0, 0", "50%", "glider", "saved", "saved.mc.gz"),
     *("B36/S23", "B3/S23", "B0/S2", "B3/S23:T30,20", "B3/S23:K20*,20", "B2-a/S12", "/2/3"),
@@ -75,6 +76,7 @@ class Monkey:
             self.files.append(folder / f"{number}.rle")
             self.files[-1].write_text(text, encoding="utf-8")
         self.driver = Driver(folder=str(folder))
+        self.driver.display.window.minimum_size = (1, 1)  # a tiling window manager ignores it
         self._seen = None
 
     def play(self, seconds):
@@ -134,7 +136,7 @@ class Monkey:
     def misbehave(self):
         driver, choose = self.driver, self.random
         kinds = {"key": 40, "click": 14, "drag": 16, "wheel": 6, "type": 9, "paste": 6}
-        [kind] = choose.choices([*kinds, "load", "resize", "wait"], [*kinds.values(), 3, 1, 5])
+        [kind] = choose.choices([*kinds, "load", "resize", "wait"], [*kinds.values(), 3, 3, 5])
         self.counts[kind] += 1
         in_browser = isinstance(driver.question, Browser)
         if kind == "key":
@@ -161,7 +163,10 @@ class Monkey:
         elif kind == "load":
             driver.post(pygame.DROPFILE, file=str(choose.choice(self.files)))
         elif kind == "resize":
-            driver.display.window.size = choose.randint(800, 1700), choose.randint(600, 1250)
+            # Each side is as often tiny as usual, and the scales are all that the settings take.
+            sides = (choose.choice((400, 2000)) for _ in range(2))
+            driver.display.window.size = [choose.randint(1, most) for most in sides]
+            driver.session.settings.change(interface_scale=choose.choice(SCALES))
         else:
             time.sleep(choose.random() * 0.2)
         self.frame()
@@ -172,6 +177,8 @@ class Monkey:
     def calm_down(self):
         """Esc, or Discard where typing is at stake, must quiet the window, and New empty it."""
         driver = self.driver
+        driver.session.settings.change(interface_scale=0.0, keys=())
+        driver.display.window.size = self.random.randint(800, 1700), self.random.randint(600, 1250)
         for _ in range(8):
             driver.post_key("Esc")
             self.frame()
@@ -185,6 +192,12 @@ class Monkey:
                 driver.choose("Discard")
             else:
                 driver.press("Esc")
+        for _ in driver.workspace.tabs[1:]:
+            driver.press("Ctrl+W")
+            if driver.question:
+                driver.choose("Don’t save")
+        assert len(driver.workspace.tabs) == 1
+        driver.press("Esc", "Esc")
         driver.answer("R", "Life")
         driver.press("Ctrl+N")
         if driver.question:

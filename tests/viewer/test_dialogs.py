@@ -57,11 +57,11 @@ def test_quitting_asks_only_after_an_edit(app):
     app.post(pygame.QUIT)
     app.settle()
     app.choose("Cancel")
-    assert not app.editor.files.has_quit
+    assert not app.workspace.has_quit
     app.press("Ctrl+Z", "Space")
     app.post(pygame.QUIT)
     app.settle()
-    assert app.editor.files.has_quit
+    assert app.workspace.has_quit
 
 
 def test_the_rule_field_takes_keys_away_from_the_field(app):
@@ -224,13 +224,13 @@ def test_clearing_the_name_with_backspace_stays_in_the_folder(app, tmp_path):
     assert (app.question.text, app.question.folder) == ("", tmp_path)
 
 
-def test_a_held_space_does_not_answer_the_question_of_a_slow_load(launch, tmp_path):
+def test_a_held_space_does_not_answer_a_question_that_comes_up(launch, tmp_path):
     (tmp_path / "mine.rle").write_text("2o$2o!")
     app = launch("mine.rle")
     app.drag((5, 5))
     space = {"key": pygame.K_SPACE, "mod": 0, "unicode": " ", "scancode": 0}
     app.post(pygame.KEYDOWN, **space)
-    app.editor.files.load("open", lambda: Opened(life.parse("3o!")))
+    app.editor.files.new()
     app.settle()
     app.post(pygame.KEYDOWN, **space)
     app.settle()
@@ -238,7 +238,7 @@ def test_a_held_space_does_not_answer_the_question_of_a_slow_load(launch, tmp_pa
     assert (tmp_path / "mine.rle").read_text() == "2o$2o!"
 
 
-def test_a_load_that_waits_for_the_open_dialog_gives_way_to_the_file_chosen(app, tmp_path):
+def test_a_load_that_waits_for_the_open_dialog_opens_beside_the_file_chosen(app, tmp_path):
     (tmp_path / "chosen.rle").write_text("2o!")
     app.drag((5, 5))
     app.press("Ctrl+O")
@@ -247,9 +247,9 @@ def test_a_load_that_waits_for_the_open_dialog_gives_way_to_the_file_chosen(app,
     app.question.submit()
     assert app.session.jobs.wait(30)
     app.settle()
-    app.choose("Don’t save")
     app.settle()
-    assert (app.cells, app.question) == (drawn("OO"), None)
+    assert app.question is None
+    assert sorted(tab.session.pattern.population for tab in app.workspace.tabs) == [1, 2, 3]
 
 
 def test_a_half_typed_rule_outlasts_a_resize(app):

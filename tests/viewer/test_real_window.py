@@ -179,12 +179,14 @@ def test_the_work_of_two_killed_windows_comes_back(launch, tmp_path):
         return window.title.startswith("*")
 
     restored, reset = set(), set()
+    window = launch()
+    assert any(restore(window) for _ in range(4))
+    time.sleep(1)  # for the second tab
     for _ in works:
-        window = launch()
-        assert any(restore(window) for _ in range(4))
         restored.add(frozenset(window.cells()))
         window.keys("ctrl+r")
         reset.add(frozenset(window.cells()))
+        window.keys("ctrl+Tab")
     assert (restored, reset) == (works, drawings)
 
 

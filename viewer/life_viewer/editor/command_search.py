@@ -1,14 +1,17 @@
 """Finding a command by name, and the questions that search, explain and rebind commands."""
 
+import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
+from urllib.parse import quote
 
 from life_viewer.editor import keymap
-from life_viewer.editor.actions import AREAS, Action
+from life_viewer.editor.actions import ACTIONS, AREAS, Action
 from life_viewer.editor.chords import is_the_systems, shown_key
 from life_viewer.editor.editor import Editor
-from life_viewer.editor.questions import Question
+from life_viewer.editor.questions import Choice, Question
+from life_viewer.editor.scripts import script_choices
 
 
 class Command(NamedTuple):
@@ -16,8 +19,23 @@ class Command(NamedTuple):
     action: Action
 
 
+def _script_action(script: Choice) -> Action:
+    """Its name comes from its file's, quoted to have no spaces, so that it can be given keys."""
+    name = f"script:{quote(os.fsencode(script.detail))}"
+    return Action(name, script.label, "", lambda _: script.act(), also=script.detail)
+
+
 def commands(editor: Editor) -> list[Command]:
-    return [Command(area.title, action) for area in AREAS for action in area.actions]
+    """Those of the action table, then the user's scripts."""
+    built_in = [Command(area.title, action) for area in AREAS for action in area.actions]
+    return built_in + [Command("Your scripts", _script_action(s)) for s in script_choices(editor)]
+
+
+def action_for(editor: Editor, chord: str) -> Action | None:
+    name = keymap.of(editor.settings).name_for(chord)
+    if name is None or name in ACTIONS:
+        return ACTIONS.get(name or "")
+    return next((action for _, action in commands(editor) if action.name == name), None)
 
 
 def search(among: Sequence[Command], query: str, keys: keymap.Keymap) -> list[Command]:

@@ -9,7 +9,7 @@ from life_viewer.editor.actions import ACTIONS, AREAS, Action
 from life_viewer.editor.editor import Editor
 from life_viewer.editor.questions import Choice, Menu
 
-_FIRST, _LAST = "new open save save_as", "help quit"
+_FIRST, _LAST = "new open save save_as", "commands help quit"
 
 
 @dataclass(frozen=True)

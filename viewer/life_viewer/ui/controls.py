@@ -7,15 +7,14 @@ from pathlib import Path
 
 import pygame
 
-from life_viewer.editor import keymap
-from life_viewer.editor.actions import ACTIONS, Action
+from life_viewer.editor.actions import Action
 from life_viewer.editor.camera import Pixel
 from life_viewer.editor.chords import is_mac
+from life_viewer.editor.command_search import action_for
 from life_viewer.editor.editor import Editor
 from life_viewer.editor.workspace import Workspace
-from life_viewer.ui import keyboard
+from life_viewer.ui import keyboard, text_keys
 from life_viewer.ui.screen import Screen
-from life_viewer.ui.widgets import CLIPBOARD_CHORDS, use_clipboard
 
 _FOR_TEXT = re.compile(r"Ctrl\+(A|(Shift\+)?(Z|Space|Left|Right|Home|End|Backspace|Delete))")
 _ECHO_SECONDS = 0.5
@@ -85,7 +84,7 @@ class Controls:
             case pygame.QUIT if is_mac() and time.monotonic() < self._closed_tab_at + _ECHO_SECONDS:
                 pass
             case pygame.QUIT if editor.put_questions_aside():
-                editor.files.quit()
+                self._workspace.quit()
         self._editor.pointer.shift = self._shift
         glides = list(self._held_keys.values())
         self._editor.glide = sum(x for x, _ in glides), sum(y for _, y in glides)
@@ -110,15 +109,13 @@ class Controls:
         self._key_was_command |= chord.startswith("Ctrl+") and "Alt+" not in chord
         if chord == "Ctrl+W":
             self._closed_tab_at = time.monotonic()
-        action = ACTIONS.get(keymap.of(self._editor.settings).name_for(chord) or "")
+        action = action_for(self._editor, chord)
         focused = screen.dialog or (entry.panel if entry else None)
         if focused is None:
             self._move(self._position, screen)
             self._command(action, event.key, is_repeat)
-        elif focused.press(chord):
+        elif focused.press(chord) or (entry and text_keys.press(entry, chord)):
             pass
-        elif entry and chord in CLIPBOARD_CHORDS:
-            use_clipboard(entry, chord)
         elif action and not screen.dialog and _works_while_typing(chord):
             screen.gui.set_focus_set(None)
             self._command(action, event.key, is_repeat)

@@ -2,7 +2,6 @@
 
 import html
 from collections.abc import Callable, Hashable
-from contextlib import suppress
 from functools import cache
 
 import pygame
@@ -10,13 +9,11 @@ from pygame_gui import UIManager
 from pygame_gui.core import ObjectID, UIContainer, UIElement
 from pygame_gui.elements import UIButton, UIHorizontalSlider, UITextEntryBox, UITextEntryLine
 
-from life_viewer.ui import system_clipboard
 from life_viewer.ui.gui_theme import gui_theme
 from life_viewer.ui.look import BODY, Look, Point
 
 TOOLTIP_DELAY = 0.35
 KEY_REPEAT = (350, 33)  # milliseconds before the first repeat, and between repeats
-CLIPBOARD_CHORDS = ("Ctrl+X", "Ctrl+C", "Ctrl+V")
 
 # Panels lie in these layers, each far enough above the last to clear its controls.
 DOCKED, FLOATING, MODAL = 1, 20, 40
@@ -250,7 +247,7 @@ class Entry(UITextEntryLine):
 
     def put_over_selection(self, text: str) -> None:
         text = text[: self.LONGEST].strip()
-        start, end = _replaced_range(self)
+        start, end = replaced_range(self)
         self.show_text(self.text[:start] + text + self.text[end:])
         self.edit_position = min(start + len(text), len(self.text))
         self.cursor_has_moved_recently = True
@@ -297,7 +294,7 @@ class TextArea(UITextEntryBox):
 
     def process_event(self, event: pygame.Event) -> bool:
         """Each edit lays the text out afresh: pygame_gui's edits in place can lose their way."""
-        start, end = _replaced_range(self)
+        start, end = replaced_range(self)
         is_key = self.is_focused and event.type == pygame.KEYDOWN
         if self.is_focused and event.type == pygame.TEXTINPUT:
             self._replace(start, end, event.text)
@@ -319,7 +316,7 @@ class TextArea(UITextEntryBox):
             self.scroll_bar.set_scroll_from_start_percentage(scrolled)
 
     def put_over_selection(self, text: str) -> None:
-        start, end = _replaced_range(self)
+        start, end = replaced_range(self)
         pasted = "\n".join(text.splitlines())
         text = self.html_text[:start] + pasted + self.html_text[end:]
         if len(text) > self.LONGEST or text.count("\n") > self.MOST_LINES:
@@ -332,19 +329,7 @@ class TextArea(UITextEntryBox):
         pygame.key.set_repeat(*KEY_REPEAT)
 
 
-def use_clipboard(field: Entry | TextArea, chord: str) -> None:
-    """Cut, copy or paste. Text that the clipboard refuses is not cut."""
-    start, end = _replaced_range(field)
-    if chord == "Ctrl+V":
-        field.put_over_selection(system_clipboard.get_text())
-    elif start != end:
-        with suppress(OSError):
-            system_clipboard.put_text(field.get_text()[start:end])
-            if chord == "Ctrl+X":
-                field.put_over_selection("")
-
-
-def _replaced_range(field: Entry | TextArea) -> tuple[int, int]:
+def replaced_range(field: Entry | TextArea) -> tuple[int, int]:
     """The characters that new text takes the place of."""
     start, end = sorted(field.select_range)
     return (start, end) if start != end else (field.edit_position, field.edit_position)

@@ -2,9 +2,10 @@
 
 from functools import partial
 
+from life_viewer.editor import commands
 from life_viewer.editor.actions.action import Action, Area
 from life_viewer.editor.editor import Editor
-from life_viewer.editor.questions import Choice, Help, Menu
+from life_viewer.editor.questions import Choice, Menu
 
 INTERFACE_SCALES = (0.0, 1.0, 1.25, 1.5, 2.0)
 
@@ -29,6 +30,21 @@ def _choose_interface_size(editor: Editor) -> None:
     editor.session.questions.ask(Menu("menu", choices))
 
 
+# These list the whole table, so they are imported once it is complete.
+
+
+def _find_command(editor: Editor) -> None:
+    from life_viewer.editor.command_search import CommandSearch
+
+    editor.session.questions.ask(CommandSearch(editor))
+
+
+def _open_help(editor: Editor, page: str = "") -> None:
+    from life_viewer.editor.command_search import HelpPages
+
+    editor.session.questions.ask(HelpPages(editor, page))
+
+
 def _open_menu(editor: Editor) -> None:
     from life_viewer.editor.main_menu import main_menu
 
@@ -39,7 +55,7 @@ def _open_menu(editor: Editor) -> None:
 AREA = Area("Window", [
     [
         Action("rule", "Type a rule", "R", lambda e: e.window.type_rule()),
-        Action("rule_presets", "Choose a rule", "Shift+R", Editor.choose_rule, icon="down"),
+        Action("rule_presets", "Choose a rule", "Shift+R", commands.choose_rule, icon="down"),
     ],
     [
         Action("theme", "Light theme", "D", _toggle_theme,
@@ -50,7 +66,11 @@ AREA = Area("Window", [
     ],
     [
         Action("menu", "Menu", "F10", _open_menu, icon="menu"),
-        Action("help", "Help", "H ? F1", lambda e: e.session.questions.ask(Help()), icon="help"),
+        Action("commands", "Find a command…", "Ctrl+Shift+P", _find_command, icon="search",
+               also="palette script"),
+        Action("change_keys", "Change keys…", "Ctrl+,", lambda e: _open_help(e, "Files"),
+               icon="keyboard", also="shortcuts bindings rebind"),
+        Action("help", "Help", "H ? F1", _open_help, icon="help", also="life rules mouse"),
     ],
 ])
 # fmt: on

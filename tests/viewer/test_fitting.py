@@ -1,0 +1,111 @@
+"""The window on any desktop, and what is in it at any size."""
+
+import pygame
+import pytest
+from pygame_gui import UIManager
+from pygame_gui.elements import UIButton
+
+import life_engine as life
+from life_viewer.editor.questions import CANCEL, Choice, Confirm
+from life_viewer.ui import widgets
+from life_viewer.ui.desktop import Desktop
+from life_viewer.ui.display import SMALLEST
+from life_viewer.ui.row_list import RowList
+
+
+@pytest.mark.parametrize(
+    ("driver", "reported", "ratio", "size", "corner"),
+    [
+        ("windows", (3840, 2160), 2, (1280, 720), (320, 172)),
+        ("windows", (3840, 2160), 1, (1280, 720), (1280, 712)),
+        ("windows", (1920, 1080), 1.5, (1280, 640), (0, 32)),
+        ("windows", (1920, 1080), 2, (960, 460), (0, 32)),
+        ("cocoa", (1440, 900), 2, (1280, 720), (80, 123)),
+        ("x11", (3840, 2160), 1, (2560, 1440), (640, 392)),
+        ("x11", (1366, 768), 1, (1280, 704), (43, 64)),
+    ],
+)
+def test_the_first_window_fits_the_desktop(driver, reported, ratio, size, corner):
+    desktop = Desktop(driver, reported, ratio)
+    assert desktop.first_size((1280, 720), SMALLEST) == size
+    assert desktop.corner_for(size) == corner
+
+
+@pytest.mark.parametrize(
+    ("size", "scale"),
+    [((1000, 700), 0.5), ((640, 360), 0), ((320, 720), 0), ((1270, 100), 4), ((1, 1), 1)],
+)
+def test_every_dialog_opens_at_any_size_and_scale(launch, size, scale):
+    app = launch("glider", interface_scale=scale)
+    app.display.window.minimum_size = (1, 1)  # a tiling window manager ignores it
+    app.resize(size)
+    assert app.display.surface.size == size
+    app.press("F6", "Ctrl+A")
+    for chords in ("H", "Ctrl+, Down Enter", "Ctrl+Shift+P", "F10", "I", "Ctrl+O", "Ctrl+G"):
+        app.press(*chords.split())
+        assert app.screen.dialog
+        app.session.questions.stack.clear()
+        app.settle()
+
+
+def test_a_list_with_no_room_still_works(app):
+    panel = widgets.Panel(app.screen.gui, pygame.Rect(0, 0, 50, 50))
+    rows = RowList(panel, pygame.Rect(0, 0, -4, 0), "card", lambda *_: None, lambda _: 20)
+    rows.show_rows("abc")
+    rows.navigate("PageDown")
+    rows.redraw()
+    assert rows.current_row == "c"
+
+
+def test_a_wordy_question_keeps_its_buttons_in_sight(launch):
+    app = launch("block", window_size=(800, 600))
+    choices = [CANCEL, *(Choice(f"A long way to say yes, number {n}") for n in range(4))]
+    app.session.questions.ask(Confirm("Well?", "word\n" * 5000, choices))
+    app.press("Tab")
+    dialog = app.screen.dialog
+    buttons = [each.rect for each in dialog.elements if isinstance(each, widgets.Button)]
+    assert len(buttons) == 5 and all(map(dialog.rect.contains, buttons))
+    assert app.display.surface.get_rect().contains(dialog.rect)
+
+
+@pytest.mark.parametrize("chord", ["I", "Ctrl+Shift+S", "Ctrl+G"])
+def test_no_notice_covers_a_dialogs_buttons(launch, chord):
+    app = launch("block", window_size=(800, 600))
+    app.press(chord)
+    footer = app.screen.dialog.rect.move_to(height=60).move_to(bottom=app.screen.dialog.rect.bottom)
+
+    def pixels(rect):
+        return pygame.image.tobytes(app.display.surface.subsurface(rect), "RGB")
+
+    window = app.display.surface.get_rect()
+    calm_footer, calm_window = pixels(footer), pixels(window)
+    for number in range(3):
+        app.session.warn(f"Notice {number}: " + "something went wrong " * 12)
+    app.settle()
+    assert pixels(footer) == calm_footer and pixels(window) != calm_window
+
+
+@pytest.mark.parametrize(
+    ("width", "text"),
+    [(800, "B3678/S34678:T200,200"), (1280, "B2ce3-ai4aqrtw5-ck6in7e/S1c2-ak3-jnq4etyz5aeiy6-k8")],
+)
+def test_a_long_rule_is_shown_whole(launch, width, text):
+    app = launch("block")
+    app.resize((width, 700))
+    app.answer("R", text)
+    field, look = app.screen.toolbar.rule, app.screen.look
+    lines, size = field.lines()
+    assert "".join(lines) == str(life.parse_rule(text))
+    assert all(look.font(size).size(line)[0] <= field.rect.width - 14 for line in lines)
+    app.press("R")
+    assert look.font().size(field.text)[0] < field.rect.width - 14
+    assert app.display.surface.get_rect().contains(field.rect)
+    app.type("B36/S23")
+    app.press("Enter")
+    assert str(app.session.pattern.rule) == "B36/S23"
+
+
+def test_pygame_gui_still_has_the_private_methods_that_are_relied_on():
+    assert callable(UIManager._update_mouse_position)
+    assert callable(UIButton._set_any_images_from_theme)
+    assert callable(UIButton._get_appropriate_state_name)
