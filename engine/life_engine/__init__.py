@@ -17,7 +17,18 @@ from life_engine.geometry import FIELD_SIDE, Rect, wrap
 from life_engine.kernels.jit import warm_up
 from life_engine.pattern import Pattern
 from life_engine.progress import portion, report, watching
-from life_engine.rules import LIFE, RULE_PRESETS, Family, Grid, Rule, add_rule_folder, parse_rule
+from life_engine.rules import (
+    LIFE,
+    RULE_PRESETS,
+    Family,
+    Grid,
+    Rule,
+    UnknownRuleError,
+    add_rule_folder,
+    parse_rule,
+    rule_folders,
+    user_rule_folder,
+)
 from life_engine.runner import (
     Edited,
     Job,
@@ -68,6 +79,7 @@ __all__ = [
     "Snapshot",
     "Speed",
     "Tiling",
+    "UnknownRuleError",
     "add_rule_folder",
     "borrowing",
     "census",
@@ -90,11 +102,13 @@ __all__ = [
     "read",
     "replacing",
     "report",
+    "rule_folders",
     "save",
     "set_memory_budget",
     "spare_bytes",
     "stretch",
     "to_text",
+    "user_rule_folder",
     "warm_up",
     "watching",
     "wrap",
