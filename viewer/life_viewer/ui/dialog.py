@@ -1,11 +1,12 @@
 """The frame that all dialogs share."""
 
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 
 import pygame
 
 from life_viewer.editor.questions import Question, Questions
-from life_viewer.ui.look import TITLE, Look
+from life_viewer.ui.look import TITLE, Look, Point
 from life_viewer.ui.widgets import MODAL, Button, Canvas, Entry, Gui, Panel, TextArea, button_width
 
 MARGIN = 20
@@ -52,13 +53,21 @@ class Modal(Panel):
         return event.type in (pygame.MOUSEBUTTONDOWN, pygame.MOUSEWHEEL)
 
 
+@lru_cache(maxsize=1)  # the first touch of so much memory takes most of a frame
+def _veil_image(size: Point, colour: str) -> pygame.Surface:
+    image = pygame.Surface(size)
+    image.fill(colour)
+    image.set_alpha(VEIL_OPACITY)
+    return image
+
+
 class _Veil(Panel):
     """Dims all that lies beneath a dialog."""
 
     def __init__(self, gui: Gui, window: pygame.Rect) -> None:
         super().__init__(gui, window, MODAL - 3)
-        veil = Canvas(self, self.area, "veil")
-        veil.blank().set_alpha(VEIL_OPACITY)
+        veil = Canvas(self, pygame.Rect(0, 0, 1, 1))
+        veil.image = _veil_image(window.size, self.look.colours["veil"])
 
 
 class Dialog(Modal):

@@ -46,7 +46,6 @@ class HelpPagesDialog(Dialog):
         )
         self.pages.show_rows(pages)
         self._primer = Canvas(self, self.body.move(0, look.px(4)), "card", height=3)
-        draw_primer(self._primer.blank(), look, question.editor.settings)
         foot = self.take_bottom(26, gap=4)
         advice = look.text("Click a command to change its keys", "muted", SMALL)
         self._advice = Canvas(self, advice.get_rect(midleft=foot.midleft), "card", height=2)
@@ -79,10 +78,12 @@ class HelpPagesDialog(Dialog):
     def _show(self) -> None:
         page, query = self._question.page, self._question.query.strip()
         self.pages.select(None if query else self.pages.rows.index(page))
-        found = search(self._commands, query, self._keys)
-        self.list.show_rows(found if query else self._rows_of(page))
+        rows = search(self._commands, query, self._keys) if query else self._rows_of(page)
+        self.list.show_rows(rows)
         has_commands = bool(query) or page not in (_PRIMER, _GESTURES)
         is_primer = page == _PRIMER and not query
+        if is_primer and self._primer.changed(True):
+            draw_primer(self._primer.blank(), self.look, self._question.editor.settings)
         for element, is_shown in (
             (self._primer, is_primer),
             (self.list, not is_primer),

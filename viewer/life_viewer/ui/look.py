@@ -49,6 +49,11 @@ def _render(font: pygame.Font, text: str, colour: str, width: int | None) -> pyg
     return font.render(text, True, colour)
 
 
+@lru_cache(maxsize=16)
+def _wrapped(font: pygame.Font, text: str, colour: str, width: int) -> pygame.Surface:
+    return font.render(text, True, colour, wraplength=width)
+
+
 @cache
 def _icon(name: str, colour: str, side: int) -> pygame.Surface:
     shapes = _icon_shapes()[name].replace("INK", colour)
@@ -110,7 +115,7 @@ class Look:
         self, text: str, width: int, colour: str = "text", size: int = BODY
     ) -> pygame.Surface:
         lines = "\n".join(map(self.editable, text.splitlines()))
-        return self.font(size).render(lines, True, self.colours[colour], wraplength=max(width, 1))
+        return _wrapped(self.font(size), lines, self.colours[colour], max(width, 1))
 
     def icon(self, name: str, colour: str = "text", size: int = 20) -> pygame.Surface:
         return _icon(name, self.colours[colour], self.px(size))
