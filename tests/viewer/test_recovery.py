@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sys
 import time
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -158,6 +159,8 @@ def test_only_a_killed_windows_work_is_offered_back(desk, home, tmp_path):
     desk.workspace.start("glider")
     desk.settle()
     assert "mine.rle" in desk.question.message and recovery.abandoned() == []
+    desk.choose("Later")
+    desk.do("restore")
     desk.choose("Restore")
     desk.workspace.show(desk.workspace.tab_of(tmp_path / "mine.rle"))
     pattern = desk.session.pattern
@@ -180,6 +183,7 @@ def test_every_tab_comes_back_with_its_view(desk, relaunch):
     tabs = relaunch().workspace.tabs
     assert {tab.session.pattern.population: tab.camera.view for tab in tabs} == views
     assert all(tab.files.holds_work for tab in tabs)
+    assert {tab.files.name for tab in tabs} == {"Untitled 2", "Untitled 3", "Untitled 4"}
 
 
 @pytest.mark.parametrize(
@@ -242,7 +246,7 @@ def test_a_folder_that_cannot_be_written_gives_a_notice(desk, home):
 def test_what_version_0_1_0_stored_opens_whole(relaunch):
     desk = relaunch(STORED / "0.1.0")
     file = "/tmp/patterns/replicator.rle"
-    assert desk.editor.settings == Settings(
+    assert replace(desk.editor.settings, last_tabs=()) == Settings(
         theme="light",
         activity=True,
         grid=False,

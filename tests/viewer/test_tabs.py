@@ -1,5 +1,8 @@
 """Several patterns in one window."""
 
+import gc
+import weakref
+
 import pygame
 
 import life_engine as life
@@ -112,6 +115,20 @@ def test_quitting_asks_about_each_tab_with_work_and_cancel_keeps_all(desk, tmp_p
     desk.choose("Don’t save")
     assert desk.workspace.has_quit
     assert [life.load(tmp_path / name).population for name in names(desk)] == [2, 2, 3]
+
+
+def test_a_closed_tab_lets_go_of_its_patterns_at_once(desk):
+    desk.do("new_tab", "new_tab")
+    assert names(desk) == ["Untitled", "Untitled 2", "Untitled 3"]
+    desk.open(life.from_cells(GLIDER))
+    start = weakref.ref(desk.session.pattern)
+    desk.do("next")
+    gc.disable()
+    try:
+        desk.do("close_tab")
+        assert start() is None
+    finally:
+        gc.enable()
 
 
 def test_a_run_waits_while_its_tab_is_out_of_sight(desk):

@@ -63,7 +63,8 @@ class Abandoned:
         self.saved_at = datetime.fromtimestamp(folder.stat().st_mtime)
         self.path = Path(record["path"]) if is_path(record.get("path")) else None
         self.view = View.from_record(record.get("view"))
-        earlier = record.get("earlier")
+        name, earlier = record.get("name"), record.get("earlier")
+        self.name = self.path.name if self.path else name if isinstance(name, str) else ""
         self._earlier = [n for n in earlier if type(n) is int] if isinstance(earlier, list) else []
 
     def load(self) -> Recovered:
@@ -147,7 +148,7 @@ class Recovery:
         """Discard work that is now open here, as soon as this tab has its own copy."""
         self._adopted.append(work)
 
-    def update(self, snapshot: Snapshot, path: Path | None, view: View) -> list[Notice]:
+    def update(self, snapshot: Snapshot, path: Path | None, name: str, view: View) -> list[Notice]:
         """Call once a frame. Returns a notice when copies begin to fail."""
         errors = self._jobs.poll()
         generation, last = snapshot.pattern.generation, snapshot.edits[-1]
@@ -159,7 +160,7 @@ class Recovery:
         if errors:
             self._last_ended = time.monotonic()
         elif (wanted != self._copied or (wanted and self._adopted)) and self._is_time_for(wanted):
-            record = {"path": path and str(path.absolute()), "view": view.as_record()}
+            record = {"path": path and str(path.absolute()), "name": name, "view": view.as_record()}
             work = partial(self._write, snapshot, record) if wanted else self._erase
             done = partial(self._note_copy, wanted, self._adopted[:] if wanted else [])
             self._last_began = time.monotonic()

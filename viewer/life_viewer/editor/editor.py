@@ -4,7 +4,6 @@ from typing import TYPE_CHECKING
 
 import life_engine as life
 from life_viewer import library
-from life_viewer.editor import commands
 from life_viewer.editor.camera import Camera
 from life_viewer.editor.clipboard import Clipboard
 from life_viewer.editor.files import Files
@@ -182,9 +181,6 @@ class Editor:
     def stamp(self, entry: library.Entry) -> None:
         self.ghost.stamp(entry.name, entry.pattern)
 
-    def choose_rule(self) -> None:
-        commands.choose_rule(self)
-
     def put_questions_aside(self) -> bool:
         """Make way for a request from outside. Notes being typed are work too, so they stay."""
         questions = self.session.questions
@@ -198,4 +194,7 @@ class Editor:
     def close(self) -> None:
         for part in self._parts():
             part.close()
+        # A tab lies in reference cycles, and its patterns must not wait for Python's collector.
+        self.parts.clear()
+        self.session.runner.replace(life.empty())
         self.session.close()

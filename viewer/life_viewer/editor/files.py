@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import life_engine as life
 from life_viewer import recovery
-from life_viewer.editor import wording
+from life_viewer.editor import last_launch, wording
 from life_viewer.editor.browser import Browser
 from life_viewer.editor.questions import CANCEL, Choice, Confirm
 from life_viewer.editor.session import EXPORT, FILES, INPUT
@@ -51,6 +51,7 @@ class Files:
         self.path: Path | None = None
         self._editor, self._session, self._workspace = editor, editor.session, editor.workspace
         self._title = ""  # for a pattern that has no file
+        self._untitled = self._workspace.free_name("Untitled")
         self._is_taken = False  # by a pattern that was opened for a tab of its own
         self.recovery = recovery.Recovery()
         self._saves_in_place = False
@@ -60,12 +61,15 @@ class Files:
         self._loading: life.Job | None = None
         self._last_save: tuple[life.Job, Path] | None = None
         self._postponed: list[Then] = []
+        self._is_waiting = False  # for edits, on behalf of the first that is postponed
         self._openings = 0  # tells whether a slow save is still about the open pattern
 
     @property
     def name(self) -> str:
         return (
-            self.path.name if self.path else self._title or self._session.pattern.name or "Untitled"
+            self.path.name
+            if self.path
+            else self._title or self._session.pattern.name or self._untitled
         )
 
     @property
@@ -87,13 +91,6 @@ class Files:
         )
 
     @property
-    def has_quit(self) -> bool:
-        return self._workspace.has_quit
-
-    def quit(self) -> None:
-        self._workspace.quit()
-
-    @property
     def stem(self) -> str:
         """A name to suggest for a new file."""
         if self.path:
@@ -107,7 +104,6 @@ class Files:
         if self.path and "formats" in more:
             folder = self.path.parent
         browser = Browser(session.questions, session.jobs, title, verb, folder, accept, **more)
-        session.dismiss_notices()  # they would cover its buttons
         session.questions.ask(browser)
 
     def new(self) -> None:
@@ -186,6 +182,8 @@ class Files:
             for notice in opened.notices:
                 self._session.say(notice)
             then(self._editor)
+            if path:
+                last_launch.remember(self._workspace)
 
         # The runner changes the pattern before `applied` hears of it. Until then the pattern
         # belongs to no file, or a save would write the new one over the old one's.
@@ -196,15 +194,24 @@ class Files:
         self._session.runner.replace(opened.pattern, edits=edits, unsaved=unsaved).then(applied)
 
     def when_free(self, proceed: Then) -> None:
-        """Go on once the edits asked for are made, and no dialog may be about the pattern."""
+        """Go on, in turn, once the edits asked for are made and no dialog is about the pattern."""
+        self._postponed.append(proceed)
+        self._take_up_postponed()
 
-        def check() -> None:
-            if self._session.questions.top:
-                self._postponed.append(proceed)
-            else:
-                proceed()
+    def _take_up_postponed(self) -> None:
+        def proceed() -> None:
+            self._is_waiting = False
+            if not self._session.questions.top:
+                self._postponed.pop(0)()
+                self._take_up_postponed()
 
-        self._session.after_edits(check)
+        def cancelled() -> None:
+            self._is_waiting = False
+            self._postponed.clear()
+
+        if self._postponed and not (self._is_waiting or self._session.questions.top):
+            self._is_waiting = True
+            self._session.after_edits(proceed, cancelled)
 
     def let_go(self, proceed: Then) -> None:
         """Go on once the pattern is in a file, or the user has said that it need not be."""
@@ -295,7 +302,8 @@ class Files:
     def update(self) -> None:
         """Call once a frame, whether the tab is in sight or not."""
         snapshot = self._session.runner.snapshot._replace(unsaved=self.holds_work)
-        for notice in self.recovery.update(snapshot, self.path, self._editor.camera.view):
+        for notice in self.recovery.update(
+            snapshot, self.path, self.name, self._editor.camera.view
+        ):
             self._session.say(*notice)
-        if self._postponed and not self._session.questions.top:
-            self.when_free(self._postponed.pop(0))
+        self._take_up_postponed()

@@ -107,10 +107,6 @@ def _paginate(text: str) -> tuple[list[str], list[str]]:
         start += len(pages[-1]) + len(joints[-1])
 
 
-class Help(Question):
-    """The table of keys."""
-
-
 @dataclass
 class Questions:
     """The open questions, oldest first."""

@@ -4,6 +4,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from life_viewer import recovery
+from life_viewer.editor import wording
 from life_viewer.editor.questions import Choice, Confirm
 from life_viewer.editor.session import FILES
 from life_viewer.sources import Opened
@@ -15,24 +16,29 @@ if TYPE_CHECKING:
 MOST_NAMED = 5
 
 
-def offer_lost_work(workspace: "Workspace") -> None:
-    offer = partial(_offer, workspace)
-    workspace.editor.session.jobs.start("look for lost work", recovery.abandoned, offer, lane=FILES)
+def look_for_lost_work(workspace: "Workspace") -> None:
+    def keep(found: list[recovery.Abandoned]) -> None:
+        workspace.lost_work = found
+        offer_lost_work(workspace)
+
+    workspace.editor.session.jobs.start("look for lost work", recovery.abandoned, keep, lane=FILES)
 
 
 def _subject(work: recovery.Abandoned) -> str:
-    name = work.path.name[:60] if work.path else "an unsaved pattern"
+    name = wording.printable(work.name[:60]) or "an unsaved pattern"
     return f"{name}, as it was on {work.saved_at:%d %B at %H:%M}"
 
 
-def _offer(workspace: "Workspace", found: list[recovery.Abandoned]) -> None:
+def offer_lost_work(workspace: "Workspace") -> None:
+    found = workspace.lost_work
+
     def discard() -> None:
-        for work in found:
-            work.discard()
+        while found:
+            found.pop().discard()
 
     def restore() -> None:
-        for work in reversed(found):  # so that the latest ends in front
-            _restore(workspace, work)
+        while found:
+            _restore(workspace, found.pop())  # the latest last, so that it ends in front
 
     if not found:
         return
@@ -60,6 +66,7 @@ def _restore(workspace: "Workspace", work: recovery.Abandoned) -> None:
             edits=found.edits,
             unsaved=True,
             view=work.view,
+            title="" if found.pattern.name else work.name,
             takes_tab=True,
         )
 

@@ -64,10 +64,12 @@ class Session:
                 return job
         return None
 
-    def after_edits(self, then: Callable[[], object]) -> None:
+    def after_edits(
+        self, then: Callable[[], object], cancelled: Callable[[], object] | None = None
+    ) -> None:
         """Go on once the snapshot holds all the edits that have been asked for."""
         if self.runner.busy:
-            self.runner.query(lambda _: None, "edit").then(lambda _: then())
+            self.runner.query(lambda _: None, "edit").then(lambda _: then(), cancelled)
         else:
             then()
 
@@ -75,12 +77,13 @@ class Session:
         """Take in what the other threads have finished."""
         runner, jobs = self.runner, self.jobs
         state = (runner.snapshot, runner.selection, runner.running, runner.busy)
+        is_same, self._seen, news = state == self._seen, state, runner.news + jobs.news
         for notice in (*runner.poll(), *jobs.poll()):
             self.say(*notice)
-        if (seen := (state, runner.news, jobs.news)) != self._seen:
-            self._seen = seen
+        if not is_same or runner.news + jobs.news != news:
             self.touch()
 
     def close(self) -> None:
+        self._seen = None
         self.runner.close()
         self.jobs.close()

@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
+from itertools import chain, count
 from pathlib import Path
 
 import life_engine as life
@@ -16,6 +17,7 @@ from life_viewer.editor.questions import Choice, Confirm, Questions
 from life_viewer.editor.session import Session
 from life_viewer.editor.thumbnails import Thumbnails
 from life_viewer.editor.window import NoWindow, Window
+from life_viewer.recovery import Abandoned
 from life_viewer.scripting.folder import Script
 from life_viewer.scripting.process import Launcher
 from life_viewer.settings import SettingsFile
@@ -39,8 +41,9 @@ class Workspace:
         self.last_script: Script | None = None
         self.has_quit = False
         self.last_tabs = last_launch.tabs_in(settings.values)
+        self.lost_work: list[Abandoned] = []
+        self.tabs: list[Editor] = []
         self.editor = self._make_tab()
-        self.tabs = [self.editor]
 
     def start(self, *sources: str) -> None:
         """Open each of `sources` in a tab, or else the welcome, and offer any lost work."""
@@ -48,15 +51,22 @@ class Workspace:
             self.editor.files.open_source(source)
         if not sources:
             self.editor.welcome()
-        restoring.offer_lost_work(self)
+        restoring.look_for_lost_work(self)
 
     def _make_tab(self) -> Editor:
-        return Editor(self, Session(self.settings, self.questions, self.notices, self.revision))
+        tab = Editor(self, Session(self.settings, self.questions, self.notices, self.revision))
+        self.tabs.append(tab)
+        return tab
+
+    def free_name(self, name: str) -> str:
+        """With a number after it, if a tab has this name already."""
+        taken = {tab.files.name for tab in self.tabs}
+        numbered = (f"{name} {number}" for number in count(2))
+        return next(each for each in chain([name], numbered) if each not in taken)
 
     def add_tab(self) -> Editor:
         """An empty tab, in front and last in the row."""
         tab = self._make_tab()
-        self.tabs.append(tab)
         self.show(tab)
         return tab
 
@@ -92,7 +102,7 @@ class Workspace:
                 edits=[edit.pattern for edit in snapshot.edits],
                 unsaved=original.files.holds_work,
                 view=original.camera.view,
-                title=f"{original.files.name.removesuffix(' (copy)')} (copy)",
+                title=self.free_name(f"{original.files.name.partition(' (copy)')[0]} (copy)"),
                 takes_tab=True,
             )
 
@@ -118,11 +128,12 @@ class Workspace:
         def remove() -> None:
             if tab not in self.tabs:
                 return
-            if len(self.tabs) == 1:
+            place = self.tabs.index(tab)
+            self.tabs.remove(tab)
+            if not self.tabs:
                 self.new_tab()
             elif tab is self.editor:
-                self.show_next(-1 if tab is self.tabs[-1] else 1)
-            self.tabs.remove(tab)
+                self.show(self.tabs[min(place, len(self.tabs) - 1)])
             tab.close()
             tab.files.recovery.close()
             self.revision.touch()

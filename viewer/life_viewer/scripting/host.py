@@ -1,12 +1,12 @@
 """The process that runs one script. Its arguments are the memory budget in MB, and rule folders."""
 
 import os
-import runpy
 import sys
 import threading
 import traceback
 from pathlib import Path
 from queue import SimpleQueue
+from types import ModuleType
 from typing import IO
 
 import life_engine as life
@@ -83,8 +83,12 @@ def _problem(error: BaseException, script: Path) -> str:
 def _run(start: channel.Start, tab: Tab) -> channel.Finished:
     os.chdir(start.script.parent)
     sys.path.append(str(start.script.parent))  # last, so that a script may be named copy.py
+    sys.dont_write_bytecode = True
+    module = sys.modules["user_script"] = ModuleType("user_script")
+    module.__file__ = str(start.script)
     try:
-        run = runpy.run_path(str(start.script)).get("run")
+        exec(compile(start.script.read_bytes(), start.script, "exec"), vars(module))
+        run = getattr(module, "run", None)
         if not callable(run):
             raise life.LifeError("it has no function run(tab)")
         run(tab)

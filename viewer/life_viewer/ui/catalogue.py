@@ -9,11 +9,10 @@ from life_viewer.editor import findings
 from life_viewer.editor.browser import Browser
 from life_viewer.editor.command_search import CommandSearch, HelpPages, KeyChange
 from life_viewer.editor.editor import Editor
-from life_viewer.editor.questions import Confirm, Help, Notes, Prompt, Question, Questions
+from life_viewer.editor.questions import Confirm, Notes, Prompt, Question, Questions
 from life_viewer.ui import compare_card, context_bar
 from life_viewer.ui.dialog import Modal
 from life_viewer.ui.file_dialog import FileDialog
-from life_viewer.ui.help_dialog import HelpDialog
 from life_viewer.ui.help_pages import HelpPagesDialog
 from life_viewer.ui.identity_card import IdentityCard
 from life_viewer.ui.key_dialog import KeyDialog
@@ -43,7 +42,6 @@ DIALOGS: dict[type[Question], Callable[[Gui, Questions, Any], Modal]] = {
     Browser: FileDialog,
     CommandSearch: SearchDialog,
     Confirm: ConfirmDialog,
-    Help: HelpDialog,
     HelpPages: HelpPagesDialog,
     KeyChange: KeyDialog,
     Notes: NotesDialog,

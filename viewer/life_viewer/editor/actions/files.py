@@ -1,12 +1,16 @@
 """Opening, saving and exporting."""
 
-from life_viewer.editor import last_launch, prompts
+from life_viewer.editor import last_launch, prompts, restoring
 from life_viewer.editor.actions.action import Action, Area
 from life_viewer.editor.editor import Editor
 
 
 def _needs_last_tabs(editor: Editor) -> str:
     return "" if editor.workspace.last_tabs else "No files were open at the last launch"
+
+
+def _needs_lost_work(editor: Editor) -> str:
+    return "" if editor.workspace.lost_work else "No work is waiting to be restored"
 
 
 # fmt: off
@@ -17,7 +21,10 @@ AREA = Area("Files", [
         Action("open_clipboard", "Open the clipboard", "Ctrl+Shift+O", Editor.open_clipboard),
         Action("reopen", "Reopen the last launch’s files", "Ctrl+Shift+T",
                lambda e: last_launch.reopen(e.workspace), obstacle=_needs_last_tabs,
-               also="session restore"),
+               also="session"),
+        Action("restore", "Restore lost work…", "",
+               lambda e: restoring.offer_lost_work(e.workspace), obstacle=_needs_lost_work,
+               also="recover crash"),
     ],
     [
         Action("save", "Save", "Ctrl+S", lambda e: e.files.save(), icon="save"),
