@@ -81,22 +81,14 @@ def _lifelib(job):
 
 def _ours(stepper, job):
     import life_engine as life
-    from life_engine.stepping import odds
+    from life_engine.stepping.policy import Method, always
+    from life_engine.stepping.stepper import use_policy
 
     life.warm_up()
     if job.megabytes:
         life.set_memory_budget(job.megabytes)
     if stepper != "ours":
-        from unittest.mock import patch
-
-        odds.Odds.jumping = property(lambda _: stepper == "hashlife", lambda *_: None)
-        patch.multiple(
-            odds.Odds,
-            jump_log2=4096,
-            is_hopeless=lambda *_: False,
-            jumped=lambda *_: False,
-            jump_is_due=False,
-        ).start()
+        use_policy(always(Method[stepper.upper()]))
     return _time(life.load, life.Pattern.advance, job)
 
 

@@ -1,8 +1,12 @@
 """The cache of compiled kernels, through a process that needs only the smallest one."""
 
 import os
+import re
 import subprocess
 import sys
+from pathlib import Path
+
+from life_engine import kernels
 
 PROGRAM = """
 import numpy
@@ -40,3 +44,12 @@ def test_two_launches_fill_a_cold_cache_and_damage_is_mended(tmp_path):
 def test_a_cache_that_cannot_be_written_costs_only_a_compile(tmp_path):
     (tmp_path / "a file").touch()
     assert outcome(launch(tmp_path / "a file" / "cache")) == "compiled"
+
+
+def test_kernels_import_only_what_the_key_of_the_cache_follows():
+    allowed = re.compile(r"from life_engine\.(kernels\.\w+|geometry|progress) import")
+    for source in Path(kernels.__file__).parent.glob("*.py"):
+        for line in re.findall(
+            r"^\s*(?:from|import) (?:life_engine|\.).*", source.read_text("utf-8"), re.M
+        ):
+            assert allowed.match(line.lstrip("\n")), f"{source.name}: {line}"

@@ -6,13 +6,14 @@ import pickle
 import signal
 import threading
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
-from unittest.mock import patch
 
 import numpy as np
 import pytest
 
 import life_engine as life
-from life_engine.stepping import jumps, odds
+from life_engine.stepping import jumps
+from life_engine.stepping.policy import Choice, Method, Policy, always
+from life_engine.stepping.stepper import use_policy
 from life_engine.store.store import store
 from reference import BLOCK, cells_of, drawn, step, step_table
 
@@ -39,8 +40,7 @@ def count_collections():
 
 
 def only_hashlife():
-    patch.object(odds.Odds, "_is_behind", lambda *_: False).start()
-    odds.Odds.jumping = property(lambda _: True, lambda *_: None)
+    use_policy(always(Method.HASHLIFE))
 
 
 def step_array(cells, generations):
@@ -155,17 +155,13 @@ def growth_past_the_budget_stops_and_a_larger_one_lets_it_on():
 
 
 def tiles_that_outgrow_the_budget_hand_over_to_hashlife():
-    refusals, rule_out = [], odds.Odds.rule_out_tiles
-    patch.multiple(
-        odds.Odds,
-        rule_out_tiles=lambda self: refusals.append(rule_out(self)),
-        _is_behind=lambda *_: not refusals,
-        jump_is_due=False,
-    ).start()
+    choice = Choice(Method.TILES)
+    use_policy(Policy(lambda task: choice))
     seeds = life.random_fill((0, 0, 1200, 1200), 0.2, seed=6, rule="B2/S")
     in_a_small_budget = seeds.advance(2200)
-    assert refusals
+    assert choice.method is Method.HASHLIFE
     life.set_memory_budget(512)
+    use_policy(always(Method.TILES))
     assert seeds.advance(2200) == in_a_small_budget
 
 

@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 import life_engine as life
 from life_engine.kernels import tile_tree, tiles
 from life_engine.stepping import stepper as stepping
-from life_engine.stepping.odds import Odds
-from life_engine.stepping.tile_field import TileField
+from life_engine.stepping.policy import Choice, Method
+from life_engine.stepping.tiler import Tiler
 from life_engine.store import transfer
 from reference import BLOCK, cells_of, drawn, step, step_table, wrap
 from strategies import clusters
@@ -21,9 +21,9 @@ GLIDER = drawn(".O. ..O OOO")
 
 
 def on_tiles(stepper, pattern, generations):
-    run = stepping.Run(pattern._root, pattern.rule, pattern.generation, generations)
+    run = stepping.Run(pattern._planes, pattern.rule, pattern.generation, generations)
     stepper.tile_for(run, generations)
-    return pattern._with_planes((run.root,), generations)
+    return pattern._with_planes(run.planes, generations)
 
 
 @given(
@@ -54,57 +54,56 @@ def test_other_rules_match_the_reference(cells, rule, moves):
 @given(clusters(), st.lists(st.tuples(st.booleans(), st.integers(1, 70)), min_size=2, max_size=5))
 def test_any_order_of_steppers_gives_the_same_cells(cells, moves):
     stepper, start = stepping.Stepper(), life.from_cells(cells)
-    run = stepping.Run(start._root, start.rule, 0, 200)
+    run = stepping.Run(start._planes, start.rule, 0, 200)
     for jump, generations in moves:
         if run.remaining and jump:
-            run.max_log2, odds = generations % 6, Odds(200, 8)
-            odds.rule_out_tiles()
-            stepper.jump(run, odds)
+            run.max_log2 = generations % 6
+            stepper.jump(run, Choice(Method.HASHLIFE))
         elif run.remaining:
             stepper.tile_for(run, min(generations, run.remaining))
-    assert cells_of(start._with_planes((run.root,))) == step(cells, 200 - run.remaining)
+    assert cells_of(start._with_planes(run.planes)) == step(cells, 200 - run.remaining)
 
 
 def test_a_pass_that_is_cut_short_can_be_edited_and_resumed():
     soup = life.random_fill((0, 0, 200, 200), 0.4, seed=2)
-    field = TileField(life.LIFE)
-    field.load(soup._root, 0, 8)
-    assert tiles.run_passes(field.field, 5, 20) == 0
+    tiler = Tiler(life.LIFE)
+    tiler.load(soup._planes, 0, 8)
+    assert tiles.run_passes(tiler.tile_set, 5, 20) == 0
     edited = soup.clear((50, 50, 90, 90))
-    field.load(edited._root, 0, 8)
-    assert field.step(24, 8) == 24
-    assert cells_of(soup._with_planes((field.publish(),))) == step(cells_of(edited), 24)
+    tiler.load(edited._planes, 0, 8)
+    assert tiler.step(24, 8) == 24
+    assert cells_of(soup._with_planes(tiler.publish())) == step(cells_of(edited), 24)
 
 
 def test_a_cancelled_change_of_stride_is_made_again(monkeypatch):
     def cancel(_):
         raise life.Cancelled
 
-    monkeypatch.setattr("life_engine.stepping.tile_field._TILES_A_SLICE", 1)
+    monkeypatch.setattr("life_engine.stepping.tiler._TILES_A_SLICE", 1)
     # Only a long stride wakes the tiles that these are about to enter.
     gliders = life.from_cells([(x + 128 * n + 28, y + 29) for x, y in GLIDER for n in range(4)])
-    field = TileField(life.LIFE)
-    field.load(gliders._root, 0, 1)
+    tiler = Tiler(life.LIFE)
+    tiler.load(gliders._planes, 0, 1)
     with life.watching(cancel), pytest.raises(life.Cancelled):
-        field.step(8, 8)
+        tiler.step(8, 8)
     left = 16
     while left:
-        left -= field.step(left, 8)
-    assert gliders._with_planes((field.publish(),)) == gliders.shift(4, 4)
+        left -= tiler.step(left, 8)
+    assert gliders._with_planes(tiler.publish()) == gliders.shift(4, 4)
 
 
 def test_settled_tiles_sleep():
     ash = life.from_cells(drawn("OO...OOO OO......", 29, 31))
-    field = TileField(life.LIFE)
-    field.load(ash._root, 0, 1)
-    assert field.step(10**15 + 1, 1) == 10**15 + 1
-    assert cells_of(ash._with_planes((field.publish(),))) == step(cells_of(ash))
+    tiler = Tiler(life.LIFE)
+    tiler.load(ash._planes, 0, 1)
+    assert tiler.step(10**15 + 1, 1) == 10**15 + 1
+    assert cells_of(ash._with_planes(tiler.publish())) == step(cells_of(ash))
 
 
 def test_a_glider_leaves_no_tiles_behind():
     stepper, glider = stepping.Stepper(), life.from_cells(GLIDER)
     assert on_tiles(stepper, glider, 4 * 10**7) == glider.shift(10**7, 10**7)
-    field = stepping._idle_tiles[stepper].field
+    field = stepping._idle_tiles[stepper].tile_set
     assert field.state["issued"][tile_tree.TILES] < 100
     tiles.prune(field)
     assert field.state["live"][tile_tree.TILES] <= 9
@@ -116,29 +115,28 @@ def test_playing_on_and_painting_keep_the_tiles_and_publish_only_changes():
     stepper, pattern = stepping.Stepper(), life.from_array(blocks)
     for _ in range(4):
         pattern = on_tiles(stepper, pattern, 1)
-    field = stepping._idle_tiles[stepper]
+    tiler = stepping._idle_tiles[stepper]
     pattern |= life.from_cells(GLIDER).shift(-200, 0)
-    field.load(pattern._root, 0, 1)
-    assert field.field.state["lengths"][field.field.state["source"]] <= 9
-    assert field.step(1, 1) == 1
-    assert 1 <= field.field.state["lengths"][tiles.CHANGED_LISTS :].sum() <= 4
+    tiler.load(pattern._planes, 0, 1)
+    assert tiler.tile_set.state["lengths"][tiler.tile_set.state["source"]] <= 9
+    assert tiler.step(1, 1) == 1
+    assert 1 <= tiler.tile_set.state["lengths"][tiles.CHANGED_LISTS :].sum() <= 4
     assert cells_of(on_tiles(stepper, pattern, 1)) == step(cells_of(pattern))
-    assert stepping._idle_tiles[stepper] is field
+    assert stepping._idle_tiles[stepper] is tiler
 
 
 def watch_steppers(monkeypatch):
     """The stepper that made each stretch of progress, without repeats."""
     used = []
-    for name in ("jump", "tile"):
-        real = getattr(stepping.Stepper, name)
+    for method, real in stepping._METHODS.items():
 
-        def spy(self, run, *more, name=name, real=real):
+        def spy(self, run, *more, name=real.__name__, real=real):
             before = run.remaining
             real(self, run, *more)
             if run.remaining < before and used[-1:] != [name]:
                 used.append(name)
 
-        monkeypatch.setattr(stepping.Stepper, name, spy)
+        monkeypatch.setitem(stepping._METHODS, method, spy)
     return used
 
 
@@ -218,7 +216,7 @@ def climb(field, tile, dx, dy):
 @pytest.fixture(params=["x", "y"])
 def row_of_eight(request):
     """The article's tree on one axis: leaves 0..7 under three levels."""
-    field, axis = TileField(life.LIFE).field, 1 if request.param == "x" else -1
+    field, axis = Tiler(life.LIFE).tile_set, 1 if request.param == "x" else -1
     leaves = [tile_at(field, 0, *(n, 0)[::axis]) for n in range(8)]
     return field, leaves, axis
 
@@ -243,7 +241,7 @@ def test_the_articles_new_roots(row_of_eight, start, offset, old_side, within):
 
 
 def test_the_tree_wraps_once_it_spans_the_torus():
-    field, across = TileField(life.LIFE).field, tile_tree.TILES_ACROSS
+    field, across = Tiler(life.LIFE).tile_set, tile_tree.TILES_ACROSS
     lines = [0, across // 3, across // 2, across - 1]
     made = {place: tile_at(field, 0, *place) for place in itertools.product(lines, lines)}
     assert len(set(made.values())) == 16
@@ -253,13 +251,15 @@ def test_the_tree_wraps_once_it_spans_the_torus():
 
 
 def test_ctrl_c_just_after_a_kernel_does_not_spoil_the_next_step(monkeypatch):
-    def interrupted(field, heap):
-        tiles.publish(field.field, heap, 0, transfer.new_scion(), 10**6)
+    def interrupted(tiler, heap):
+        tiles.publish(
+            tiler.tile_set, heap, np.zeros(1, np.uint32), transfer.new_graft_batch(), 10**6
+        )
         raise KeyboardInterrupt
 
     soup = life.random_fill((-30, -30, 60, 60), 0.4, seed=8, rule="B3/S23:P200,200")
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(TileField, "resume", interrupted)
+        patch.setattr(Tiler, "resume", interrupted)
         soup.advance(2)
     assert cells_of(soup.advance(5)) == step(cells_of(soup), 5)
 

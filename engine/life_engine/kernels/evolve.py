@@ -218,6 +218,31 @@ def _by_table(
     return latest.get()[0]
 
 
+def evolve_block(block: list[Value], program: Memory, parity: Value) -> Value:
+    """One generation of nine leaves, which hold the cells of the block in reading order.
+
+    The program must have its sections, even if the rule is Life.
+    """
+    kind, section = program.load(parity.constant(0), 64), _section(parity)
+    result = Variables(block[:1])
+    with when(kind.equals(TABLE), likely=False):
+        result.set([_look_up(block, program, section)])
+    with when(~kind.equals(TABLE), likely=True):
+        masks, parts = _masks(program, section), []
+        falling = masks[CORNERS_WORD]
+        rising = kind.equals(COUNTS).choose(kind.constant(-1), 0).spread(_lanes())
+        stripes = (_cut(leaf.split(64), _lanes()) for leaf in block)
+        for nw, n, ne, w, cell, e, sw, s, se in zip(*stripes, strict=True):
+            rows = (nw & falling, n, ne & rising), (w, cell, e), (sw & rising, s, se & falling)
+            parts.append(_by_count(masks, cell, [[*_add(*row)] for row in rows]))
+        result.set([join(parts).split(32)])
+    return result.get()[0]
+
+
+def _masks(program: Memory, section: Value) -> list[Value]:
+    return [program.load(section + n, 64).spread(_lanes()) for n in range(CORNERS_WORD + 1)]
+
+
 def _section(generation: Value) -> Value:
     return (generation & 1) * SECTION_WORDS + SECTIONS_START
 
@@ -234,10 +259,7 @@ def evolve(west: Bands, east: Bands, program: Memory, parity: Value, generations
             rows.set([life(*block) for block in _blocks(rows.get())])
         for counting in (COUNTS, SOME_COUNTS):
             with when(kind.equals(counting), likely=False), repeat(generations) as generation:
-                section = _section(parity + generation)
-                masks = [
-                    program.load(section + n, 64).spread(_lanes()) for n in range(CORNERS_WORD + 1)
-                ]
+                masks = _masks(program, _section(parity + generation))
                 corners = masks[CORNERS_WORD] if counting == SOME_COUNTS else None
                 rows.set([_by_count(masks, *block) for block in _blocks(rows.get(), corners)])
         middle.set([_middle_of(rows.get())])

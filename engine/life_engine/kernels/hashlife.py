@@ -13,23 +13,34 @@ from typing import Annotated, Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from life_engine.geometry import LEAF_LEVEL
 from life_engine.kernels.evolve import BAND_ROWS, evolve
 from life_engine.kernels.heap import (
     LEAVES,
     LOOKUP_BATCH,
     LOW_HALF,
+    NODE,
     NODES,
+    SMALL_LEAVES,
     Heap,
     find_batch,
     prefetch_leaf,
     prefetch_node,
 )
-from life_engine.kernels.jit import ArrayOf, Ids, Ints, Rows, inline, routine, signed, unsigned
-from life_engine.kernels.vectors import Memory, Value, Variables, join, vector_code, when
+from life_engine.kernels.jit import (
+    ArrayOf,
+    Ids,
+    Ints,
+    Rows,
+    by_address,
+    inline,
+    routine,
+    signed,
+    unsigned,
+)
+from life_engine.kernels.program import Program
+from life_engine.kernels.vectors import Memory, Value, Variables, join, offset_of, vector_code, when
 
 BATCH = LOOKUP_BATCH // 9
-BASE_LEVEL = LEAF_LEVEL + 1
 STEP_BITS = 16
 NINE_PARTS, FOUR_PARTS = range(2)
 
@@ -68,10 +79,10 @@ class Jump(NamedTuple):
     state: Annotated[Any, JUMP_STATE]
 
 
-class Stride(NamedTuple):
+class Leap(NamedTuple):
     """What to compute: 2^log2 generations, from one of this parity."""
 
-    program: Ints
+    program: Program
     parity: int
     log2: int
     rule_tag: int  # names the program and the parity, above the lowest STEP_BITS
@@ -120,7 +131,7 @@ def _key_parts(units: Memory, node: Value, keys: Memory, index: Value) -> None:
 @vector_code(Rows, int, returns=int)
 def _result_and_tag(units: Memory, node: Value) -> Value:
     """In one load, which leaves the compiler no reason to branch on the tag."""
-    return units.load(node, 64, skip=2)
+    return units.load(node, 64, skip=offset_of(NODE, "result", 64))
 
 
 @inline
@@ -137,18 +148,30 @@ def key_middle(heap: Heap, keys: Rows, index: int) -> None:
 
 
 @inline
-def step_tag(stride: Stride, level: int) -> int:
-    return stride.rule_tag | (min(stride.log2, level - 2) + 1)
+def step_tag(leap: Leap, level: int) -> int:
+    return leap.rule_tag | (min(leap.log2, level - 2) + 1)
+
+
+@by_address
+def _step_small_leaves(
+    units: Rows, keys: Rows, count: int, program: Program, generations: int
+) -> None:
+    """Replace each key of four small leaves by the states of their middle, `generations` later."""
 
 
 @routine
-def _run_leaves(heap: Heap, jump: Jump, stride: Stride, count: int, generations: int) -> None:
+def _run_leaves(heap: Heap, jump: Jump, leap: Leap, count: int, generations: int) -> None:
     """The base case: from keys of leaves to the ids of their middles, `generations` later."""
+    program, address = leap.program, leap.program.facts.step_small_leaves
+    if address:
+        _step_small_leaves(address, heap.units, jump.keys, count, program, generations)
+        find_batch(heap, SMALL_LEAVES, jump.keys, jump.ids, count)
+        return
     for index in range(count):
         for quarter in range(4):
             prefetch_leaf(heap.units, jump.keys[min(index + 2, count - 1), quarter])
         _evolve_middle(
-            heap.units, jump.keys, index, jump.leaves, stride.program, stride.parity, generations
+            heap.units, jump.keys, index, jump.leaves, program.words, leap.parity, generations
         )
     find_batch(heap, LEAVES, jump.leaves, jump.ids, count)
 
@@ -185,16 +208,16 @@ def _cut_in_nine(heap: Heap, jump: Jump, level: int, tag: int) -> None:
 
 
 @inline
-def _join_in_four(heap: Heap, jump: Jump, stride: Stride, level: int) -> None:
+def _join_in_four(heap: Heap, jump: Jump, leap: Leap, level: int) -> None:
     frame, keys = jump.frames[unsigned(level)], jump.keys
     parts, count = frame.parts, 4 * frame.count
     for n in range(frame.count):
         for quarter in range(4):
             nw = 9 * n + (quarter >> 1) * 3 + (quarter & 1)
             set_key(keys, 4 * n + quarter, parts[nw], parts[nw + 1], parts[nw + 3], parts[nw + 4])
-    full_step = stride.log2 >= level - 2
-    if not full_step and level == BASE_LEVEL + 1:
-        _run_leaves(heap, jump, stride, count, 0)
+    full_step = leap.log2 >= level - 2
+    if not full_step and level == leap.program.facts.leaf_level + 2:
+        _run_leaves(heap, jump, leap, count, 0)
     else:
         if not full_step:
             for index in range(count):
@@ -203,7 +226,7 @@ def _join_in_four(heap: Heap, jump: Jump, stride: Stride, level: int) -> None:
     for place in range(count):
         parts[place] = jump.ids[place]
     frame.stage = FOUR_PARTS
-    recall(heap, jump, level, count if full_step else 0, step_tag(stride, level - 1))
+    recall(heap, jump, level, count if full_step else 0, step_tag(leap, level - 1))
 
 
 @inline
@@ -245,28 +268,28 @@ def _hand_up(heap: Heap, jump: Jump, level: int, tag: int) -> None:
 
 
 @inline
-def work(heap: Heap, jump: Jump, stride: Stride) -> int:
+def work(heap: Heap, jump: Jump, leap: Leap) -> int:
     """Take the current frame's next batch, or its next stage; returns the nodes that it took."""
     level = jump.state.level
     frame = jump.frames[unsigned(level)]
     if frame.done < frame.waiting_count:
-        count = _take_batch(heap, jump, level, step_tag(stride, level - 1))
-        if count and level - 1 == BASE_LEVEL:
+        count = _take_batch(heap, jump, level, step_tag(leap, level - 1))
+        if count and level == leap.program.facts.leaf_level + 2:
             for n in range(count):
-                leaves = heap.units[jump.frames[BASE_LEVEL].batch[n]]
+                leaves = heap.units[jump.frames[unsigned(level - 1)].batch[n]]
                 set_key(jump.keys, n, leaves[0], leaves[1], leaves[2], leaves[3])
-            _run_leaves(heap, jump, stride, count, 1 << min(stride.log2, BASE_LEVEL - 2))
-            _hand_up(heap, jump, BASE_LEVEL, step_tag(stride, BASE_LEVEL))
+            _run_leaves(heap, jump, leap, count, 1 << min(leap.log2, level - 3))
+            _hand_up(heap, jump, level - 1, step_tag(leap, level - 1))
         elif count:
             jump.state.level -= 1
-            _cut_in_nine(heap, jump, level - 1, step_tag(stride, level - 2))
+            _cut_in_nine(heap, jump, level - 1, step_tag(leap, level - 2))
         return count
     if frame.stage == NINE_PARTS:
-        _join_in_four(heap, jump, stride, level)
+        _join_in_four(heap, jump, leap, level)
     else:
         for place in range(4 * frame.count):
             jump.keys[place >> 2, place & 3] = frame.parts[place]
         find_batch(heap, NODES, jump.keys, jump.ids, frame.count)
-        _hand_up(heap, jump, level, step_tag(stride, level))
+        _hand_up(heap, jump, level, step_tag(leap, level))
         jump.state.level += 1
     return 0

@@ -1,10 +1,9 @@
 """A whole jump: framing the torus as a node that HashLife can step, and unframing the result."""
 
-from life_engine.geometry import FIELD_LEVEL
+from life_engine.geometry import FIELD_LEVEL, LEAF_LEVEL
 from life_engine.kernels.hashlife import (
-    BASE_LEVEL,
     Jump,
-    Stride,
+    Leap,
     key_middle,
     recall,
     set_key,
@@ -44,7 +43,7 @@ def _enclose(heap: Heap, jump: Jump, middle: int, level: int, log2: int) -> tupl
     key = jump.keys[0]
     for quarter in range(4):
         key[quarter] = heap.units[middle, quarter]
-    while level > BASE_LEVEL:
+    while level > LEAF_LEVEL + 1:
         rim = 0
         for quarter in range(4):
             for inner in range(4):
@@ -83,8 +82,8 @@ def _progress(jump: Jump, log2: int) -> float:
 
 
 @kernel
-def resume_jump(heap: Heap, jump: Jump, unit: Stride, multiple: int, root: int, fuel: int) -> int:
-    """Work on `multiple` times the unit stride, a bit at a time from the lowest.
+def resume_jump(heap: Heap, jump: Jump, unit: Leap, multiple: int, root: int, fuel: int) -> int:
+    """Work on `multiple` times the unit leap, a bit at a time from the lowest.
 
     `root` is 0 when resuming. Returns the new root, NO_ROOM, or PAUSED after about `fuel` nodes.
     """
@@ -96,12 +95,12 @@ def resume_jump(heap: Heap, jump: Jump, unit: Stride, multiple: int, root: int, 
     while True:
         todo = multiple & ~max(state.finished, 0)
         bit = todo & -todo
-        stride = Stride(unit.program, unit.parity, unit.log2 + lowest_bit(todo), unit.rule_tag)
+        leap = Leap(unit.program, unit.parity, unit.log2 + lowest_bit(todo), unit.rule_tag)
         above = jump.frames[state.top + 1]
         while above.done < above.waiting_count and fuel > 0 and has_room(heap, LOOKUP_BATCH):
-            fuel -= work(heap, jump, stride) + 1
-        if above.done < above.waiting_count or not has_room(heap, stride.log2 + 10 * FIELD_LEVEL):
-            fraction = _progress(jump, stride.log2)
+            fuel -= work(heap, jump, leap) + 1
+        if above.done < above.waiting_count or not has_room(heap, leap.log2 + 10 * FIELD_LEVEL):
+            fraction = _progress(jump, leap.log2)
             state.progress = (multiple - todo + bit * fraction) / multiple
             return PAUSED if fuel <= 0 else NO_ROOM
 
@@ -112,8 +111,8 @@ def resume_jump(heap: Heap, jump: Jump, unit: Stride, multiple: int, root: int, 
         if state.finished == multiple or middle == 0:
             return _pad(heap, jump, middle, FIELD_LEVEL - level)
         log2 = unit.log2 + lowest_bit(multiple & ~state.finished)
-        stride = Stride(unit.program, unit.parity, log2, unit.rule_tag)
+        leap = Leap(unit.program, unit.parity, log2, unit.rule_tag)
         whole, state.top = _enclose(heap, jump, middle, level, log2)
         state.level = state.top + 1
         jump.frames[state.level].parts[0] = whole
-        recall(heap, jump, state.level, 1, step_tag(stride, state.top))
+        recall(heap, jump, state.level, 1, step_tag(leap, state.top))

@@ -53,7 +53,7 @@ _MOST_OPEN = GRAFT_ROOM - GRAFT_BATCH - DEPTH
 _OPENED_CHILDREN, _PARENT, OPEN_NODE_WORDS = 4, 8, 9
 
 
-class Scion(NamedTuple):
+class GraftBatch(NamedTuple):
     """A batch of leaves to graft, and the scratch space for it."""
 
     leaves: Rows
@@ -115,21 +115,21 @@ def list_leaves(heap: Heap, root: int, base: int, places: Ints, ids: Ids, stack:
 
 
 @routine
-def graft(heap: Heap, root: int, scion: Scion, count: int) -> tuple[int, int]:
-    """Put `scion.leaves` into a tree at `scion.places`, as many as open few enough nodes.
+def graft(heap: Heap, root: int, batch: GraftBatch, count: int) -> tuple[int, int]:
+    """Put `batch.leaves` into a tree at `batch.places`, as many as open few enough nodes.
 
     Returns the new root and how many went in. The caller has checked for GRAFT_ROOM. It copies
     the nodes on the leaves' paths, and then finds them a level at a time.
     """
-    find_batch(heap, LEAVES, scion.leaves, scion.ids, count)
-    rows, opened = scion.open_nodes, scion.opened
+    find_batch(heap, LEAVES, batch.leaves, batch.ids, count)
+    rows, opened = batch.open_nodes, batch.opened
     opened[:] = 0
     row, total, done, height = 0, 0, 0, DEPTH + 1
     rows[0, 0], rows[0, _OPENED_CHILDREN] = root, 0
     while done < count and total < _MOST_OPEN:
-        place = scion.places[done]
+        place = batch.places[done]
         # Climb from the last leaf's parent to a node that holds this leaf too, and go down.
-        while done and (place ^ scion.places[done - 1]) >> 2 * height:
+        while done and (place ^ batch.places[done - 1]) >> 2 * height:
             row, height = signed(rows[unsigned(row), _PARENT]) >> 2, height + 1
         while height > 1:
             height -= 1
@@ -145,25 +145,27 @@ def graft(heap: Heap, root: int, scion: Scion, count: int) -> tuple[int, int]:
                 opened[height] += 1
                 total += 1
             row = signed(node[_OPENED_CHILDREN + quarter])
-        rows[unsigned(row), place & 3] = scion.ids[done]
+        rows[unsigned(row), place & 3] = batch.ids[done]
         done += 1
     for height in range(1, DEPTH + 1):
         layer = rows[height * GRAFT_BATCH :]
-        find_batch(heap, NODES, layer, scion.found, opened[height])
+        find_batch(heap, NODES, layer, batch.found, opened[height])
         for n in range(opened[height]):
-            rows[layer[n, _PARENT] >> 2, layer[n, _PARENT] & 3] = scion.found[n]
+            rows[layer[n, _PARENT] >> 2, layer[n, _PARENT] & 3] = batch.found[n]
     return signed(rows[0, 0]), done
 
 
 @kernel
-def graft_rows(heap: Heap, root: int, scion: Scion, places: Ints, rows: Rows) -> tuple[int, int]:
+def graft_rows(
+    heap: Heap, root: int, batch: GraftBatch, places: Ints, rows: Rows
+) -> tuple[int, int]:
     """`graft` for any number of leaves, while there is room."""
     done = 0
     while done < len(places) and has_room(heap, GRAFT_ROOM):
         count = min(GRAFT_BATCH, len(places) - done)
         for n in range(count):
-            scion.places[n] = places[done + n]
-            copy_leaf(rows, done + n, scion.leaves, n)
-        root, count = graft(heap, root, scion, count)
+            batch.places[n] = places[done + n]
+            copy_leaf(rows, done + n, batch.leaves, n)
+        root, count = graft(heap, root, batch, count)
         done += count
     return root, done

@@ -55,13 +55,14 @@ class Rewrite(NamedTuple):
     children: Rows
     children_done: Ids
     memo: Rows  # a key and its result in each row; a new key evicts an old one
-    leaf: Rows  # with CONVERT_ROOM rows to spare
+    # Scratch space, of CONVERT_ROOM rows and ids.
+    leaf: Rows
     leaf_id: Ids
     state: Annotated[Any, REWRITE_STATE]
 
 
 @by_address
-def _convert_square(heap: Heap, key: Ids, plane: int, scratch: Rows) -> int:  # type: ignore[empty-body]
+def _convert_square(heap: Heap, key: Ids, plane: int, rows: Rows, ids: Ids) -> int:  # type: ignore[empty-body]
     """The result for a key of the leaves' level, in at most CONVERT_ROOM look-ups."""
 
 
@@ -197,7 +198,9 @@ def resume_rewrite(heap: Heap, job: Rewrite, edit: Edit, fuel: int) -> int:
                 if not has_room(heap, CONVERT_ROOM):
                     return NO_ROOM
                 if level == LEAF_LEVEL and edit.operation == CONVERT:
-                    result = _convert_square(edit.x, heap, keys[level], edit.y, job.leaf)
+                    result = _convert_square(
+                        edit.x, heap, keys[level], edit.y, job.leaf, job.leaf_id
+                    )
                 elif level == LEAF_LEVEL:
                     _edit_leaf(heap, edit, keys[level], job.leaf)
                     find_batch(heap, LEAVES, job.leaf, job.leaf_id, 1)

@@ -16,7 +16,6 @@ from life_engine.kernels.jit import (
     ArrayOf,
     Bytes,
     IntRows,
-    Ints,
     Rows,
     inline,
     routine,
@@ -24,6 +23,7 @@ from life_engine.kernels.jit import (
     unsigned,
 )
 from life_engine.kernels.leaves import DEPTH
+from life_engine.kernels.program import Program
 
 TILES_ACROSS = 1 << DEPTH
 ITSELF = 4  # in a 3x3 neighbourhood, numbered in reading order
@@ -45,10 +45,11 @@ TILE = np.dtype(
         ("y", "u4"),
         ("socket", "u4"),
         ("missing_links", "u4"),
-        ("on_border", "u4"),
+        ("on_border", "u2"),
+        ("edited", "u2"),  # the passes to come in which its record of changes cannot be trusted
     ]
 )
-FIELD_STATE = np.dtype(
+TILE_SET_STATE = np.dtype(
     [
         ("root", "i8"),
         # For tiles, then branches: ids handed out so far, the first freed one, and how many live.
@@ -68,37 +69,37 @@ TILES, BRANCHES = range(2)
 Tiles = Annotated[NDArray[Any], ArrayOf(TILE)]
 
 
-class Field(NamedTuple):
+class TileSet(NamedTuple):
     tiles: Tiles
-    cells: Rows  # row 2 * tile + buffer, laid out as a leaf
+    cells: Rows  # leaves: row (2 * tile + buffer) * depth + plane
     flags: Bytes
     branches: Rows
     lists: Rows  # the tiles that are AWAKE for each buffer, then those that are CHANGED
     joins: IntRows
-    program: Ints
-    state: Annotated[Any, FIELD_STATE]
+    program: Program
+    state: Annotated[Any, TILE_SET_STATE]
 
 
 @inline
-def _issue(field: Field, kind: int) -> int:
+def _issue(tile_set: TileSet, kind: int) -> int:
     """An unused id. Freed ones are chained through their sockets."""
-    state = field.state
+    state = tile_set.state
     state.live[kind] += 1
     found = signed(state.freed[kind])
     if found == 0:
         state.issued[kind] += 1
         return signed(state.issued[kind])
-    state.freed[kind] = field.branches[found, SOCKET] if kind else field.tiles[found].socket
+    state.freed[kind] = tile_set.branches[found, SOCKET] if kind else tile_set.tiles[found].socket
     return found
 
 
 @inline
-def climb(field: Field, tile: int, x: int, y: int, grow: bool) -> tuple[int, int, int, int]:
+def climb(tile_set: TileSet, tile: int, x: int, y: int, grow: bool) -> tuple[int, int, int, int]:
     """The lowest branch that holds the tile at offset (x, y), its level, and the place within it.
 
     Above the root, it adds roots if asked to `grow`, and otherwise gives branch 0.
     """
-    socket, level = signed(field.tiles[tile].socket), 0
+    socket, level = signed(tile_set.tiles[tile].socket), 0
     while True:
         branch = socket >> 2
         x, y = x + ((socket & 1) << level), y + ((socket >> 1 & 1) << level)
@@ -107,29 +108,29 @@ def climb(field: Field, tile: int, x: int, y: int, grow: bool) -> tuple[int, int
             x, y = x % TILES_ACROSS, y % TILES_ACROSS
         if (x | y) >> level == 0:
             return branch, level, x, y
-        socket = field.branches[unsigned(branch), SOCKET]
+        socket = tile_set.branches[unsigned(branch), SOCKET]
         if socket == 0 and not grow:
             return 0, level, x, y
         if socket == 0:
-            root = field.state.root = _issue(field, BRANCHES)
+            root = tile_set.state.root = _issue(tile_set, BRANCHES)
             socket = 4 * root + 2 * (y < 0) + (x < 0)
-            field.branches[root, socket & 3], field.branches[root, SOCKET] = branch, 0
-            field.branches[branch, SOCKET] = socket
+            tile_set.branches[root, socket & 3], tile_set.branches[root, SOCKET] = branch, 0
+            tile_set.branches[branch, SOCKET] = socket
 
 
 @inline
-def _walk(field: Field, tile: int, dx: int, dy: int, grow: bool) -> int:
+def _walk(tile_set: TileSet, tile: int, dx: int, dy: int, grow: bool) -> int:
     """The socket at an offset from a tile. If there is none, and no `grow`, branch 0's."""
-    branch, level, x, y = climb(field, tile, dx, dy, grow)
+    branch, level, x, y = climb(tile_set, tile, dx, dy, grow)
     while True:
         level -= 1
         quarter = (y >> level & 1) * 2 + (x >> level & 1)
         if level == 0 or branch == 0:
             return 4 * branch + quarter
-        child = signed(field.branches[unsigned(branch), quarter])
+        child = signed(tile_set.branches[unsigned(branch), quarter])
         if child == 0 and grow:
-            child = field.branches[branch, quarter] = _issue(field, BRANCHES)
-            field.branches[child, SOCKET] = 4 * branch + quarter
+            child = tile_set.branches[branch, quarter] = _issue(tile_set, BRANCHES)
+            tile_set.branches[child, SOCKET] = 4 * branch + quarter
         branch = child
 
 
@@ -145,61 +146,61 @@ def _lines_inside(tile_line: int, start: int, length: int) -> int:
 
 
 @inline
-def _add_tile(field: Field, socket: int, x: int, y: int) -> int:
-    made = field.branches[socket >> 2, socket & 3] = _issue(field, TILES)
-    tile, grid = field.tiles[made], field.state.grid
+def _add_tile(tile_set: TileSet, socket: int, x: int, y: int) -> int:
+    made = tile_set.branches[socket >> 2, socket & 3] = _issue(tile_set, TILES)
+    tile, grid = tile_set.tiles[made], tile_set.state.grid
     tile.x, tile.y, tile.socket, tile.missing_links = x, y, socket, 0
     tile.columns = _lines_inside(x, grid[0], grid[2])
     tile.rows = _lines_inside(y, grid[1], grid[3])
     tile.on_border = False
-    for axis in range(2 if len(field.joins) else 0):
+    for axis in range(2 if len(tile_set.joins) else 0):
         line = y if axis else x
         for edge in (grid[axis], grid[axis] + grid[axis + 2] - 1):
             tile.on_border |= edge // LEAF_SIDE % TILES_ACROSS == line
-    field.flags[made] = IN_USE
-    field.state.made_since_pruning += 1
+    tile_set.flags[made] = IN_USE
+    tile_set.state.made_since_pruning += 1
     for link in range(9):
-        other = _walk(field, made, link % 3 - 1, link // 3 - 1, False)
-        neighbour = tile.links[link] = field.branches[unsigned(other >> 2), other & 3]
+        other = _walk(tile_set, made, link % 3 - 1, link // 3 - 1, False)
+        neighbour = tile.links[link] = tile_set.branches[unsigned(other >> 2), other & 3]
         if neighbour:
-            field.tiles[neighbour].links[8 - link] = made
-            field.tiles[neighbour].missing_links &= ~(256 >> link)
+            tile_set.tiles[neighbour].links[8 - link] = made
+            tile_set.tiles[neighbour].missing_links &= ~(256 >> link)
         else:
             tile.missing_links |= 1 << link
     return made
 
 
 @routine
-def tile_at(field: Field, start: int, x: int, y: int) -> int:
+def tile_at(tile_set: TileSet, start: int, x: int, y: int) -> int:
     """The tile in column x and row y, made if need be, reached from `start` (or, if 0, any)."""
-    state, x, y = field.state, x % TILES_ACROSS, y % TILES_ACROSS
+    state, x, y = tile_set.state, x % TILES_ACROSS, y % TILES_ACROSS
     if state.root == 0:
-        state.root = _issue(field, BRANCHES)
-        field.branches[state.root, SOCKET] = 0
+        state.root = _issue(tile_set, BRANCHES)
+        tile_set.branches[state.root, SOCKET] = 0
         socket = 4 * state.root + (y & 1) * 2 + (x & 1)
     else:
-        while not field.flags[start] & IN_USE:
+        while not tile_set.flags[start] & IN_USE:
             start += 1
         # The short way round the torus.
-        dx = (x - field.tiles[start].x + TILES_ACROSS // 2) % TILES_ACROSS - TILES_ACROSS // 2
-        dy = (y - field.tiles[start].y + TILES_ACROSS // 2) % TILES_ACROSS - TILES_ACROSS // 2
-        socket = _walk(field, start, dx, dy, True)
-    return signed(field.branches[socket >> 2, socket & 3]) or _add_tile(field, socket, x, y)
+        dx = (x - tile_set.tiles[start].x + TILES_ACROSS // 2) % TILES_ACROSS - TILES_ACROSS // 2
+        dy = (y - tile_set.tiles[start].y + TILES_ACROSS // 2) % TILES_ACROSS - TILES_ACROSS // 2
+        socket = _walk(tile_set, start, dx, dy, True)
+    return signed(tile_set.branches[socket >> 2, socket & 3]) or _add_tile(tile_set, socket, x, y)
 
 
 @inline
-def remove_tile(field: Field, gone: int) -> None:
+def remove_tile(tile_set: TileSet, gone: int) -> None:
     """Delete an empty tile, and the chain of branches that held nothing else."""
-    tile, state = field.tiles[gone], field.state
+    tile, state = tile_set.tiles[gone], tile_set.state
     for link in range(9):
-        neighbour = field.tiles[tile.links[link]]
+        neighbour = tile_set.tiles[tile.links[link]]
         neighbour.links[8 - link] = 0
         neighbour.missing_links |= 256 >> link
-    field.flags[gone] = 0
+    tile_set.flags[gone] = 0
     state.live[TILES] -= 1
     socket, tile.socket, state.freed[TILES] = signed(tile.socket), state.freed[TILES], gone
     while socket:
-        branch = field.branches[socket >> 2]
+        branch = tile_set.branches[socket >> 2]
         branch[socket & 3] = 0
         if branch[0] | branch[1] | branch[2] | branch[3]:
             return

@@ -6,6 +6,8 @@ the buffer that it would write already holds the answer. So still lifes and blin
 
 On a bounded grid a pass is one generation. The ring of cells outside the grid is never stepped: it
 mirrors the cells that the grid's joins name.
+
+With many states a buffer has a leaf for each plane, and a pass is one generation too.
 """
 
 from life_engine.geometry import LEAF_SIDE
@@ -19,8 +21,26 @@ from life_engine.kernels.heap import (
     leaf_columns,
     load_leaf,
 )
-from life_engine.kernels.jit import Ids, Ints, Rows, inline, kernel, routine, signed, unsigned
-from life_engine.kernels.leaves import GRAFT_BATCH, GRAFT_ROOM, Scion, column_of, graft, place_of
+from life_engine.kernels.jit import (
+    Ids,
+    Ints,
+    Rows,
+    by_address,
+    inline,
+    kernel,
+    routine,
+    signed,
+    unsigned,
+)
+from life_engine.kernels.leaves import (
+    GRAFT_BATCH,
+    GRAFT_ROOM,
+    GraftBatch,
+    column_of,
+    graft,
+    place_of,
+)
+from life_engine.kernels.program import Program
 from life_engine.kernels.tile_tree import (
     AWAKE,
     BRANCHES,
@@ -28,23 +48,23 @@ from life_engine.kernels.tile_tree import (
     IN_USE,
     ITSELF,
     PUBLISHED,
+    TILE,
     TILES,
-    Field,
     Tiles,
+    TileSet,
     remove_tile,
     tile_at,
 )
-from life_engine.kernels.vectors import Memory, Value, join, lowest_bit, vector_code
+from life_engine.kernels.vectors import Memory, Value, join, lowest_bit, offset_of, vector_code
 
 MAX_STRIDE = 8
 # The most that one tile's step can make: its neighbours, and those of its mirrors in every join.
 SPARE_TILES, SPARE_BRANCHES = 256, 16384
 WHOLE_NEIGHBOURHOOD = 0x1FF
 CHANGED_LISTS = 2
-_COLUMNS_WORD, _ROWS_WORD = 9, 10
 
 
-def _reach(cells: Value, margin: Value) -> Value:
+def reach_of(cells: Value, margin: Value) -> Value:
     """A bit for each tile of the neighbourhood that has one of these cells within its margin."""
     everything = margin.resize(32).constant(-1)
     first, last = ~(everything << margin.resize(32)), ~(everything >> margin.resize(32))
@@ -56,16 +76,18 @@ def _reach(cells: Value, margin: Value) -> Value:
     return reach
 
 
-def _inside_grid(tiles: Memory, tile: Value) -> Value:
-    columns, rows = (tiles.load(tile, 32, skip=word) for word in (_COLUMNS_WORD, _ROWS_WORD))
+def inside_grid(tiles: Memory, tile: Value) -> Value:
+    columns, rows = (
+        tiles.load(tile, 32, skip=offset_of(TILE, lines, 32)) for lines in ("columns", "rows")
+    )
     return rows.split(1).choose(columns.spread(LEAF_SIDE), 0)
 
 
-def _overwrite(cells: Memory, tiles: Memory, tile: Value, buffer: Value, new: Value) -> Value:
-    """Write the part of a tile that is inside the grid; returns the cells that changed."""
-    old = load_leaf(cells, tile * 2 + buffer)
-    changed = (old ^ new) & _inside_grid(tiles, tile)
-    cells.store(tile * 2 + buffer, old ^ changed)
+def overwrite(cells: Memory, row: Value, new: Value, where: Value) -> Value:
+    """Write part of a leaf; returns the cells that changed."""
+    old = load_leaf(cells, row)
+    changed = (old ^ new) & where
+    cells.store(row, old ^ changed)
     return changed
 
 
@@ -92,7 +114,13 @@ def _step_tile(
     west = [a >> 16 | b << 16 for a, b in zip(left, middle, strict=True)]
     east = [a >> 16 | b << 16 for a, b in zip(middle, right, strict=True)]
     new = evolve(west, east, program, parity, stride)
-    return _reach(_overwrite(cells, tiles, tile, source ^ 1, new), stride)
+    changed = overwrite(cells, tile * 2 + (source ^ 1), new, inside_grid(tiles, tile))
+    return reach_of(changed, stride)
+
+
+@by_address
+def _step_states(cells: Rows, tiles: Tiles, tile: int, source: int, program: Program) -> int:  # type: ignore[empty-body]
+    """As `_step_tile`, for one generation of many states."""
 
 
 @vector_code(Rows, Tiles, int, int, Rows, int, int, returns=int)
@@ -100,81 +128,94 @@ def _fill_tile(
     cells: Memory,
     tiles: Memory,
     tile: Value,
-    buffer: Value,
+    row: Value,
     units: Memory,
     leaf: Value,
     margin: Value,
 ) -> Value:
-    return _reach(_overwrite(cells, tiles, tile, buffer, load_leaf(units, leaf)), margin)
+    return reach_of(overwrite(cells, row, load_leaf(units, leaf), inside_grid(tiles, tile)), margin)
 
 
 @vector_code(Rows, int, int, returns=int)
 def _reach_of_life(cells: Memory, row: Value, margin: Value) -> Value:
-    return _reach(load_leaf(cells, row), margin)
+    return reach_of(load_leaf(cells, row), margin)
 
 
 @vector_code(Rows, Tiles, int, int, Rows, int)
 def _copy_inside(
-    cells: Memory, tiles: Memory, tile: Value, buffer: Value, leaves: Memory, index: Value
+    cells: Memory, tiles: Memory, tile: Value, row: Value, leaves: Memory, index: Value
 ) -> None:
-    leaves.store(index, load_leaf(cells, tile * 2 + buffer) & _inside_grid(tiles, tile))
+    leaves.store(index, load_leaf(cells, row) & inside_grid(tiles, tile))
+
+
+@vector_code(Rows, Tiles, int, int, returns=int)
+def _cells_inside(cells: Memory, tiles: Memory, tile: Value, row: Value) -> Value:
+    return (load_leaf(cells, row) & inside_grid(tiles, tile)).reduce("or")
 
 
 @vector_code(Rows, Tiles, int, int)
-def _prefetch_tile(cells: Memory, tiles: Memory, tile: Value, later_tile: Value) -> None:
+def _prefetch_tile(cells: Memory, tiles: Memory, row: Value, later_tile: Value) -> None:
     tiles.prefetch(later_tile)
     for line in range(4):
-        cells.prefetch(tile * 2, 64 * line)
+        cells.prefetch(row, 64 * line)
 
 
 @inline
-def _can_add_tiles(field: Field) -> bool:
-    live = field.state.live
+def _row(tile_set: TileSet, tile: int, buffer: int, plane: int) -> int:
+    return signed((2 * tile + buffer) * tile_set.program.facts.depth + plane)
+
+
+@inline
+def _can_add_tiles(tile_set: TileSet) -> bool:
+    live = tile_set.state.live
     spare_tiles, spare_branches = (
-        len(field.tiles) - live[TILES],
-        len(field.branches) - live[BRANCHES],
+        len(tile_set.tiles) - live[TILES],
+        len(tile_set.branches) - live[BRANCHES],
     )
     return bool((spare_tiles > SPARE_TILES) & (spare_branches > SPARE_BRANCHES))
 
 
 @routine
-def _add_neighbours(field: Field, tile: int, links: int) -> None:
+def _add_neighbours(tile_set: TileSet, tile: int, links: int) -> None:
     while links:
         link = lowest_bit(links)
         tile_at(
-            field, tile, field.tiles[tile].x + link % 3 - 1, field.tiles[tile].y + link // 3 - 1
+            tile_set,
+            tile,
+            tile_set.tiles[tile].x + link % 3 - 1,
+            tile_set.tiles[tile].y + link // 3 - 1,
         )
         links &= links - 1
 
 
 @inline
-def _wake(field: Field, tile: int, buffer: int, links: int) -> None:
+def _wake(tile_set: TileSet, tile: int, buffer: int, links: int) -> None:
     """Queue these tiles of a neighbourhood for the pass that reads `buffer`, with no branches."""
-    record = field.tiles[unsigned(tile)]
+    record = tile_set.tiles[unsigned(tile)]
     if links & record.missing_links:
-        _add_neighbours(field, tile, links & record.missing_links)
-    queue, length = field.lists[unsigned(buffer)], unsigned(field.state.lengths[buffer & 1])
+        _add_neighbours(tile_set, tile, links & record.missing_links)
+    queue, length = tile_set.lists[unsigned(buffer)], unsigned(tile_set.state.lengths[buffer & 1])
     for link in range(9):
         neighbour = record.links[link]
-        flags = field.flags[neighbour]
+        flags = tile_set.flags[neighbour]
         newly = links >> link & ~flags >> buffer & 1
-        field.flags[neighbour] = flags | newly << buffer
+        tile_set.flags[neighbour] = flags | newly << buffer
         queue[length] = neighbour
         length += unsigned(newly)
-    field.state.lengths[buffer & 1] = length
+    tile_set.state.lengths[buffer & 1] = length
 
 
 @routine
-def _wake_rarely(field: Field, tile: int, buffer: int, links: int) -> None:
-    _wake(field, tile, buffer, links)
+def _wake_rarely(tile_set: TileSet, tile: int, buffer: int, links: int) -> None:
+    _wake(tile_set, tile, buffer, links)
 
 
 @routine
-def _mirror(field: Field, tile: int, buffer: int) -> None:
+def _mirror(tile_set: TileSet, tile: int, buffer: int) -> None:
     """Copy a tile's cells on the border to the ring outside. A join's row is a `rules.Join`."""
-    left, top = field.tiles[tile].x * LEAF_SIDE, field.tiles[tile].y * LEAF_SIDE
-    for index in range(len(field.joins)):
-        x, y, vertical, length, ghost_x, ghost_y, ghost_dx, ghost_dy = field.joins[index]
+    left, top = tile_set.tiles[tile].x * LEAF_SIDE, tile_set.tiles[tile].y * LEAF_SIDE
+    for index in range(len(tile_set.joins)):
+        x, y, vertical, length, ghost_x, ghost_y, ghost_dx, ghost_dy = tile_set.joins[index]
         line = x - left if vertical else y - top
         if not 0 <= line < LEAF_SIDE:
             continue
@@ -183,149 +224,174 @@ def _mirror(field: Field, tile: int, buffer: int) -> None:
             place = (along + (top - y if vertical else left - x)) & LOW_HALF
             if place >= length:
                 continue
-            row = field.cells[unsigned(2 * tile + buffer), along if vertical else line]
-            alive = row >> (line if vertical else along) & 1
             column = (ghost_x + place * ghost_dx) & LOW_HALF
             ghost_row = (ghost_y + place * ghost_dy) & LOW_HALF
-            holder = field.tiles[unsigned(ghost)]
+            holder = tile_set.tiles[unsigned(ghost)]
             if holder.x != column // LEAF_SIDE or holder.y != ghost_row // LEAF_SIDE:
-                _wake_rarely(field, ghost, buffer, WHOLE_NEIGHBOURHOOD * differs)
+                _wake_rarely(tile_set, ghost, buffer, WHOLE_NEIGHBOURHOOD * differs)
                 ghost, differs = (
-                    tile_at(field, ghost, column // LEAF_SIDE, ghost_row // LEAF_SIDE),
+                    tile_at(tile_set, ghost, column // LEAF_SIDE, ghost_row // LEAF_SIDE),
                     0,
                 )
-            ghost_cells = field.cells[unsigned(2 * ghost + buffer)]
-            flip = (ghost_cells[ghost_row % LEAF_SIDE] >> column % LEAF_SIDE & 1) ^ alive
-            ghost_cells[ghost_row % LEAF_SIDE] ^= flip << column % LEAF_SIDE
-            differs |= flip
-        _wake_rarely(field, ghost, buffer, WHOLE_NEIGHBOURHOOD * differs)
+            for plane in range(tile_set.program.facts.planes):
+                cells = tile_set.cells[unsigned(_row(tile_set, tile, buffer, plane))]
+                alive = cells[along if vertical else line] >> (line if vertical else along) & 1
+                ghost_cells = tile_set.cells[unsigned(_row(tile_set, ghost, buffer, plane))]
+                flip = (ghost_cells[ghost_row % LEAF_SIDE] >> column % LEAF_SIDE & 1) ^ alive
+                ghost_cells[ghost_row % LEAF_SIDE] ^= flip << column % LEAF_SIDE
+                differs |= flip
+        _wake_rarely(tile_set, ghost, buffer, WHOLE_NEIGHBOURHOOD * differs)
 
 
 @kernel
-def prune(field: Field) -> None:
+def prune(tile_set: TileSet) -> None:
     """Delete the tiles that are empty, asleep and absent from the published trees."""
-    state = field.state
+    state = tile_set.state
     for tile in range(1, state.issued[TILES] + 1):
-        if field.flags[tile] & ~(3 * CHANGED) == IN_USE and not (
-            leaf_columns(field.cells, 2 * tile) | leaf_columns(field.cells, 2 * tile + 1)
-        ):
-            remove_tile(field, tile)
+        if tile_set.flags[tile] & ~(3 * CHANGED) == IN_USE:
+            occupied = 0
+            for plane in range(tile_set.program.facts.planes):
+                for buffer in range(2):
+                    occupied |= leaf_columns(tile_set.cells, _row(tile_set, tile, buffer, plane))
+            if not occupied:
+                remove_tile(tile_set, tile)
     for changed in range(CHANGED_LISTS, CHANGED_LISTS + 2):
         kept = 0
         for index in range(state.lengths[changed]):
-            tile = field.lists[changed, kept] = field.lists[changed, index]
-            kept += field.flags[tile] != 0
+            tile = tile_set.lists[changed, kept] = tile_set.lists[changed, index]
+            kept += tile_set.flags[tile] != 0
         state.lengths[changed] = kept
     state.made_since_pruning = 0
 
 
 @inline
-def _sort_awake(field: Field, buffer: int) -> None:
+def _sort_awake(tile_set: TileSet, buffer: int) -> None:
     """Queue in order of id, which is nearly the order in memory and on the plane."""
-    queue, length = field.lists[unsigned(buffer)], unsigned(0)
-    for tile in range(field.state.issued[TILES] + 1):
+    queue, length = tile_set.lists[unsigned(buffer)], unsigned(0)
+    for tile in range(tile_set.state.issued[TILES] + 1):
         queue[length] = tile
-        length += unsigned(field.flags[tile] >> buffer & AWAKE)
+        length += unsigned(tile_set.flags[tile] >> buffer & AWAKE)
 
 
 @kernel
-def run_passes(field: Field, passes: int, fuel: int) -> int:
+def run_passes(tile_set: TileSet, passes: int, fuel: int) -> int:
     """Run until the passes are done, or about `fuel` tiles are, or there is no room for more.
 
     Returns how many passes it finished. One that is half done leaves the source buffer whole.
     """
-    state, done = field.state, 0
+    state, cells, program, done = tile_set.state, tile_set.cells, tile_set.program, 0
+    step_states, tile_rows = program.facts.step_tile, 2 * program.facts.depth
     while done < passes:
         source, stride, parity = state.source & 1, state.stride, state.parity
-        target, queue = source ^ 1, field.lists[unsigned(source)]
-        changed = field.lists[unsigned(CHANGED_LISTS + target)]
+        target, queue = source ^ 1, tile_set.lists[unsigned(source)]
+        changed = tile_set.lists[unsigned(CHANGED_LISTS + target)]
         for left in range(state.lengths[source], 0, -1):
             fuel -= 1
-            if fuel < 0 or not _can_add_tiles(field):
+            if fuel < 0 or not _can_add_tiles(tile_set):
                 state.lengths[source] = left
                 return done
             tile = signed(queue[unsigned(left - 1)])
             soon, later = queue[unsigned(max(left - 8, 0))], queue[unsigned(max(left - 12, 0))]
-            _prefetch_tile(field.cells, field.tiles, soon, later)
-            reach = _step_tile(
-                field.cells, field.tiles, tile, source, field.program, parity, stride
-            )
-            flags, flag = field.flags[tile], (reach != 0) * CHANGED << target
-            field.flags[tile] = flags & ~(AWAKE << source) | flag
+            _prefetch_tile(cells, tile_set.tiles, soon * tile_rows, later)
+            if step_states:
+                reach = _step_states(step_states, cells, tile_set.tiles, tile, source, program)
+            else:
+                reach = _step_tile(
+                    cells, tile_set.tiles, tile, source, program.words, parity, stride
+                )
+            flags, flag = tile_set.flags[tile], (reach != 0) * CHANGED << target
+            tile_set.flags[tile] = flags & ~(AWAKE << source) | flag
             changed[unsigned(state.lengths[CHANGED_LISTS + target])] = tile
             state.lengths[CHANGED_LISTS + target] += flag & ~flags != 0
-            _wake(field, tile, target, reach)
-            if field.tiles[tile].on_border and reach:
-                _mirror(field, tile, target)
+            _wake(tile_set, tile, target, reach)
+            if tile_set.tiles[tile].on_border and reach:
+                _mirror(tile_set, tile, target)
         state.lengths[source], state.source, state.parity = 0, target, parity ^ stride & 1
         done += 1
         if state.lengths[target] == 0:
             done += (passes - done) & -2
         elif 1024 < state.issued[TILES] < 8 * state.lengths[target]:
-            _sort_awake(field, target)
+            _sort_awake(tile_set, target)
         if 4 * state.made_since_pruning > state.issued[TILES] + 128:
-            prune(field)
+            prune(tile_set)
     return done
 
 
 @inline
-def _note_published(field: Field, tile: int, leaf: int) -> None:
-    flag = PUBLISHED << field.state.source
-    field.flags[unsigned(tile)] = field.flags[unsigned(tile)] & ~flag | flag * (leaf != 0)
+def _note_published(tile_set: TileSet, tile: int) -> None:
+    source, occupied = tile_set.state.source, 0
+    for plane in range(tile_set.program.facts.planes):
+        occupied |= _cells_inside(
+            tile_set.cells, tile_set.tiles, tile, _row(tile_set, tile, source, plane)
+        )
+    flag = PUBLISHED << source
+    tile_set.flags[unsigned(tile)] = tile_set.flags[unsigned(tile)] & ~flag | flag * (occupied != 0)
 
 
 @kernel
-def put_leaves(field: Field, heap: Heap, places: Ints, ids: Ids) -> int:
+def put_leaves(tile_set: TileSet, heap: Heap, plane: int, places: Ints, ids: Ids) -> int:
     """Set tiles of the current generation from leaves, while there is room; returns how many."""
-    source, tile = field.state.source, 0
+    source, tile = tile_set.state.source, 0
     for index in range(len(ids)):
-        if not _can_add_tiles(field):
+        if not _can_add_tiles(tile_set):
             return index
-        tile = tile_at(field, tile, column_of(places[index]), column_of(places[index] >> 1))
-        leaf, stride = ids[index], field.state.stride
-        reach = _fill_tile(field.cells, field.tiles, tile, source, heap.units, leaf, stride)
-        _note_published(field, tile, leaf)
-        _wake_rarely(field, tile, source, reach)
-        _wake_rarely(field, tile, source ^ 1, 1 << ITSELF)
-        if field.tiles[tile].on_border:
-            _mirror(field, tile, source)
+        tile = tile_at(tile_set, tile, column_of(places[index]), column_of(places[index] >> 1))
+        row, stride = _row(tile_set, tile, source, plane), tile_set.state.stride
+        reach = _fill_tile(
+            tile_set.cells, tile_set.tiles, tile, row, heap.units, ids[index], stride
+        )
+        _note_published(tile_set, tile)
+        _wake_rarely(tile_set, tile, source, reach)
+        _wake_rarely(tile_set, tile, source ^ 1, 1 << ITSELF)
+        for link in range(9 if tile_set.program.facts.step_tile else 0):
+            tile_set.tiles[tile_set.tiles[tile].links[link]].edited = 2
+        if tile_set.tiles[tile].on_border:
+            _mirror(tile_set, tile, source)
     return len(ids)
 
 
 @kernel
-def wake_tiles(field: Field, start: int, end: int) -> int:
+def wake_tiles(tile_set: TileSet, start: int, end: int) -> int:
     """Wake these tiles and all that they reach, as a new stride needs; returns where it stopped."""
     for tile in range(start, end):
-        if not _can_add_tiles(field):
+        if not _can_add_tiles(tile_set):
             return tile
-        for buffer in range(2 if field.flags[tile] else 0):
-            reach = _reach_of_life(field.cells, 2 * tile + buffer, field.state.stride)
-            _wake_rarely(field, tile, buffer, reach | 1 << ITSELF)
+        for buffer in range(2 if tile_set.flags[tile] else 0):
+            reach = _reach_of_life(
+                tile_set.cells, _row(tile_set, tile, buffer, 0), tile_set.state.stride
+            )
+            _wake_rarely(tile_set, tile, buffer, reach | 1 << ITSELF)
     return end
 
 
 @kernel
-def publish(field: Field, heap: Heap, root: int, scion: Scion, fuel: int) -> tuple[int, int]:
-    """Graft changed tiles into the root last published from the current buffer.
+def publish(tile_set: TileSet, heap: Heap, roots: Ids, batch: GraftBatch, fuel: int) -> int:
+    """Graft changed tiles into the roots, a plane each, last published from the current buffer.
 
-    Returns the new root, and 0 if that was all of them, or else PAUSED or NO_ROOM.
+    Returns 0 if that was all of them, or else PAUSED or NO_ROOM.
     """
-    source, lengths = field.state.source, field.state.lengths
-    changed = field.lists[CHANGED_LISTS + source]
+    source, lengths = tile_set.state.source, tile_set.state.lengths
+    changed = tile_set.lists[CHANGED_LISTS + source]
     while lengths[CHANGED_LISTS + source]:
         left = lengths[CHANGED_LISTS + source]
-        if fuel <= 0 or not has_room(heap, GRAFT_ROOM):
-            return root, PAUSED if fuel <= 0 else NO_ROOM
         count = min(left, GRAFT_BATCH)
+        if fuel <= 0:
+            return PAUSED
+        for plane in range(len(roots)):
+            if not has_room(heap, GRAFT_ROOM):
+                return NO_ROOM  # The planes that are done will be grafted again, to no effect.
+            for n in range(count):
+                tile = changed[unsigned(left - 1 - n)]
+                soon = changed[unsigned(max(left - 9 - n, 0))]
+                _prefetch_tile(tile_set.cells, tile_set.tiles, _row(tile_set, soon, 0, 0), soon)
+                batch.places[n] = place_of(tile_set.tiles[tile].x, tile_set.tiles[tile].y)
+                row = _row(tile_set, tile, source, plane)
+                _copy_inside(tile_set.cells, tile_set.tiles, tile, row, batch.leaves, n)
+                tile_set.flags[tile] |= PUBLISHED << source
+            roots[plane], count = graft(heap, roots[plane], batch, count)
         for n in range(count):
-            tile, soon = changed[unsigned(left - 1 - n)], changed[unsigned(max(left - 9 - n, 0))]
-            _prefetch_tile(field.cells, field.tiles, soon, soon)
-            scion.places[n] = place_of(field.tiles[tile].x, field.tiles[tile].y)
-            _copy_inside(field.cells, field.tiles, tile, source, scion.leaves, n)
-        root, count = graft(heap, root, scion, count)
-        for n in range(count):
-            _note_published(field, changed[unsigned(left - 1 - n)], scion.ids[n])
-            field.flags[changed[unsigned(left - 1 - n)]] &= ~(CHANGED << source)
+            _note_published(tile_set, changed[unsigned(left - 1 - n)])
+            tile_set.flags[changed[unsigned(left - 1 - n)]] &= ~(CHANGED << source)
         lengths[CHANGED_LISTS + source] -= count
-        fuel -= count
-    return root, 0
+        fuel -= count * len(roots)
+    return 0

@@ -1,19 +1,24 @@
-"""Which stepper is ahead, from their measured progress.
+"""The usual choice of stepper: whichever is ahead, from their measured progress.
 
 Tiles are predictable: their cost a generation changes slowly. HashLife is somewhat slower while it
 learns, and may then be faster without limit. So HashLife runs on credit, in seconds. A jump pays
 its own time and earns what tiles would have taken, and tiles take over when the credit is gone.
-While they run, a share of their time is put by, and HashLife is tried again when that reaches a
-stake, which doubles with each failure.
+While they run, a share of their time is put by, and HashLife is tried again when that reaches the
+price of a trial, which doubles with each failure.
 """
 
-from life_engine.stepping.tile_cost import TileCost
-from life_engine.store.store import Root
+from enum import Enum, auto
 
-# Seconds for each distinct leaf: the first stake at a stride of 1, and the most given on trust.
-_STAKE, _TRUST = 24e-6, 30e-6
-_LEAST_STAKE, _LEAST_TRUST = 300e-6, 1e-3
-_TRUSTED_SHARE = 0.2
+from life_engine.stepping.policy import Choice, Method, Place, Policy, Task
+from life_engine.stepping.tile_cost import TileCost
+from life_engine.store.planes import ids_of
+
+# Seconds for each distinct leaf: the first price at a stride of 1, and the largest head start.
+_PRICE, _HEAD_START = 24e-6, 30e-6
+_LEAST_PRICE, _LEAST_HEAD_START = 300e-6, 1e-3
+_HEAD_START_SHARE = 0.2
+# With small leaves, HashLife has so many times as much to learn about the same cells.
+_SMALL_LEAVES_FACTOR = 8
 # HashLife may save this share of its time, up to so many seconds, to outlast a collection.
 _RESERVE_SHARE, _LARGEST_RESERVE = 0.25, 1.0
 # Even a soup this small loses less on HashLife than a change of stepper costs.
@@ -28,123 +33,141 @@ _SETUPS_BEFORE_A_LOOK = 10
 _FIRST_JUMP_PASSES = 64
 
 
-class Odds:
-    """The account for one line of descent, stepped `count` generations a call at this stride."""
+class State(Enum):
+    ON_CREDIT = auto()  # HashLife runs while its credit lasts
+    LOOKING = auto()  # tiles run just long enough to be measured
+    SAVING_UP = auto()  # tiles run until they have put by the price of a trial
+    NO_ROOM_FOR_TILES = auto()  # HashLife runs, however slow
 
-    def __init__(self, count: int, stride: int) -> None:
-        self.jumping = True
-        self._tiles, self._tiles_ruled_out = TileCost(count, stride), False
-        self._credit = self._trust = self._stake = 0.0
-        # A short stride means short steps or a dear rule, where HashLife has less to gain.
-        self._leaf_stake = _STAKE / stride
+
+class Odds(Choice):
+    """The account for one line of descent."""
+
+    def __init__(self, task: Task) -> None:
+        # With many states, tiles are cheap to start and HashLife is not.
+        self._enter(State.ON_CREDIT if task.rule.states == 2 else State.SAVING_UP)
+        self._tiles, self._task = TileCost(task), task
+        self._credit = self._head_start = self._price = 0.0
+        self._learning = 1 if task.rule.states == 2 else _SMALL_LEAVES_FACTOR
         self._jump_time = self._earned = self._next_guess = 0.0
-        self._first_log2 = (_FIRST_JUMP_PASSES * stride).bit_length() - 1
         self._won = 0  # generations in the jumps that beat tiles, since tiles last ran
-        self._jump_to_beat = (0, 0.0)  # generations and seconds, during a look at tiles
+        self._jump_to_beat = (0, 0.0)  # generations and seconds, while LOOKING
+
+    def _enter(self, state: State) -> None:
+        on_tiles = state in (State.LOOKING, State.SAVING_UP)
+        self.state, self.method = state, Method.TILES if on_tiles else Method.HASHLIFE
 
     @property
     def jump_log2(self) -> int:
         """Jumps double while they win, so the pattern cannot outgrow the guess by much."""
-        return max(self._won.bit_length(), self._first_log2)
+        first = (_FIRST_JUMP_PASSES * self._task.stride).bit_length() - 1
+        return max(self._won.bit_length(), first)
 
     @property
-    def jump_is_due(self) -> bool:
-        return self._credit >= self._stake
+    def tiles_should_pause(self) -> bool:
+        return self._credit >= max(self._price, _LEAST_PRICE * (self.state is State.SAVING_UP))
 
-    def is_hopeless(self, root: Root, remaining: int, generations: int, seconds: float) -> bool:
-        """Whether to call off a jump of so many generations from `root`, unfinished after so long.
+    def still_jumping(self, start: Place, generations: int, seconds: float) -> None:
+        """Its progress is no guide, since HashLife does the dearest part first."""
+        self._give_way_if_behind(start, _CLEAR_LEAD * generations, seconds)
 
-        Its progress is no guide, since HashLife does the dearest part first.
-        """
-        return self._is_behind(root, remaining, _CLEAR_LEAD * generations, seconds)
-
-    def jumped(self, root: Root, remaining: int, generations: int, seconds: float) -> None:
-        """Note a finished jump, which led to `root`."""
+    def jumped(self, end: Place, generations: int, seconds: float) -> None:
         self._jump_time += seconds
-        if self._jump_time < _LEAST_STAKE or self._tiles_ruled_out or not root.id:
+        is_settled = self.state is State.NO_ROOM_FOR_TILES or not any(ids_of(end.planes))
+        if self._jump_time < _LEAST_PRICE or is_settled:
             self._won += generations
             return
-        if self._is_behind(root, remaining, generations, seconds):
-            self.called_off(seconds)
+        self._give_way_if_behind(end, generations, seconds)
+        if self.state is not State.ON_CREDIT:
             return
         if seconds > self._worth(generations) and self._jump_time > self._next_guess:
-            self._guess(root, remaining)  # It may only seem to lose, as the pattern has grown.
+            self._guess(end)  # It may only seem to lose, as the pattern has grown.
         saved = self._worth(generations) - seconds
         self._earned += saved + seconds
         self._won += generations * (saved > 0)
         reserve = min(_RESERVE_SHARE * self._jump_time, _LARGEST_RESERVE)
-        most = max(self._credit, self._stake, seconds, reserve)
+        most = max(self._credit, self._price, seconds, reserve)
         self._credit = max(min(self._credit + saved, most), 0)
         if self._is_worth_a_look(generations, seconds):
-            self._guess(root, remaining)
+            self._guess(end)
             if self._is_worth_a_look(generations, seconds):
-                self.jumping, self._jump_to_beat = False, (generations, seconds)
-
-    def called_off(self, seconds: float) -> None:
-        if self._tiles.seconds_measured:
-            self._stake = max(2 * self._stake, seconds)
-        self.jumping, self._credit = False, 0.0
+                self._jump_to_beat = (generations, seconds)
+                self._enter(State.LOOKING)
 
     def tiled(self, remaining: int, generations: int, seconds: float) -> None:
-        """Note a stretch on tiles."""
         self._won = 0
         self._tiles.measure(generations, seconds)
         # Far from the goal, even a long trial is cheap beside what tiles alone would take.
-        rest = self._worth(remaining) / (self._tiles.seconds_measured + _LEAST_STAKE)
+        rest = self._worth(remaining) / (self._tiles.seconds_measured + _LEAST_PRICE)
         self._credit += seconds * min(max(_SHARE_OF_THE_REST * rest, _LEAST_SHARE), 1)
 
-    def try_jumping(self, root: Root, remaining: int) -> None:
-        """Go back to HashLife from `root`, if the stake is still met now that its size is known."""
-        (generations, seconds), self._jump_to_beat = self._jump_to_beat, (0, 0.0)
-        if self._tiles.seconds_for(generations) < seconds:
+    def tiles_paused(self, place: Place) -> None:
+        """Go back to HashLife, if the price is still met now that the pattern's size is known."""
+        if not self.tiles_should_pause:
+            return
+        generations, seconds = self._jump_to_beat
+        if self.state is State.LOOKING and self._tiles.seconds_for(generations) < seconds:
             # The credit was earned against a wrong guess.
-            self._credit = min(self._credit, _TRUSTED_SHARE * self._worth(remaining))
-        if root.id:
-            self._tiles.calibrate(root)
-            self._raise_stake()
-        self.jumping = self.jump_is_due
+            self._credit = min(self._credit, _HEAD_START_SHARE * self._worth(place.remaining))
+        if any(ids_of(place.planes)):
+            self._tiles.calibrate(place.planes)
+            self._raise_price()
+        self._enter(State.ON_CREDIT if self.tiles_should_pause else State.SAVING_UP)
 
-    def rule_out_tiles(self) -> None:
-        self.jumping = self._tiles_ruled_out = True
+    def tiles_do_not_fit(self) -> None:
+        self._enter(State.NO_ROOM_FOR_TILES)
 
     def _worth(self, generations: int) -> float:
         """What a jump of so many generations earns."""
         return _HANDICAP * self._tiles.seconds_for(generations)
 
-    def _is_behind(self, root: Root, remaining: int, generations: int, seconds: float) -> bool:
-        if self._tiles_ruled_out or seconds <= self._credit + self._worth(generations):
-            return False
-        if self._tiles.survey.root == root.id:
-            return self._tiles.survey.fits_tiles
-        self._guess(root, remaining)
-        return not self.jumping or self._is_behind(root, remaining, generations, seconds)
+    def _give_way_if_behind(self, place: Place, generations: int, seconds: float) -> None:
+        def is_behind() -> bool:
+            allowed = self._credit + self._worth(generations)
+            return self.state is State.ON_CREDIT and seconds > allowed
+
+        if not is_behind():
+            return
+        if self._tiles.survey.ids != ids_of(place.planes):
+            self._guess(place)
+        if self.state is State.SAVING_UP or (is_behind() and self._tiles.survey.fits_tiles):
+            if self._tiles.seconds_measured:
+                self._price = max(2 * self._price, seconds)
+            self._credit = 0.0
+            self._enter(State.SAVING_UP)
 
     def _is_worth_a_look(self, generations: int, seconds: float) -> bool:
         """Whether to measure tiles, because the guess leaves doubt and a trial is cheap by now."""
         survey = self._tiles.survey
+        setup = survey.setup_seconds + _LEAST_HEAD_START
         return (
             not self._tiles.seconds_measured
-            and self._jump_time > _SETUPS_BEFORE_A_LOOK * (survey.setup_seconds + _LEAST_TRUST)
+            and self._jump_time > _SETUPS_BEFORE_A_LOOK * setup
             and self._worth(generations) < _CLEAR_LEAD * seconds
             and self._earned < _CLEAR_LEAD * self._jump_time
             and survey.fits_tiles
         )
 
-    def _guess(self, root: Root, remaining: int) -> None:
-        """Bring the guess for tiles up to date, and with it the stake and HashLife's trust."""
+    def _guess(self, place: Place) -> None:
+        """Bring the guess for tiles up to date, and with it the price and the head start."""
         is_first = not self._tiles.survey.leaves
-        self._tiles.guess(root)
+        self._tiles.guess(place.planes)
         self._next_guess, survey = 1.5 * self._jump_time, self._tiles.survey
-        self._raise_stake()
+        self._raise_price()
         if not survey.fits_tiles:
             self._credit += self._jump_time + 5 * survey.setup_seconds
         elif is_first and survey.is_soup and survey.leaves > _FEW_LEAVES:
-            self.jumping = False
+            self._enter(State.SAVING_UP)
         elif not self._tiles.seconds_measured:
-            most = _TRUST * max(survey.distinct, _FEW_LEAVES)
-            trust = min(_TRUSTED_SHARE * self._worth(remaining), most)
-            trust = max(trust + _LEAST_TRUST + survey.setup_seconds / 2, self._trust)
-            self._credit, self._trust = self._credit + trust - self._trust, trust
+            most = _HEAD_START * max(survey.distinct, _FEW_LEAVES)
+            start = min(_HEAD_START_SHARE * self._worth(place.remaining), most)
+            start = max(start + _LEAST_HEAD_START + survey.setup_seconds / 2, self._head_start)
+            self._credit, self._head_start = self._credit + start - self._head_start, start
 
-    def _raise_stake(self) -> None:
-        self._stake = max(self._stake, self._leaf_stake * self._tiles.survey.distinct, _LEAST_STAKE)
+    def _raise_price(self) -> None:
+        # A short stride means short steps or a dear rule, where HashLife has less to gain.
+        leaf_price = _PRICE * self._learning / self._task.stride
+        self._price = max(self._price, leaf_price * self._tiles.survey.distinct, _LEAST_PRICE)
+
+
+ADAPTIVE = Policy(Odds)

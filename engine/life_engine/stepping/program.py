@@ -1,14 +1,24 @@
-"""From a rule's tables to the data that `kernels.evolve` runs. Nothing here starts the compiler."""
+"""From a rule to the program that the steppers run. Only many states can start the compiler."""
 
 from functools import lru_cache
 
 import numpy as np
 
-from life_engine.kernels import evolve
-from life_engine.kernels.jit import Bytes, Ints
-from life_engine.rules import LIFE
-from life_engine.store.memory import reserve
+from life_engine.geometry import LEAF_LEVEL, LEAF_SIDE
+from life_engine.kernels import evolve, tile_states
+from life_engine.kernels.diagram import step_small_leaves
+from life_engine.kernels.heap import SMALL_LEAF_LEVEL
+from life_engine.kernels.jit import Bytes, Ints, address_of
+from life_engine.kernels.program import BOARD_WIDTH, FACTS, SCRATCH_ROWS, Program
+from life_engine.rules import LIFE, Family, Rule
+from life_engine.store.memory import new_record, reserve
+from life_engine.store.planes import planes_for
 
+# These families step tiles by circuits alone. The others walk a diagram, for some cells or all.
+_CIRCUITS = {
+    Family.GENERATIONS: tile_states.step_generations,
+    Family.HISTORY: tile_states.step_history,
+}
 _BLOCKS = np.arange(512)
 _CENTRE = _BLOCKS >> 4 & 1
 # The evaluators that count, each with the cells of the block that it adds up.
@@ -35,9 +45,8 @@ def _table_section(table: Bytes) -> Ints:
     return np.concatenate([run_places, [len(distinct)], quarter_places])
 
 
+@lru_cache(maxsize=64)
 def _sections(phases: tuple[bytes, ...]) -> tuple[int, list[Ints]]:
-    if phases == LIFE.phases:
-        return evolve.LIFE, []
     tables = [np.frombuffer(table, np.uint8) for table in (phases[0], phases[-1])]
     for kind, counted in _COUNTERS:
         even, odd = (_count_section(table, counted) for table in tables)
@@ -46,12 +55,48 @@ def _sections(phases: tuple[bytes, ...]) -> tuple[int, list[Ints]]:
     return evolve.TABLE, [_table_section(table) for table in tables]
 
 
-@lru_cache(maxsize=64)
-def program_for(phases: tuple[bytes, ...]) -> Ints:
-    """The program of a rule. It holds scratch space, so run it only under the store's lock."""
-    program = reserve((evolve.PROGRAM_WORDS,), np.int64)
-    program[0], sections = _sections(phases)
-    for parity, section in enumerate(sections):
-        start = evolve.SECTIONS_START + parity * evolve.SECTION_WORDS
-        program[start : start + len(section)] = section
-    return program
+def counts_neighbours(rule: Rule) -> bool:
+    """Whether a two-state rule's evaluator is a cheap one."""
+    return _sections(rule.phases)[0] != evolve.TABLE
+
+
+def walks_diagram(rule: Rule) -> bool:
+    """Whether tiles may have to step the rule a cell at a time."""
+    return rule.states > 2 and rule.family not in _CIRCUITS
+
+
+def tile_depth(rule: Rule) -> int:
+    return planes_for(rule.states) + walks_diagram(rule)
+
+
+def _words(rule: Rule) -> Ints:
+    words = reserve((evolve.PROGRAM_WORDS,), np.int64)
+    if rule.states == 2 and rule.phases == LIFE.phases:
+        words[0] = evolve.LIFE
+    elif rule.table:
+        words[0], sections = _sections(rule.phases)
+        for parity, section in enumerate(sections):
+            start = evolve.SECTIONS_START + parity * evolve.SECTION_WORDS
+            words[start : start + len(section)] = section
+    return words
+
+
+def new_program(rule: Rule, for_tiles: bool) -> Program:
+    """A program for tiles or for HashLife. Neither waits for what only the other needs."""
+    facts, diagram, offsets = new_record(FACTS), np.zeros(0, np.uint32), np.zeros(0, np.int64)
+    facts["planes"], facts["depth"] = planes_for(rule.states), tile_depth(rule)
+    facts["leaf_level"] = LEAF_LEVEL if rule.states == 2 else SMALL_LEAF_LEVEL
+    if rule.states > 2:
+        facts["last_state"], facts["neighbours"] = rule.states - 1, rule.neighbours
+        if for_tiles:
+            is_super = rule.family is Family.SUPER
+            walker = tile_states.step_super if is_super else tile_states.step_by_diagram
+            facts["step_tile"] = address_of(_CIRCUITS.get(rule.family, walker))
+        else:
+            facts["step_small_leaves"] = address_of(step_small_leaves)
+        if walks_diagram(rule) or not for_tiles:
+            facts["diagram_root"] = rule.diagram.root
+            diagram = np.require(rule.diagram.entries, np.uint32, ["C", "W"])
+            offsets = np.array([dy * BOARD_WIDTH + dx for dx, dy in rule.diagram.offsets], np.int64)
+    scratch = np.zeros((SCRATCH_ROWS * (rule.states > 2), LEAF_SIDE), np.uint32)
+    return Program(_words(rule), facts, diagram, offsets, scratch)

@@ -1,24 +1,22 @@
-"""Advancing a root with whichever stepper is ahead. The result never depends on the choice."""
+"""Advancing cells with whichever stepper a policy chooses."""
 
-import sys
 import threading
-import time
 import weakref
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from life_engine.errors import Cancelled
-from life_engine.kernels.evolve import TABLE
 from life_engine.kernels.tiles import MAX_STRIDE
 from life_engine.progress import report
 from life_engine.rules import Rule
 from life_engine.stepping.jumps import MAX_LOG2, Jumper
-from life_engine.stepping.odds import Odds
-from life_engine.stepping.program import program_for
-from life_engine.stepping.tile_field import TileField, TilesFull
+from life_engine.stepping.odds import ADAPTIVE
+from life_engine.stepping.policy import Choice, Method, Place, Policy, Task
+from life_engine.stepping.program import counts_neighbours
+from life_engine.stepping.tiler import Tiler, TilesFull
 from life_engine.store.budget import Rank, budget
-from life_engine.store.planes import Planes
-from life_engine.store.store import HeapFull, Root, release_something
+from life_engine.store.planes import Planes, ids_of
+from life_engine.store.store import HeapFull, release_something
 
 # A change of stride wakes every tile, so steps shorter than this use one that divides them.
 _SHORT_STEP = 128
@@ -27,18 +25,14 @@ _ROUND_NUMBER = 256
 # On a bounded grid, the state is compared with an earlier one this often, to skip whole cycles.
 _CYCLE_CHECK_GENERATIONS = 1024
 
-# Waiting for the processor or the lock says nothing about a stepper. Windows counts a thread's time
-# too coarsely to use.
-_clock = time.perf_counter if sys.platform == "win32" else time.thread_time
-
 
 class _CalledOff(Exception):
-    """A jump has fallen far behind the tiles."""
+    """The choice has changed during a jump."""
 
 
 def _stride_for(rule: Rule, count: int) -> int:
     # A table costs too much to spend on a margin, and a grid's border needs every generation.
-    if rule.grid or program_for(rule.phases)[0] == TABLE:
+    if rule.grid or rule.states > 2 or not counts_neighbours(rule):
         return 1
     if count >= _SHORT_STEP:
         return MAX_STRIDE
@@ -51,8 +45,8 @@ def _stride_for(rule: Rule, count: int) -> int:
 class Run:
     """One call of `advance`: how far it has come."""
 
-    def __init__(self, root: Root, rule: Rule, generation: int, count: int) -> None:
-        self.root, self.rule, self.count, self.remaining = root, rule, count, count
+    def __init__(self, planes: Planes, rule: Rule, generation: int, count: int) -> None:
+        self.planes, self.rule, self.count, self.remaining = planes, rule, count, count
         self.stride = _stride_for(rule, count)
         self.max_log2 = MAX_LOG2
         self._made_room = False
@@ -61,6 +55,10 @@ class Run:
     @property
     def generation(self) -> int:
         return self._end - self.remaining
+
+    @property
+    def place(self) -> Place:
+        return Place(self.planes, self.remaining or self.count)
 
     def report(self, further: int = 0) -> None:
         report((self.count - self.remaining + further) / self.count)
@@ -72,7 +70,7 @@ class Run:
         return first_time
 
 
-class _IdleTiles(weakref.WeakKeyDictionary["Stepper", TileField]):
+class _IdleTiles(weakref.WeakKeyDictionary["Stepper", Tiler]):
     """Each stepper's tiles between its calls. They are the first to go when memory is short."""
 
     def release(self) -> bool:
@@ -88,53 +86,50 @@ budget.add_holder(_idle_tiles.release, Rank.CACHE)
 class Stepper:
     """What one thread keeps between calls, so that playing on from a result starts warm."""
 
-    def __init__(self) -> None:
+    def __init__(self, policy: Policy = ADAPTIVE) -> None:
+        self.policy = policy
         self._jumper = Jumper()
-        self._odds = Odds(1, 1)
-        self._odds_are_for: tuple[int, Rule, int] | None = None
+        self._choice = Choice(Method.HASHLIFE)
+        self._choice_is_for: object = None
 
-    def advance(self, root: Root, rule: Rule, generation: int, count: int) -> Root:
-        if not (root.id and count):
-            return root
-        run = Run(root, rule, generation, count)
+    def advance(self, planes: Planes, rule: Rule, generation: int, count: int) -> Planes:
+        if not (count and any(ids := ids_of(planes))):
+            return planes
+        run = Run(planes, rule, generation, count)
         if rule.grid:
             self._advance_on_grid(run)
-            return run.root
+            return run.planes
         step_class = min(count, _SHORT_STEP)
-        if self._odds_are_for != (root.id, rule, step_class):
-            self._odds = Odds(count, run.stride)
-        odds = self._odds
-        while run.remaining and run.root.id:
-            if odds.jumping:
-                self.jump(run, odds)
-                continue
-            try:
-                self.tile(run, odds)
-            except TilesFull:
-                if not run.make_room_for_tiles():
-                    odds.rule_out_tiles()
-        self._odds_are_for = (run.root.id, rule, step_class)
-        return run.root
+        if self._choice_is_for != (ids, rule, step_class):
+            self._choice = self.policy.choose(Task(rule, count, run.stride))
+        while run.remaining and any(ids):
+            _METHODS[self._choice.method](self, run, self._choice)
+            ids = ids_of(run.planes)
+        self._choice_is_for = (ids, rule, step_class)
+        return run.planes
 
-    def jump(self, run: Run, odds: Odds) -> None:
-        """One HashLife jump, unless it proves hopeless or runs out of memory."""
+    def jump(self, run: Run, choice: Choice) -> None:
+        """One HashLife jump, unless it is called off or runs out of memory."""
         # Short jumps go first, while a growing pattern is still small.
-        log2 = min(odds.jump_log2, run.max_log2)
+        log2 = min(choice.jump_log2, run.max_log2)
         count = run.remaining & (2 << log2) - 1 or 1 << log2
         if count.bit_length() > 60 or log2 == run.max_log2 or len(run.rule.phases) > 1:
             count = min(count & -count, 1 << log2)
-        start = _clock()
+        self._jumper.prepare(run.rule)
+        clock, method = self.policy.clock, choice.method
+        start = clock()
 
         def watch(fraction: float) -> None:
-            if odds.is_hopeless(run.root, run.remaining, count, _clock() - start):
+            choice.still_jumping(run.place, count, clock() - start)
+            if choice.method is not method:
                 raise _CalledOff
             run.report(int(fraction * 2**30) * count >> 30)
 
         parity = run.generation % len(run.rule.phases)
         try:
-            run.root = self._jumper.jump(run.root, run.rule.phases, parity, count, watch)
+            run.planes = self._jumper.jump(run.planes, parity, count, watch)
         except _CalledOff:
-            odds.called_off(_clock() - start)
+            pass
         except HeapFull:
             run.max_log2 = (count.bit_length() - 1) // 2
             if count == 1:
@@ -142,86 +137,101 @@ class Stepper:
         else:
             run.max_log2 = min(run.max_log2 + 1, MAX_LOG2)
             run.remaining -= count
-            odds.jumped(run.root, run.remaining or run.count, count, _clock() - start)
+            choice.jumped(run.place, count, clock() - start)
             run.report()
 
     @contextmanager
-    def _on_tiles(self, run: Run) -> Iterator[TileField]:
-        """Inside the block, tiles hold the run's cells in place of its root."""
-        tiles = _idle_tiles.pop(self, None)
-        if not tiles or tiles.rule != run.rule:
-            tiles = TileField(run.rule)
-        tiles.load(run.root, run.generation, run.remaining % run.stride or run.stride)
-        _idle_tiles[self] = tiles
+    def _on_tiles(self, run: Run) -> Iterator[Tiler]:
+        """Inside the block, tiles hold the run's cells in place of its planes."""
+        tiler = _idle_tiles.pop(self, None)
+        if not tiler or tiler.rule != run.rule:
+            tiler = Tiler(run.rule)
+        tiler.load(run.planes, run.generation, run.remaining % run.stride or run.stride)
+        _idle_tiles[self] = tiler
         try:
-            yield tiles
+            yield tiler
         except TilesFull:
             _idle_tiles.pop(self, None)
-            run.root = tiles.publish()
+            run.planes = tiler.publish()
             raise
-        run.root = tiles.publish()
+        run.planes = tiler.publish()
 
-    def tile(self, run: Run, odds: Odds) -> None:
-        """Run on tiles to the end, or until a jump is due."""
+    def tile(self, run: Run, choice: Choice) -> None:
+        """Run on tiles to the end, or until the choice would think again."""
         # The first two passes wake every tile, so they say little about the pace.
-        warm, goal = run.remaining - 3 * run.stride, 0
-        with self._on_tiles(run) as tiles:
-            start = _clock()
-            while run.remaining > goal:
-                done = tiles.step(run.remaining - goal, run.stride)
-                run.remaining -= done
-                if done and run.remaining:
-                    odds.tiled(run.remaining, done, (now := _clock()) - start)
-                    start = now
-                    if not goal and run.remaining < warm and odds.jump_is_due:
-                        goal = (run.remaining - 1) // _ROUND_NUMBER * _ROUND_NUMBER
-                run.report()
+        warm, goal, clock = run.remaining - 3 * run.stride, 0, self.policy.clock
+        try:
+            with self._on_tiles(run) as tiler:
+                start = clock()
+                while run.remaining > goal:
+                    done = tiler.step(run.remaining - goal, run.stride)
+                    run.remaining -= done
+                    if done and run.remaining:
+                        choice.tiled(run.remaining, done, (now := clock()) - start)
+                        start = now
+                        if not goal and run.remaining < warm and choice.tiles_should_pause:
+                            unit = _ROUND_NUMBER // MAX_STRIDE * run.stride
+                            goal = (run.remaining - 1) // unit * unit
+                    run.report()
+        except TilesFull:
+            if not run.make_room_for_tiles():
+                choice.tiles_do_not_fit()
+            return
         if not run.remaining:
             # Every call ends by publishing, so that counts in the pace of the next.
-            odds.tiled(0, done, _clock() - start)
-        if odds.jump_is_due:
-            odds.try_jumping(run.root, run.remaining or run.count)
+            choice.tiled(0, done, clock() - start)
+        choice.tiles_paused(run.place)
 
     def tile_for(self, run: Run, generations: int) -> None:
         goal = run.remaining - generations
-        with self._on_tiles(run) as tiles:
+        with self._on_tiles(run) as tiler:
             while run.remaining > goal:
-                run.remaining -= tiles.step(run.remaining - goal, run.stride)
+                run.remaining -= tiler.step(run.remaining - goal, run.stride)
                 run.report()
 
     def _advance_on_grid(self, run: Run) -> None:
         """Tiles only, with Brent's search for a cycle."""
-        landmark, since_landmark, patience = run.root, 0, _CYCLE_CHECK_GENERATIONS
+        landmark, since_landmark, patience = run.planes, 0, _CYCLE_CHECK_GENERATIONS
         while run.remaining:
             try:
                 self.tile_for(run, min(run.remaining, _CYCLE_CHECK_GENERATIONS))
             except TilesFull:
                 if not run.make_room_for_tiles():
                     raise budget.exceeded("stepping this grid") from None
-                landmark, since_landmark = run.root, 0
+                landmark, since_landmark = run.planes, 0
                 continue
             since_landmark += _CYCLE_CHECK_GENERATIONS
-            if run.root.id == landmark.id:
+            if ids_of(run.planes) == ids_of(landmark):
                 run.remaining %= since_landmark
             elif since_landmark >= patience:
-                landmark, since_landmark, patience = run.root, 0, 2 * patience
+                landmark, since_landmark, patience = run.planes, 0, 2 * patience
+
+
+_METHODS = {Method.HASHLIFE: Stepper.jump, Method.TILES: Stepper.tile}
 
 
 class _PerThread(threading.local):
     idle: Stepper | None = None
 
 
-_per_thread = _PerThread()
+_per_thread, _policy = _PerThread(), ADAPTIVE
+
+
+def use_policy(policy: Policy) -> None:
+    """Have every thread's `advance` follow this policy."""
+    global _policy
+    _policy = policy
 
 
 def advance(planes: Planes, rule: Rule, generation: int, count: int) -> Planes:
-    [root] = planes
     # A stepper is kept only if it stopped at a place of its own choosing, which Ctrl+C does not.
-    stepper, _per_thread.idle = _per_thread.idle or Stepper(), None
+    stepper, _per_thread.idle = _per_thread.idle, None
+    if not stepper or stepper.policy is not _policy:
+        stepper = Stepper(_policy)
     try:
-        root = stepper.advance(root, rule, generation, count)
+        planes = stepper.advance(planes, rule, generation, count)
     except Cancelled:
         _per_thread.idle = stepper
         raise
     _per_thread.idle = stepper
-    return (root,)
+    return planes

@@ -1,11 +1,13 @@
 """New roots from old ones. Coordinates here are the tree's."""
 
+from collections.abc import Callable, Sequence
+
 import numpy as np
 
 from life_engine.geometry import FIELD_LEVEL, FIELD_SIDE, LEAF_SIDE
 from life_engine.kernels import rewrite
 from life_engine.kernels.heap import Heap
-from life_engine.kernels.jit import Ids, unchecked
+from life_engine.kernels.jit import Ids, address_of, unchecked
 from life_engine.kernels.rewrite import Edit
 from life_engine.store.budget import budget
 from life_engine.store.memory import new_record
@@ -24,8 +26,8 @@ class _Rewriter:
             children=np.zeros((FIELD_LEVEL + 1, 4), np.uint32),
             children_done=np.zeros(FIELD_LEVEL + 1, np.uint32),
             memo=np.zeros((_FIRST_MEMO_ROWS, _MEMO_ROW_WORDS), np.uint32),
-            leaf=np.empty((1 + rewrite.CONVERT_ROOM, LEAF_SIDE), np.uint32),
-            leaf_id=np.empty(1, np.uint32),
+            leaf=np.empty((rewrite.CONVERT_ROOM, LEAF_SIDE), np.uint32),
+            leaf_id=np.empty(rewrite.CONVERT_ROOM, np.uint32),
             state=new_record(rewrite.REWRITE_STATE),
         )
         job.keys[FIELD_LEVEL] = key
@@ -49,6 +51,12 @@ class _Rewriter:
 
 def combine(operation: int, first: Root, second: Root) -> Root:
     return store.write(_Rewriter(Edit(operation), (first.id, second.id, 0, 0)))
+
+
+def convert(kernel: Callable[..., int], plane: int, roots: Sequence[Root]) -> Root:
+    """Put each square of the leaves' level, from up to four trees, through a kernel."""
+    a, b, c, d, *_ = *(root.id for root in roots), 0, 0, 0
+    return store.write(_Rewriter(Edit(rewrite.CONVERT, address_of(kernel), plane), (a, b, c, d)))
 
 
 def shift(root: Root, dx: int, dy: int) -> Root:

@@ -140,6 +140,10 @@ class Store:
         heap.state["entry_limit"] = int(len(heap.table) * (FULL_LOAD + 0.2 * spare))
         heap.state["chunk_limit"] = _chunk_limit(heap) + SPARE_CHUNKS * spare
 
+    def admit_small_leaves(self) -> None:
+        with self._turnstile, self._lock:
+            self.heap.state["kinds"] = layout.KINDS
+
     def spare_bytes(self) -> int:
         return budget.spare(int(self.heap.state["chunks_touched"]) * CHUNK_BYTES)
 

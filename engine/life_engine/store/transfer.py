@@ -85,9 +85,9 @@ def export_tree(root: Root) -> FlatTree:
     return FlatTree(leaf_rows(ids), layers[::-1])
 
 
-def new_scion() -> by_place.Scion:
+def new_graft_batch() -> by_place.GraftBatch:
     rows = (by_place.DEPTH + 1) * GRAFT_BATCH
-    return by_place.Scion(
+    return by_place.GraftBatch(
         leaves=np.empty((GRAFT_BATCH, LEAF_SIDE), np.uint32),
         places=np.empty(GRAFT_BATCH, np.int64),
         ids=np.empty(GRAFT_BATCH, np.uint32),
@@ -100,11 +100,11 @@ def new_scion() -> by_place.Scion:
 class _Grafter:
     def __init__(self, root: Root, places: Ints, rows: Rows) -> None:
         self._root, self._places, self._rows = root.id, places, rows
-        self._scion = new_scion()
+        self._batch = new_graft_batch()
 
     def resume(self, heap: Heap) -> int:
         places, rows = self._places[:ROWS_A_SLICE], self._rows[:ROWS_A_SLICE]
-        self._root, done = by_place.graft_rows(heap, self._root, self._scion, places, rows)
+        self._root, done = by_place.graft_rows(heap, self._root, self._batch, places, rows)
         self._places, self._rows = self._places[done:], self._rows[done:]
         if done < len(places):
             return NO_ROOM

@@ -1,0 +1,77 @@
+"""Who decides which stepper runs. Results never depend on it."""
+
+import sys
+import time
+from collections.abc import Callable
+from enum import Enum, auto
+from typing import NamedTuple
+
+from life_engine.rules import Rule
+from life_engine.stepping.jumps import MAX_LOG2
+from life_engine.store.planes import Planes
+
+
+class Method(Enum):
+    HASHLIFE = auto()
+    TILES = auto()
+
+
+class Task(NamedTuple):
+    """A line of descent that is stepped `count` generations a call, on tiles at this stride."""
+
+    rule: Rule
+    count: int
+    stride: int
+
+
+class Place(NamedTuple):
+    """Where a run has got to. At its end, `remaining` is that of the next call, should one come."""
+
+    planes: Planes
+    remaining: int
+
+
+class Choice:
+    """The stepper tells it what happens, and follows `method`. This one never changes its mind."""
+
+    def __init__(self, method: Method) -> None:
+        self.method = method
+
+    @property
+    def jump_log2(self) -> int:
+        """The next jump is shorter than twice 2^jump_log2 generations."""
+        return MAX_LOG2
+
+    @property
+    def tiles_should_pause(self) -> bool:
+        """Whether to publish soon, so that `tiles_paused` can think again."""
+        return False
+
+    def still_jumping(self, start: Place, generations: int, seconds: float) -> None:
+        """A jump is unfinished after so long. If `method` changes, it is called off."""
+
+    def jumped(self, end: Place, generations: int, seconds: float) -> None:
+        pass
+
+    def tiled(self, remaining: int, generations: int, seconds: float) -> None:
+        pass
+
+    def tiles_paused(self, place: Place) -> None:
+        pass
+
+    def tiles_do_not_fit(self) -> None:
+        self.method = Method.HASHLIFE
+
+
+# Waiting for the processor or the lock says nothing about a stepper. Windows counts a thread's time
+# too coarsely to use.
+_CLOCK = time.perf_counter if sys.platform == "win32" else time.thread_time
+
+
+class Policy(NamedTuple):
+    choose: Callable[[Task], Choice]
+    clock: Callable[[], float] = _CLOCK
+
+
+def always(method: Method) -> Policy:
+    return Policy(lambda task: Choice(method))

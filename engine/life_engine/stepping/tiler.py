@@ -1,0 +1,162 @@
+"""The tile stepper's driver: from trees to tiles, on in time, and back to trees."""
+
+from collections.abc import Callable
+from typing import cast
+
+import numpy as np
+
+from life_engine.geometry import FIELD_SIDE, LEAF_SIDE, to_tree
+from life_engine.kernels import tile_tree, tiles
+from life_engine.kernels.heap import Heap
+from life_engine.kernels.jit import Bytes, Ids, Rows, unchecked
+from life_engine.kernels.tile_tree import TILES, Tiles, TileSet
+from life_engine.progress import report
+from life_engine.rules import Rule
+from life_engine.stepping.program import new_program, tile_depth, walks_diagram
+from life_engine.store import transfer
+from life_engine.store.budget import budget
+from life_engine.store.memory import new_record, reserve
+from life_engine.store.planes import Planes, ids_of, planes_for
+from life_engine.store.store import EMPTY, Root, store
+
+_FIRST_SLICE_TILES, _TILES_A_SLICE = 3000, 16_384
+# A tile that walks a diagram for every cell takes as long as so many others.
+_WALKING_COST = 16
+_MAX_PASSES = 1 << 60
+
+
+class TilesFull(Exception):
+    """The tiles need more than the budget has left."""
+
+
+def _tile_bytes(depth: int) -> int:
+    """Its record, two buffers, flags, a branch and four list entries."""
+    return tile_tree.TILE.itemsize + 2 * depth * 4 * LEAF_SIDE + 1 + 20 + 16
+
+
+def most_leaves(depth: int) -> int:
+    """The largest pattern that is ever unpacked into tiles."""
+    return budget.shares.heap_and_loans // 4 // _tile_bytes(depth)
+
+
+class Tiler:
+    """Tiles under one rule, and for each of their two buffers the planes last published from it."""
+
+    def __init__(self, rule: Rule) -> None:
+        self.rule, self._depth = rule, tile_depth(rule)
+        nothing = (EMPTY,) * planes_for(rule.states)
+        self._published, self._batch = [nothing, nothing], transfer.new_graft_batch()
+        self._latest: Planes | None = nothing  # the current generation, if it has been published
+        self._stride, self._fuel = 1, _FIRST_SLICE_TILES
+        self._tile_cost = _WALKING_COST if walks_diagram(rule) else 1
+        state = new_record(tile_tree.TILE_SET_STATE)
+        state["stride"], state["grid"] = 1, (0, 0, FIELD_SIDE, FIELD_SIDE)
+        joins = []
+        if rule.grid:
+            x, y, width, height = rule.grid.rect
+            state["grid"] = (*to_tree(x, y), width, height)
+            joins = [
+                (*to_tree(*join[:2]), *join[2:4], *to_tree(*join[4:6]), *join[6:])
+                for join in rule.grid.joins
+            ]
+        joins_array, program = np.array(joins, np.int64).reshape(-1, 8), new_program(rule, True)
+        self.tile_set = TileSet(*self._reserve(tiles.SPARE_TILES), joins_array, program, state)
+
+    def _reserve(self, needed: int) -> tuple[Tiles, Rows, Bytes, Rows, Rows]:
+        sizes, each = (3 * needed, 2 * needed, needed * 5 // 4), _tile_bytes(self._depth)
+        capacity = next((size for size in sizes if store.lend(self, size * each)), 0)
+        if not capacity:
+            raise TilesFull
+        return (
+            reserve((capacity,), tile_tree.TILE),
+            reserve((2 * self._depth * capacity, LEAF_SIDE), np.uint32),
+            np.zeros(capacity, np.uint8),
+            reserve((capacity + tiles.SPARE_BRANCHES, 5), np.uint32),
+            reserve((4, capacity), np.uint32),
+        )
+
+    def _make_room(self, least_tiles: int = 0) -> None:
+        """Grow the arrays if a kernel has filled them, or if they cannot hold so many tiles."""
+        old = self.tile_set
+        live_tiles, live_branches = old.state["live"].tolist()
+        needed = max(max(live_tiles, least_tiles) + tiles.SPARE_TILES, live_branches)
+        if needed < len(old.tiles):
+            return
+        arrays = self._reserve(needed)
+        for larger, array in zip(arrays, cast(tuple[Bytes, ...], old), strict=False):
+            larger[tuple(map(slice, array.shape))] = array
+        self.tile_set = TileSet(*arrays, old.joins, old.program, old.state)
+
+    def _in_slices(self, work: Callable[[int, int], int], start: int, end: int) -> None:
+        while (start := work(start, min(start + _TILES_A_SLICE, end))) < end:
+            self._make_room()
+            report()
+
+    def load(self, planes: Planes, generation: int, stride: int) -> None:
+        """Make the tiles hold these cells, changing only what differs. An error spoils them."""
+        state, published = self.tile_set.state, self._latest or self.publish()
+        self._fuel = _FIRST_SLICE_TILES
+        self._set_stride(stride)
+        if len(self.rule.phases) > 1 and state["parity"] != generation % 2:
+            state["parity"] = generation % 2
+            self._wake_all()
+        for plane, root in enumerate(planes):
+            if root.id != published[plane].id:
+                self._load_plane(plane, root, published[plane])
+        self._latest = self._published[state["source"]] = planes
+
+    def _load_plane(self, plane: int, root: Root, published: Root) -> None:
+        listed = transfer.list_leaves(root, published, most_leaves(self._depth))
+        if listed is None:
+            raise TilesFull
+        places, ids = listed
+
+        def put(start: int, end: int) -> int:
+            part = places[start:end], ids[start:end]
+            return start + tiles.put_leaves(self.tile_set, store.heap, plane, *part)
+
+        self._make_room(len(ids))
+        self._in_slices(put, 0, len(ids))
+
+    def _set_stride(self, stride: int) -> None:
+        if stride != self._stride:
+            # No stride is in force until all are awake, so a cancelled change is made again.
+            self._stride, self.tile_set.state["stride"] = 0, stride
+            self._wake_all()
+            self._stride = stride
+
+    def _wake_all(self) -> None:
+        end = int(self.tile_set.state["issued"][TILES]) + 1
+        self._in_slices(lambda start, stop: tiles.wake_tiles(self.tile_set, start, stop), 1, end)
+
+    def step(self, generations: int, stride: int) -> int:
+        """A slice of work toward so many generations. Returns those it finished, maybe none."""
+        # Any odd generations go first, which leaves round numbers for jumps.
+        passes, odd = divmod(generations, stride)
+        if odd:
+            passes, stride = 1, odd
+        self._set_stride(stride)
+        self._make_room()
+        self._latest, fuel = None, self._fuel
+        self._fuel = min(fuel + fuel // 8, _TILES_A_SLICE)
+        passes, fuel = min(passes, _MAX_PASSES), -(-fuel // self._tile_cost)
+        return stride * unchecked(tiles.run_passes)(self.tile_set, passes, fuel)
+
+    def publish(self) -> Planes:
+        """The current generation: the changed tiles, grafted into their buffer's last planes."""
+        store.write(self)
+        self._latest = self._published[self.tile_set.state["source"]]
+        return self._latest
+
+    def resume(self, heap: Heap) -> int:
+        source, entries = self.tile_set.state["source"], heap.state["entries"]
+        roots = np.array(ids_of(self._published[source]), np.uint32)
+        outcome = unchecked(tiles.publish)(
+            self.tile_set, heap, roots, self._batch, transfer.ROWS_A_SLICE
+        )
+        self._published[source] = tuple(map(Root, roots.tolist()))
+        store.short_lived_entries += heap.state["entries"] - entries
+        return outcome
+
+    def roots(self) -> Ids:
+        return np.zeros(0, np.uint32)
