@@ -1,0 +1,5 @@
+"""Build."""
+
+from life_viewer.editor.actions.action import Area
+
+AREA = Area("Build", [])

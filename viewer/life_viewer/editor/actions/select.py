@@ -1,0 +1,5 @@
+"""Selection."""
+
+from life_viewer.editor.actions.action import Area
+
+AREA = Area("Selection", [])
