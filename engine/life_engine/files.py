@@ -2,30 +2,36 @@
 
 import gzip
 import io
-import operator
 import os
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, nullcontext
-from functools import reduce
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from pathlib import Path
-from typing import IO, NamedTuple
+from typing import IO, NamedTuple, Self
 
 from life_engine.atomic import replacing
-from life_engine.errors import PatternError
+from life_engine.errors import MemoryBudgetError, PatternError
 from life_engine.formats import lif, macrocell_writing, plaintext, rle
 from life_engine.formats.allowance import Allowance, TooLarge
 from life_engine.formats.document import Document, Source
+from life_engine.formats.notes import Notes
 from life_engine.formats.reading import read_document
+from life_engine.formats.surroundings import mentioned_rule
+from life_engine.formats.symbols import state_refusal
+from life_engine.formats.unpacking import Zip
 from life_engine.geometry import FIELD_SIDE, Rect, to_tree
 from life_engine.pattern import Pattern, checked_rect
 from life_engine.progress import portion
-from life_engine.rules import LIFE, Rule
+from life_engine.rules import LIFE, Rule, spelled_rule
 from life_engine.store import memory_usage
+from life_engine.store.assembly import Assembler
+from life_engine.store.store import store
 
 # Level 4 packs pattern text nearly as well as the usual 6, in a fraction of the time.
 _GZIP_LEVEL = 4
 _EASY_FOR_RLE = 10**7
-_UNLIMITED = 1 << 62
+
+# Opens a file for a document, and gives its stream and size.
+_Opener = Callable[[Document], AbstractContextManager[tuple[IO[bytes], int]]]
 
 
 class Loaded(NamedTuple):
@@ -42,6 +48,16 @@ class Loaded(NamedTuple):
     lossy: bool
     names_rule: bool = False
     frame: Rect | None = None
+
+
+class Description(NamedTuple):
+    """What a file says of itself. `rule` is as the file spells it, unchecked, or empty."""
+
+    format: str
+    name: str
+    author: str
+    comments: tuple[str, ...]
+    rule: str
 
 
 class SaveFormat(NamedTuple):
@@ -75,10 +91,42 @@ def load(path: str | os.PathLike[str]) -> Pattern:
 
 def read(source: str | os.PathLike[str] | bytes) -> Loaded:
     """Load a file, given its path or its contents, and say what was found in it."""
-    if isinstance(source, bytes):
-        return _read_stream(io.BufferedReader(io.BytesIO(source)), len(source))
-    with _naming(source), Path(source).open("rb") as stream:
-        return _read_stream(stream, os.fstat(stream.fileno()).st_size if stream.seekable() else 0)
+    with nullcontext() if isinstance(source, bytes) else _naming(source):
+        return _load(lambda _: _opened(source), _folders(source))
+
+
+def describe(source: str | os.PathLike[str] | bytes) -> Description:
+    """A file's notes and rule, without reading its cells or looking for the rule."""
+    with nullcontext() if isinstance(source, bytes) else _naming(source):
+        return _describe(lambda _: _opened(source))
+
+
+class Archive:
+    """An open zip of patterns, which are read with the rule files in it. Use it in a `with`."""
+
+    def __init__(self, path: str | os.PathLike[str]) -> None:
+        self._path = path
+        with _naming(path), ExitStack() as stack:
+            self._zip = Zip(stack.enter_context(_opened(path))[0])
+            self._open_files = stack.pop_all()
+        self.names = tuple(self._zip.patterns)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._open_files.close()
+
+    def read(self, name: str) -> Loaded:
+        with _naming(self._path), _naming(name):
+            return _load(self._opener(name), _folders(self._path))
+
+    def describe(self, name: str) -> Description:
+        with _naming(self._path), _naming(name):
+            return _describe(self._opener(name))
+
+    def _opener(self, name: str) -> _Opener:
+        return lambda document: nullcontext(self._zip.open(name, document))
 
 
 def save(pattern: Pattern, path: str | os.PathLike[str], format: str | None = None) -> None:
@@ -141,24 +189,87 @@ def _naming(path: str | os.PathLike[str]) -> Iterator[None]:
             raise PatternError("not a valid file name")
         yield
     except PatternError as error:
-        raise PatternError(f"{shown}: {error}") from None
+        raise type(error)(f"{shown}: {error}") from None
     except OSError as error:
         raise PatternError(f"{shown}: {error.strerror or error}") from error
 
 
-def _file_bytes() -> int:
-    """The most that one file may take in memory."""
-    return memory_usage()[1]
+class _DoesNotFit(TooLarge, MemoryBudgetError):
+    """A file's cells are more than the memory budget has room for."""
 
 
-def _read_stream(stream: IO[bytes], size: int) -> Loaded:
-    with portion(0, 0.85):
-        document = read_document(stream, size, Allowance(_file_bytes()))
-    with portion(0.85, 1):
-        pattern = _pattern_of(document)
+def _allowance() -> Allowance:
+    return Allowance(memory_usage()[1])
+
+
+def _folders(source: str | os.PathLike[str] | bytes) -> list[Path]:
+    return [] if isinstance(source, bytes) else [Path(source).parent]
+
+
+@contextmanager
+def _opened(source: str | os.PathLike[str] | bytes) -> Iterator[tuple[IO[bytes], int]]:
+    """A stream, and its size if that is known."""
+    if isinstance(source, bytes):
+        yield io.BufferedReader(io.BytesIO(source)), len(source)
+        return
+    # Windows would say only that permission is denied.
+    if Path(source).is_dir():
+        raise PatternError("this is a folder (a directory), not a pattern file")
+    with Path(source).open("rb") as stream:
+        yield stream, os.fstat(stream.fileno()).st_size if stream.seekable() else 0
+
+
+def _describe(opener: _Opener) -> Description:
+    document = Document(_allowance(), None)
+    with opener(document) as (stream, size):
+        read_document(stream, size, document)
+    name, author, comments = document.notes.name, document.notes.author, document.notes.comments
+    return Description(document.format, name, author, tuple(comments), document.spelling)
+
+
+def _load(opener: _Opener, folders: list[Path]) -> Loaded:
+    assembler = Assembler()
+    document = Document(_allowance(), assembler, folders)
+    with opener(document) as (stream, size), store.holding(assembler):
+        try:
+            read_document(stream, size, document)
+        except MemoryBudgetError as error:
+            raise _DoesNotFit(f"too large: {error}") from None
+        rule = _rule_of(document)
+    with portion(1, 1):
+        pattern = _pattern_of([Pattern((root,)) for root in assembler.planes], rule, document)
     frame = document.frame if document.frame and _holds(document.frame, pattern) else None
     notices = tuple(document.notices)
     return Loaded(pattern, document.format, notices, document.lossy, document.names_rule, frame)
+
+
+def _rule_of(document: Document) -> Rule:
+    rule = document.find_rule()
+    if document.highest_state >= rule.states:
+        raise PatternError(state_refusal(document.highest_state, rule.states))
+    mentioned = "" if document.spelling else mentioned_rule(document.notes.comments)
+    if document.has_prose and mentioned and spelled_rule(mentioned) not in (None, rule):
+        document.tell(
+            f"The text mentions {mentioned}, but the pattern has no rule; it runs as Life."
+        )
+    for rule_file in document.rule_files:
+        if rule_file.split(maxsplit=2)[:2] != rule.source.split(maxsplit=2)[:2]:
+            for line in rule_file.splitlines():  # it is not this rule's, but nothing is to be lost
+                document.notes.add_comment(line)
+    return rule
+
+
+def _pattern_of(planes: list[Pattern], rule: Rule, document: Document) -> Pattern:
+    pattern = Pattern.from_planes(planes, rule)
+    if rule.grid:
+        whole = Pattern.from_planes(planes, rule.unbounded())
+        if outside := whole.occupied().population - pattern.occupied().population:
+            cells = "cell was" if outside == 1 else "cells were"
+            document.lose(f"{outside:,} {cells} outside the bounded grid, and dropped.")
+    notes = document.notes
+    return pattern.with_generation(document.generation).with_notes(
+        name=notes.name, author=notes.author, comments=tuple(notes.comments)
+    )
 
 
 def _holds(frame: Rect, pattern: Pattern) -> bool:
@@ -167,20 +278,6 @@ def _holds(frame: Rect, pattern: Pattern) -> bool:
     x, y, width, height = pattern.bounds
     right, bottom = (x - frame.x) % FIELD_SIDE + width, (y - frame.y) % FIELD_SIDE + height
     return right <= frame.width and bottom <= frame.height
-
-
-def _pattern_of(document: Document) -> Pattern:
-    rule = document.rule.unbounded()
-    parts = [Pattern.from_tree(tree, rule) for tree in document.trees] or [Pattern(rule=rule)]
-    pattern = whole = reduce(operator.or_, parts)
-    if document.rule.grid:
-        pattern = whole.with_rule(document.rule)
-        if outside := whole.population - pattern.population:
-            cells = "cell was" if outside == 1 else "cells were"
-            document.lose(f"{outside:,} {cells} outside the bounded grid, and dropped.")
-    return pattern.with_generation(document.generation).with_notes(
-        name=document.name, author=document.author, comments=tuple(document.comments)
-    )
 
 
 def _check_rule(format: SaveFormat, rule: Rule) -> None:
@@ -196,44 +293,41 @@ def _written(
         raise PatternError(f"cannot write {format!r}; the formats are {', '.join(SAVE_FORMATS)}")
     chosen = SAVE_FORMATS[format]
     _check_rule(chosen, pattern.rule)
-    # Macrocell has no limit, so that there is always a way to save.
     by_rows = format != "macrocell"
-    memory = _file_bytes() if by_rows else _UNLIMITED
-    if max_bytes is None:
-        max_bytes = memory // 2  # which leaves room to read it back
+    allowance = _allowance()
+    if max_bytes is None:  # what can be read back
+        max_bytes = allowance.total_bytes // 2 if by_rows else allowance.macrocell_bytes
     with portion(0, 0):
-        source = _source(pattern, by_rows, frame)
+        source = _source(pattern, by_rows, frame, allowance)
     size = 0
     try:
-        for chunk in chosen.write(source, max_bytes, Allowance(memory)):
+        for chunk in chosen.write(source, max_bytes, allowance):
             size += len(chunk)
             if size > max_bytes:
                 raise TooLarge
             yield chunk
     except TooLarge:
-        fits_rle = not chosen.whole and pattern.population <= _EASY_FOR_RLE
-        advice = "RLE (.rle)" if fits_rle else "a macrocell file (.mc)"
+        fits_rle = not chosen.whole and source.population <= _EASY_FOR_RLE
+        advice = "save them as " + ("RLE (.rle)" if fits_rle else "a macrocell file (.mc)")
         raise PatternError(
-            f"{pattern.population:,} cells in {source.bounds.width:,} by {source.bounds.height:,} "
-            f"are too large for {chosen.title}; save them as {advice}"
+            f"{source.population:,} cells in {source.bounds.width:,} by {source.bounds.height:,} "
+            f"are too large for {chosen.title}; {advice if by_rows else 'allow more memory'}"
         ) from None
 
 
-def _source(pattern: Pattern, by_rows: bool, frame: Rect | None) -> Source:
+def _source(pattern: Pattern, by_rows: bool, frame: Rect | None, allowance: Allowance) -> Source:
     bounds = frame or pattern.bounds or Rect(0, 0, 0, 0)
     left, top = to_tree(bounds.x, bounds.y)
-    placed = pattern
+    planes = pattern.planes()
     if by_rows and max(left + bounds.width, top + bounds.height) > FIELD_SIDE:
-        placed = pattern.with_rule(pattern.rule.unbounded()).shift(-left, -top)
+        planes = tuple(plane.shift(-left, -top) for plane in planes)
         left = top = 0
     return Source(
-        placed.to_tree(),
+        [plane.to_tree() for plane in planes],
         (left, top),
         bounds,
         pattern.rule,
         pattern.generation,
-        pattern.population,
-        pattern.name,
-        pattern.author,
-        pattern.comments,
+        pattern.occupied().population,
+        Notes(allowance, pattern.name, pattern.author, pattern.comments),
     )

@@ -160,10 +160,8 @@ def test_an_apgcode_with_gaps_and_strips():
 @pytest.mark.parametrize(
     ("content", "cells", "notice"),
     [
-        ("x = 5, y = 1, rule = LifeHistory\nABCDE!", drawn("O.O.O"), "marker"),
-        ("x = 3, y = 1, rule = LifeSuper\npAXG!", drawn("O.O"), "marker"),
         ("[M2]\n" + SQUARE + "*$\n4 0 0 0 2\n", {(0, 1)}, "cut short"),
-        ("[M2]\n#R LifeHistory\n1 2 0 0 3\n", {(0, 1)}, "marker"),
+        ("#MCell 4\n#RULE 23/3\n#L A.C", drawn("O.O"), "colour"),
         ("#CXRLE Pos=0,0\nx = 5, y = 1, rule = B3/S23:P4,4\n5o!", drawn("OO"), "3 cells"),
     ],
 )
@@ -202,8 +200,8 @@ def test_only_files_that_hold_more_than_the_pattern_are_lossy():
         ("x = 3, y = 3\n4294967296bo!", "wider"),
         ("x = 3, y = 3\n4294967296$o!", "taller"),
         ("x = 3, y = 3\nAC!", "state C under a two-state rule"),
-        ("x = 3, y = 3, rule = LifeHistory\nAF!", "boundary"),
-        ("x = 3, y = 3, rule = 23/3/4\nAB!", "line 1: .*Generations"),
+        ("x = 3, y = 3, rule = LifeHistory\nAG!", "line 2: state G under a rule of 7"),
+        ("x = 3, y = 3, rule = 23/3/4\nApB!", "line 2: state pB under a rule of 4"),
         ("#CXRLE Pos=a,b\n" + RLE, "line 1: cannot read Pos"),
         ("[M2]\n" + SQUARE + "4 1 0 0 2\n", "line 3: refers to node 2"),
         ("[M2]\n" + SQUARE + "4 1 0 0 -1\n", "line 3: refers to node -1"),
@@ -217,8 +215,7 @@ def test_only_files_that_hold_more_than_the_pattern_are_lossy():
         ("#Life 1.05\n#B block\n*\n", "Xlife"),
         ("#MCell 4\n#GAME Margolus\n#L A", "Margolus"),
         (".O\n.X\n", "line 2: unexpected 'X'"),
-        ("!A\tOne\nO\t\t\n\t\tO\nO\tO\tO\n", "line 3: a tab"),
-        ("...\n.#.\n..#\n###\n! A glider", "line 2: unexpected '#'"),
+        ("!A\tOne\nO\t\t\n\t\tO\nO\tO\n", "line 3: a tab"),
         ("yl144_1_16_afb5f3db", "holds no cells"),
         ("xs4_3", "holds 2 cells"),
     ],

@@ -1,1 +1,1 @@
-"""Pattern files. Readers make a `Document` of flat trees, and writers take one tree."""
+"""Pattern files. Readers fill a `Document` as the text streams by, and writers take a `Source`."""

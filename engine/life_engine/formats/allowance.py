@@ -2,26 +2,44 @@
 
 from life_engine.errors import PatternError
 
+_LEAST_TEXT_BYTES = 4 << 20
+
 
 class TooLarge(PatternError):
     """A file or a pattern is past a limit of size."""
 
 
 class Allowance:
-    """Counts the bytes that are held: the unpacked text, and the nodes made from it."""
+    """Counts the working memory, and sets every limit that follows from the budget.
+
+    Readers and writers take their limits from here, so that what is saved can be loaded again.
+    """
 
     def __init__(self, total_bytes: int) -> None:
-        self._total = total_bytes
+        self.total_bytes = total_bytes
         self._spent = 0
+        # The text that is in memory at once, and the notes that are kept from it.
+        self.window_bytes = max(total_bytes // 8, _LEAST_TEXT_BYTES)
+        self.note_bytes = self.window_bytes // 2
+        # An 8x8 square takes 8 bytes in the heap, and up to 73 in a file.
+        self.macrocell_bytes = 16 * total_bytes
+
+    def macrocell_nodes(self, states: int) -> int:
+        """A leaf of 128 bytes is up to 21 nodes in a file; with states, five leaves are 341."""
+        return self.total_bytes // 6 if states == 2 else self.total_bytes // 2
 
     def check(self, byte_count: int) -> None:
         """Refuse the file unless this much more fits."""
-        if self._spent + byte_count > self._total:
-            raise TooLarge(
-                f"too large: reading it takes more than the {self._total >> 20:,} MB "
-                "that the memory budget allows a file"
-            )
+        if self._spent + byte_count > self.total_bytes:
+            raise too_large("reading it takes", self.total_bytes)
 
     def spend(self, byte_count: int) -> None:
         self.check(byte_count)
         self._spent += byte_count
+
+
+def too_large(what_takes: str, limit_bytes: int) -> TooLarge:
+    return TooLarge(
+        f"too large: {what_takes} more than the {limit_bytes >> 20:,} MB "
+        "that the memory budget allows"
+    )

@@ -6,19 +6,21 @@ from array import array
 import numpy as np
 
 from life_engine.formats.document import Document
-from life_engine.formats.stretches import build_trees, make_runs
+from life_engine.formats.stretches import build, make_runs
 from life_engine.formats.text import Text
 
 MAX_LENGTH = 100_000
 STRIP_ROWS = 5
 
-CODE = re.compile(r"x[spq][0-9]+_")
-WITHOUT_CELLS = re.compile(r"(yl[0-9]+|zz|ov|methuselah|messless|megasized)_\w+")
+CODE = re.compile(r"x[spq][0-9]++_")
+WITHOUT_CELLS = re.compile(r"(yl[0-9]++|zz|ov|methuselah|messless|megasized)_\w+")
 
 _EMPTY_COLUMNS = {"w": 2, "x": 3}
 
 
 def read(text: Text, start: int, document: Document) -> None:
+    for comment in text.lines(0, start):
+        document.notes.add(comment.text)
     line = text.line(start)
     if len(line.text) > MAX_LENGTH:
         raise text.error(start, f"the apgcode is longer than {MAX_LENGTH:,} characters")
@@ -44,4 +46,4 @@ def read(text: Text, start: int, document: Document) -> None:
     if prefix.startswith("xs") and prefix[2:] != str(len(cells)):
         raise text.error(start, f"the apgcode starts {prefix[:20]}, but holds {len(cells)} cells")
     keys = np.sort(cells)
-    document.trees = build_trees([make_runs(keys >> 32, keys, keys)], 0, 0, text.allowance)
+    build([make_runs(keys >> 32, keys, keys)], 0, 0, document)

@@ -1,114 +1,96 @@
-"""What readers make and what writers take."""
+"""What readers fill in and what writers take."""
 
-import re
-from collections.abc import Iterator
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from pathlib import Path
+from typing import NamedTuple, Protocol
 
 from life_engine.errors import PatternError
 from life_engine.flat_tree import FlatTree
+from life_engine.formats.allowance import Allowance
+from life_engine.formats.notes import Notes
 from life_engine.geometry import Rect
-from life_engine.rules import LIFE, Rule
+from life_engine.kernels.jit import Ids, Rows
+from life_engine.rules import LIFE, Rule, parse_rule
 
-MAX_COMMENT_LINES = 200_000
-TOO_MANY_COMMENTS = f"more than {MAX_COMMENT_LINES:,} lines of comments"
-# Golly takes the rest of a line much longer than this for cells.
-MAX_COMMENT_LENGTH = 2_000
-MAX_NAME_LENGTH = 100_000
+MAX_STATES = 256
 
-_MOST_TRIMMED = 80
-_MARK = re.compile(r"(#[CcDNO](?=\s|$)|[#!]|)\s?")
-_LABELS = {"#N": "name", "#O": "author"}
-_LABELLED = re.compile(r"\s*(name|author):\s?(.+)", re.IGNORECASE)
-_FORUM_MARKUP = re.compile(r"```\w*|`|\[/?code\]", re.IGNORECASE)
-_CONTROLS = {code: " " for code in range(32) if chr(code) not in "\t\n"} | {ord("\r"): "\n"}
+
+class Builder(Protocol):
+    """Where cells go as they are read: a tree for each plane, which is one bit of the state.
+
+    Leaves and nodes are laid out as in a `FlatTree`, with ids for children, and 0 for empty space.
+    """
+
+    def leaves(self, rows: Rows) -> Ids: ...
+
+    def nodes(self, children: Rows) -> Ids: ...
+
+    def adopt(self, roots: list[tuple[int, int]]) -> None:
+        """Add the cells under each (plane, root). This ends the life of every id."""
 
 
 @dataclass
 class Document:
-    """A file's contents. Its cells are the union of `trees`: one for each side of the seam."""
+    """A file's contents. Without a `builder`, readers stop where the cells begin.
 
+    The rule is only spelled out until the end, since a rule file that defines it may come last.
+    `packed_rules` gives the rule files in the pattern's zip that bear on a rule's name.
+    """
+
+    allowance: Allowance
+    builder: Builder | None
+    folders: Sequence[Path] = ()
+    packed_rules: Callable[[str], list[str]] = lambda name: []
     format: str = ""
-    trees: list[FlatTree] = field(default_factory=list)
-    rule: Rule = LIFE
+    spelling: str = ""
+    rule_line: int = 0
+    rule_files: list[str] = field(default_factory=list)
     names_rule: bool = False
+    has_prose: bool = False
+    highest_state: int = 1
     frame: Rect | None = None
     generation: int = 0
-    name: str = ""
-    author: str = ""
-    comments: list[str] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)
     lossy: bool = False
 
+    def __post_init__(self) -> None:
+        self.notes = Notes(self.allowance)
+
+    def tell(self, notice: str) -> None:
+        if notice not in self.notices:
+            self.notices.append(notice)
+
     def lose(self, notice: str) -> None:
         """Tell the user that something in the file is not in the pattern."""
-        self.notices.append(notice)
+        self.tell(notice)
         self.lossy = True
 
-    def add_note(self, line: str) -> None:
-        """Keep a line of free text, less its mark: `!`, `#`, or `#` and a letter."""
-        line = line.strip()
-        if not line or _FORUM_MARKUP.fullmatch(line):
-            return
-        mark = _MARK.match(line)
-        assert mark
-        tag, text = mark[1], line[mark.end() :]
-        # Bytes that are not UTF-8 were replaced in reading.
-        self.lossy |= "\N{REPLACEMENT CHARACTER}" in text
-        label, value = _LABELS.get(tag), text
-        if tag in ("!", "#D") and (labelled := _LABELLED.fullmatch(text)):
-            label, value = labelled[1].lower(), labelled[2]
-        if label and (joined := _continued(getattr(self, label), value)) is not None:
-            setattr(self, label, joined)
-        elif len(self.comments) < MAX_COMMENT_LINES:
-            self.comments.append(text)
-        else:
-            raise PatternError(TOO_MANY_COMMENTS)
+    def name_rule(self, spelling: str, line: int) -> None:
+        self.spelling, self.rule_line, self.names_rule = spelling.strip(), line, True
 
-
-def _continued(name: str, more: str) -> str | None:
-    """A name or author goes on only from a line that was full, but for blanks that were trimmed."""
-    if not more:
-        return name
-    trimmed = -len(name) % MAX_COMMENT_LENGTH
-    if trimmed > _MOST_TRIMMED or len(name) >= MAX_NAME_LENGTH:
-        return None
-    return (name + " " * trimmed + more).strip()
+    def find_rule(self) -> Rule:
+        """The rule, by what has been read so far."""
+        if not (self.spelling or self.names_rule):
+            return LIFE
+        sources = [*self.rule_files, *self.packed_rules(self.spelling.partition(":")[0].strip())]
+        try:
+            return parse_rule(self.spelling, sources=sources, folders=self.folders)
+        except PatternError as error:
+            raise type(error)(f"line {self.rule_line}: {error}") from None
 
 
 class Source(NamedTuple):
-    """A pattern to write. `bounds` is where it is on the field, with any margins.
+    """A pattern to write, with a tree for each plane. `bounds` is its place, with any margins.
 
-    Formats that go row by row get a `tree` in which it starts at `corner` and crosses no seam.
+    Formats that go row by row get trees in which it starts at `corner` and crosses no seam.
+    `population` counts all the cells that are not state 0.
     """
 
-    tree: FlatTree
+    planes: list[FlatTree]
     corner: tuple[int, int]
     bounds: Rect
     rule: Rule
     generation: int
     population: int
-    name: str
-    author: str
-    comments: tuple[str, ...]
-
-    def notes(self, name_mark: str, author_mark: str, comment_mark: str) -> bytes:
-        """The notes as marked lines, so that no text in them can be taken for cells."""
-        marked = [(name_mark, self.name), (author_mark, self.author)]
-        # A second line of either would be read back as a comment.
-        marked = [
-            (mark, _printable(text).replace("\n", " ").strip()) for mark, text in marked if text
-        ]
-        marked += [(comment_mark, comment) for comment in self.comments]
-        lines = ((mark + line).rstrip() + "\n" for mark, text in marked for line in _lines(text))
-        return "".join(lines).encode(errors="replace")
-
-
-def _printable(text: str) -> str:
-    return text.replace("\r\n", "\n").translate(_CONTROLS)
-
-
-def _lines(text: str) -> Iterator[str]:
-    for line in _printable(text).split("\n"):
-        for start in range(0, len(line) or 1, MAX_COMMENT_LENGTH):
-            yield line[start : start + MAX_COMMENT_LENGTH]
+    notes: Notes

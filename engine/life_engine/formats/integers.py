@@ -14,14 +14,21 @@ _BATCH = 1 << 13
 def scan_lines(text: Text, start: int, width: int) -> Iterator[IntRows | Line]:
     """Batches of lines of `width` integers (see the kernel), and singly every other line.
 
-    A batch is overwritten by the next.
+    A batch is overwritten by the next, and offsets in the text last only until then.
     """
     cursor = np.array([start], np.int64)
     lines = np.empty((_BATCH, width + 1), np.int64)
-    while (at := int(cursor[kernels.AT])) < len(text):
+    while True:
+        at = int(cursor[kernels.AT])
+        # The kernel needs whole lines.
+        stop = min(text.data.rfind(b"\n") + 1, at + CHUNK_BYTES)
+        if at >= stop:
+            if text.has_end:
+                return
+            cursor[kernels.AT] = text.slide(at)
+            continue
         text.report(at)
-        made = kernels.scan_lines(text.array, min(at + CHUNK_BYTES, len(text)), cursor, lines)
-        if made:
+        if made := kernels.scan_lines(text.array, stop, cursor, lines):
             yield lines[:made]
         elif cursor[kernels.AT] == at:
             line = text.line(at)

@@ -11,20 +11,22 @@ from life_engine.formats.integers import format_lines, scan_lines
 from life_engine.formats.stretches import (
     BATCH,
     batches,
-    build_trees,
+    build,
     check_span,
     make_runs,
-    tree_runs,
+    state_runs,
 )
 from life_engine.formats.symbols import Scanner, meanings
 from life_engine.formats.text import Line, Text, integer_pair
-from life_engine.kernels.jit import IntRows, Rows
+from life_engine.kernels.jit import IntRows, Ints, Rows
 from life_engine.kernels.stretches import FIRST, LAST, ROW
 from life_engine.kernels.text import ALIVE, DEAD, LINE, UNLESS_BLANK
 from life_engine.progress import portion, report
+from life_engine.rules import LIFE
 
 _PICTURE = meanings({".": DEAD, "*Oo": ALIVE, "\n": LINE | UNLESS_BLANK})
 _LARGEST_POSITION = 10**18
+_ARRAY_WORDS = 16  # what an array costs beyond its contents
 
 
 def _read_tag(text: Text, line: Line, document: Document) -> None:
@@ -32,11 +34,11 @@ def _read_tag(text: Text, line: Line, document: Document) -> None:
     if re.match(r"#[BEI](\s|$)", line.text):
         raise text.error(line.start, f"Xlife's named blocks ({tag}) are not supported")
     if re.match(r"#[rR]\s", line.text):
-        text.read_rule(line.start, rest, document)
+        document.name_rule(rest, text.line_number(line.start))
     elif line.text == "#N":  # normal rules
-        document.names_rule = True
+        document.name_rule(str(LIFE), text.line_number(line.start))
     elif not line.text.lower().startswith("#life"):
-        document.add_note(line.text)
+        document.notes.add(line.text)
 
 
 def read_blocks(text: Text, document: Document) -> None:
@@ -47,6 +49,8 @@ def read_blocks(text: Text, document: Document) -> None:
         while True:
             for runs in scanner.scan():
                 if len(runs):
+                    if not document.builder:
+                        return
                     text.allowance.spend(3 * runs.nbytes + 256)
                     pieces.append((runs, x, y))
             if scanner.stopped_at not in ("#", "!"):
@@ -76,39 +80,45 @@ def read_blocks(text: Text, document: Document) -> None:
     order = np.argsort(runs[:, ROW].astype(np.uint64) << 32 | runs[:, FIRST], kind="stable")
     with portion(0.5, 1):
         in_order = (runs[order[part]] for part in batches(len(runs)))
-        document.trees = build_trees(in_order, left, top, text.allowance)
+        build(in_order, left, top, document)
 
 
 def read_cells(text: Text, document: Document) -> None:
     # Cells are kept as 32-bit pairs, y in the high half; the extremes show whether that lost any.
-    keys = []
+    keys: list[Ints] = []
+    room = most_held = text.allowance.total_bytes // 128
     xs: list[int] = []
     ys: list[int] = []
-    with portion(0, 0.5):
-        for found in scan_lines(text, 0, 2):
-            if not isinstance(found, Line):
-                x, y = found[:, 0], found[:, 1]
-                xs += int(x.min()), int(x.max())
-                ys += int(y.min()), int(y.max())
-                text.allowance.spend(x.nbytes)
-                keys.append((y << 32) + x)
-            elif found.text.startswith("#") and not re.match(r"#P\s*[-+0-9]", found.text):
-                _read_tag(text, found, document)
-            else:
-                raise text.error(found.start, "expected two integers, x and y")
-    if not keys:
-        return
-    left, top = min(xs), min(ys)
-    check_span(left, max(xs))
-    check_span(top, max(ys))
+    for found in scan_lines(text, 0, 2):
+        if not isinstance(found, Line):
+            if not document.builder:
+                return
+            x, y = found[:, 0], found[:, 1]
+            xs = [min([int(x.min()), *xs]), max([int(x.max()), *xs])]
+            ys = [min([int(y.min()), *ys]), max([int(y.max()), *ys])]
+            check_span(*xs)
+            check_span(*ys)
+            keys.append((y << 32) + x)
+            room -= len(x) + _ARRAY_WORDS
+            if room < 0:
+                _add_cells(keys, xs[0], ys[0], document)
+                room = most_held
+        elif found.text.startswith("#") and not re.match(r"#P\s*+[-+0-9]", found.text):
+            _read_tag(text, found, document)
+        else:
+            raise text.error(found.start, "expected two integers, x and y")
+    if keys:
+        _add_cells(keys, xs[0], ys[0], document)
+
+
+def _add_cells(keys: list[Ints], left: int, top: int, document: Document) -> None:
+    """Empties the list."""
     cells = np.concatenate(keys).view(np.uint64)
     keys.clear()
     cells -= np.uint64(((top << 32) + left) % 2**64)
     cells.sort()
-    with portion(0.5, 1):
-        parts = (cells[part] for part in batches(len(cells)))
-        runs = (make_runs(part >> 32, part, part) for part in parts)
-        document.trees = build_trees(runs, left, top, text.allowance)
+    parts = (cells[start : start + BATCH] for start in range(0, len(cells), BATCH))
+    build((make_runs(part >> 32, part, part) for part in parts), left, top, document)
 
 
 def write_cells(source: Source, max_bytes: int, allowance: Allowance) -> Iterator[bytes]:
@@ -116,10 +126,10 @@ def write_cells(source: Source, max_bytes: int, allowance: Allowance) -> Iterato
     longest_line = max(len(f"{x} {y}\n"), len(f"{x + width} {y + height}\n"))
     if source.population * longest_line > max_bytes:
         raise TooLarge
-    yield b"#Life 1.06\n" + source.notes("#D Name: ", "#D Author: ", "#D ")
+    yield b"#Life 1.06\n" + source.notes.marked("#D Name: ", "#D Author: ", "#D ")
     left, top = source.corner
     written = 0
-    for runs in tree_runs(source.tree, allowance):
+    for runs in state_runs(source.planes, allowance):
         ends = np.cumsum(runs[:, LAST].astype(np.int64) - runs[:, FIRST] + 1)
         for start in range(0, ends[-1], BATCH):
             report(written / source.population)

@@ -1,51 +1,82 @@
 """Reading macrocell: Golly's list of quadtree nodes, each after its children."""
 
+import io
 import re
 from collections.abc import Callable
 
 import numpy as np
 from numpy.typing import NDArray
 
-from life_engine.formats.document import Document
+from life_engine.formats.allowance import too_large
+from life_engine.formats.document import MAX_STATES, Document
 from life_engine.formats.integers import scan_lines
 from life_engine.formats.macrocell_nodes import SQUARE_LEVEL, Nodes
-from life_engine.formats.symbols import BOUNDARY_STATE, MARKERS_DROPPED, state_refusal
+from life_engine.formats.surroundings import RULE_FILE_MARK, read_afterword
+from life_engine.formats.symbols import state_refusal
 from life_engine.formats.text import Line, Text
 from life_engine.kernels.jit import IntRows
 from life_engine.kernels.text import NODE_NUMBERS, SQUARE
 from life_engine.progress import portion
 
 MAX_LEVEL = 10_000
+# The format has no place for a rule file, so its lines are carried as comments with these marks.
+RULE_FILE_LINE, RULE_FILE_MORE = "#@", "#+"
 
 
 def read(text: Text, start: int, document: Document) -> None:
-    nodes = Nodes(text.count_lines(), text.allowance)
-    states = 2
-    has_markers = has_timeline = False
+    for comment in text.lines(0, start):
+        document.notes.add(comment.text)
+    text.most_bytes = text.allowance.macrocell_bytes
+    nodes = Nodes(text.allowance)
+    rule_file = io.StringIO()
+    has_timeline = False
     with portion(0, 0.7):
         for found in scan_lines(text, text.line(start).end, NODE_NUMBERS):
             if not isinstance(found, Line):
-                has_markers |= _add_nodes(text, found, states, nodes)
+                if not document.builder:
+                    return
+                _add_nodes(text, found, nodes, document)
+            elif found.text.startswith(RULE_FILE_MARK):
+                read_afterword(text.rest(found.start).split("\n"), document)
+                break
             elif not found.text.startswith("#"):
                 raise text.error(found.start, _fault(found.text))
-            elif re.match(r"#R(\s|$)", found.text):
-                states = text.read_rule(found.start, found.text[2:], document)
-            elif re.match(r"#G(\s|$)", found.text):
-                if not re.fullmatch(r"\s*[0-9]{1,4000}", found.text[2:]):
-                    raise text.error(found.start, "expected a generation after #G")
-                document.generation = int(found.text[2:])
-            elif found.text.startswith("#FRAMES"):
-                has_timeline = True
-            elif not found.text.startswith("#FRAME"):
-                document.add_note(found.text)
+            elif found.text.startswith(RULE_FILE_LINE + RULE_FILE_MARK) or (
+                rule_file.tell() and found.text.startswith((RULE_FILE_LINE, RULE_FILE_MORE))
+            ):
+                _carry(text, found, rule_file)
+            elif found.text.startswith("#FRAME"):
+                has_timeline |= found.text.startswith("#FRAMES")
+            else:
+                _read_tag(text, found, document)
+    if rule_file.tell():
+        document.rule_files.append(rule_file.getvalue().lstrip("\n") + "\n")
     if has_timeline:
         document.lose("The file holds a timeline; only its last frame was read.")
     elif nodes.has_strays:
         document.lose("The file may be cut short: its last node leaves out some of the others.")
-    if has_markers:
-        document.lose(MARKERS_DROPPED)
-    with portion(0.7, 1):
-        document.trees = nodes.trees()
+    if document.builder:
+        with portion(0.7, 1):
+            nodes.build(document)
+
+
+def _carry(text: Text, line: Line, rule_file: io.StringIO) -> None:
+    """Add a line to the rule file, blanks and all."""
+    exact = text.data[line.start : line.end - 1].decode().lstrip()
+    rule_file.write("\n" * exact.startswith(RULE_FILE_LINE) + exact[len(RULE_FILE_LINE) :])
+    if rule_file.tell() > text.allowance.window_bytes:
+        raise too_large("its rule file takes", text.allowance.window_bytes)
+
+
+def _read_tag(text: Text, line: Line, document: Document) -> None:
+    if re.match(r"#R(\s|$)", line.text):
+        document.name_rule(line.text[2:], text.line_number(line.start))
+    elif re.match(r"#G(\s|$)", line.text):
+        if not re.fullmatch(r"\s*+[0-9]{1,4000}", line.text[2:]):
+            raise text.error(line.start, "expected a generation after #G")
+        document.generation = int(line.text[2:])
+    else:
+        document.notes.add(line.text)
 
 
 def _fault(line: str) -> str:
@@ -56,8 +87,8 @@ def _fault(line: str) -> str:
     return "a leaf has more than 8 rows"
 
 
-def _add_nodes(text: Text, lines: IntRows, states: int, nodes: Nodes) -> bool:
-    """Check a batch of lines and append it. Say whether it had marker cells."""
+def _add_nodes(text: Text, lines: IntRows, nodes: Nodes, document: Document) -> None:
+    """Check a batch of lines and append it."""
 
     def refuse(faulty: NDArray[np.bool_], cause: Callable[[int, int], str]) -> None:
         """`faulty` marks numbers after a line's level; `cause` gets the level and the number."""
@@ -74,13 +105,13 @@ def _add_nodes(text: Text, lines: IntRows, states: int, nodes: Nodes) -> bool:
     )
 
     # Where other nodes have children, those of level 1 have the states of four cells.
-    cells = lines[levels == 1, 1:-1]
-    if len(cells):
-        values = lines[:, 1:-1] * (levels == 1)[:, None]
+    if (levels == 1).any():
+        states = lines[:, 1:-1] * (levels == 1)[:, None]
         refuse(
-            (values < 0) | (values >= states) | (values == BOUNDARY_STATE),
-            lambda _, state: state_refusal(str(state), state, states),
+            (states < 0) | (states >= MAX_STATES), lambda _, state: state_refusal(state, MAX_STATES)
         )
+        document.highest_state = max(document.highest_state, int(states.max()))
+        nodes.has_states = True
 
     children = lines[:, 1:-1] * (~is_square & (levels > 1))[:, None]
     numbers = np.arange(len(nodes), len(nodes) + len(lines), dtype=np.uint64)
@@ -89,12 +120,12 @@ def _add_nodes(text: Text, lines: IntRows, states: int, nodes: Nodes) -> bool:
         lambda _, child: f"refers to node {child}, which is not yet defined",
     )
 
-    squares = (lines[:, 1] * is_square).view(np.uint64)
-    if len(cells):
-        squares[levels == 1] = (cells & 1) @ (1 << np.array([0, 1, 8, 9]))
-    nodes.extend(levels, children, squares)
+    contents = lines[:, 1:-1].astype(np.uint32)
+    contents[:, 1] |= ((lines[:, 1] * is_square) >> 32).astype(np.uint32)
+    nodes.extend(levels, contents, is_square, children)
+    if len(nodes) > text.allowance.macrocell_nodes(MAX_STATES if nodes.has_states else 2):
+        raise too_large("its nodes take", text.allowance.total_bytes)
     refuse(
         (nodes.levels[children] != levels[:, None] - 1) & (children != 0),
         lambda level, child: f"a level-{level} node has a level-{nodes.levels[child]} child",
     )
-    return bool((cells > 1).any())

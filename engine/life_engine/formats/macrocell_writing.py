@@ -6,54 +6,116 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from life_engine.formats.allowance import Allowance
-from life_engine.formats.document import Source
+from life_engine.flat_tree import FlatTree
+from life_engine.formats.allowance import Allowance, TooLarge
+from life_engine.formats.document import MAX_STATES, Source
 from life_engine.formats.integers import format_lines
+from life_engine.formats.macrocell import RULE_FILE_LINE, RULE_FILE_MORE
 from life_engine.formats.macrocell_nodes import SQUARE_LEVEL, square_bytes_of_leaf
+from life_engine.formats.notes import MAX_LINE_LENGTH
 from life_engine.formats.numbering import Numbering
 from life_engine.formats.stretches import BATCH, batches
+from life_engine.geometry import LEAF_LEVEL, LEAF_SIDE
 from life_engine.kernels.jit import Rows
 from life_engine.progress import portion, report
+from life_engine.rules import Family
 
 _OMITTED = 256
 
 
 def write(source: Source, max_bytes: int, allowance: Allowance) -> Iterator[bytes]:
-    generation = f"#G {source.generation}\n" if source.generation else ""
-    yield f"[M2] (Infinite Life)\n#R {source.rule}\n{generation}".encode()
-    yield source.notes("#N ", "#O ", "#C ")
-    if not source.population:
-        return
-    with portion(0, 0.4):
-        squares, layers = _split_leaves(source.tree.leaves, allowance)
-    layers = _without_margins(layers + source.tree.layers)
-    total = len(squares) + sum(map(len, layers))
+    rule = source.rule
+    # Golly's HashLife reads 8x8 squares, and its algorithms for other rules go down to cells.
+    has_squares = rule.family is Family.LIFE and not rule.source
+    lowest, layers = np.zeros((1, 2), np.uint32), []
+    if source.population:
+        with portion(0, 0.4):
+            lowest, layers = _squares(*source.planes) if has_squares else _quads(source.planes)
+        layers = _without_margins(layers)
+    total = len(lowest) + sum(map(len, layers))
+    if total > allowance.macrocell_nodes(2 if has_squares else MAX_STATES):
+        raise TooLarge
 
-    for start in range(1, len(squares), BATCH // 4):
+    generation = f"#G {source.generation}\n" if source.generation else ""
+    notes = source.notes.marked("#N ", "#O ", "#C ")
+    yield f"[M2] (Infinite Life)\n#R {rule}\n{generation}".encode() + notes + _carried(rule.source)
+    for start in range(1, len(lowest), BATCH // 4):
         report(0.4 + 0.6 * start / total)
-        yield _format_squares(squares[start : start + BATCH // 4])
+        part = lowest[start : start + BATCH // 4]
+        yield _format_squares(part) if has_squares else _format_nodes(1, part.view(np.uint8))
     # Nodes are numbered through the file, so a child's number is its row plus all that came before.
-    before, written = 0, len(squares) - 1
-    for level, layer in enumerate(layers, SQUARE_LEVEL + 1):
+    before, written = 0, len(lowest) - 1
+    for level, layer in enumerate(layers, SQUARE_LEVEL + 1 if has_squares else 2):
         for start in range(1, len(layer), BATCH):
             report(0.4 + 0.6 * (written + start) / total)
             children = layer[start : start + BATCH]
-            lines = np.full((len(children), 5), level, np.int64)
-            lines[:, 1:] = (children + before) * (children != 0)
-            yield format_lines(lines)
+            yield _format_nodes(level, (children + before) * (children != 0))
         before, written = written, written + len(layer) - 1
 
 
-def _split_leaves(leaves: Rows, allowance: Allowance) -> tuple[Rows, list[Rows]]:
-    """The distinct 8x8 squares, and the layers of levels 4 and 5 that make leaves of them."""
-    squares, quarters = Numbering(2, allowance), Numbering(4, allowance)
+def _carried(rule_file: str) -> bytes:
+    lines = (
+        (RULE_FILE_MORE if start else RULE_FILE_LINE) + line[start : start + MAX_LINE_LENGTH] + "\n"
+        for line in (rule_file.rstrip().split("\n") if rule_file else ())
+        for start in range(0, len(line) or 1, MAX_LINE_LENGTH)
+    )
+    return "".join(lines).encode()
+
+
+def _format_nodes(level: int, contents: NDArray[np.integer]) -> bytes:
+    lines = np.full((len(contents), 5), level, np.int64)
+    lines[:, 1:] = contents
+    return format_lines(lines)
+
+
+def _squares(tree: FlatTree) -> tuple[Rows, list[Rows]]:
+    """The distinct 8x8 squares, and the layers from level 4 up."""
+    squares, quarters = Numbering(2), Numbering(4)
     order = np.argsort(square_bytes_of_leaf())
-    top = np.empty((len(leaves), 4), np.uint32)
-    for part in batches(len(leaves), BATCH // 8):
-        words = leaves[part].view(np.uint8).take(order, axis=1).view(np.uint32)
+    top = np.empty((len(tree.leaves), 4), np.uint32)
+    for part in batches(len(top), BATCH // 8):
+        words = tree.leaves[part].view(np.uint8).take(order, axis=1).view(np.uint32)
         numbers = squares.number(words.reshape(-1, 2))
         top[part] = quarters.number(numbers.reshape(-1, 4)).reshape(-1, 4)
-    return squares.rows, [quarters.rows, top]
+    return squares.rows, [quarters.rows, top, *tree.layers]
+
+
+def _quads(planes: list[FlatTree]) -> tuple[Rows, list[Rows]]:
+    """The distinct 2x2 squares, with a byte for each state, and the layers from level 2 up."""
+    leaves, upper = _overlaid(planes)
+    quads, inner = Numbering(1), [Numbering(4) for _ in range(2, LEAF_LEVEL)]
+    top = np.empty((len(leaves), 4), np.uint32)
+    for part in batches(len(top), BATCH // 32):
+        states = np.zeros((len(top[part]), LEAF_SIDE**2), np.uint8)
+        for plane, tree in enumerate(planes):
+            rows = tree.leaves[leaves[part, plane]].view(np.uint8)
+            states |= np.unpackbits(rows, axis=1, bitorder="little") << plane
+        numbers = quads.number(
+            states.take(_quadtree_order(), axis=1).view(np.uint32).reshape(-1, 1)
+        )
+        for numbering in inner:
+            numbers = numbering.number(numbers.reshape(-1, 4))
+        top[part] = numbers.reshape(-1, 4)
+    return quads.rows, [*(numbering.rows for numbering in inner), top, *upper]
+
+
+def _overlaid(planes: list[FlatTree]) -> tuple[Rows, list[Rows]]:
+    """One tree of all the planes: a leaf of it is a row that names a leaf of each."""
+    nodes = np.array([[0] * len(planes), [len(tree.layers[-1]) - 1 for tree in planes]], np.uint32)
+    layers = []
+    for level in zip(*(reversed(tree.layers) for tree in planes), strict=True):
+        children = np.stack([layer[nodes[:, plane]] for plane, layer in enumerate(level)], axis=2)
+        below = Numbering(len(planes))
+        layers.append(below.number(children.reshape(-1, len(planes))).reshape(-1, 4))
+        nodes = below.rows
+    return nodes, layers[::-1]
+
+
+@cache
+def _quadtree_order() -> NDArray[np.intp]:
+    """A leaf's cells quarter by quarter, at every level."""
+    axes = [axis for bit in range(LEAF_LEVEL) for axis in (bit, LEAF_LEVEL + bit)]
+    return np.arange(LEAF_SIDE**2).reshape([2] * 2 * LEAF_LEVEL).transpose(axes).ravel()
 
 
 def _without_margins(layers: list[Rows]) -> list[Rows]:

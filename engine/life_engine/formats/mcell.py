@@ -2,53 +2,61 @@
 
 import re
 
-from life_engine.formats.document import Document
-from life_engine.formats.stretches import build_trees
-from life_engine.formats.symbols import Scanner, run_length_meanings
+from life_engine.formats.document import MAX_STATES, Document
+from life_engine.formats.stretches import build
+from life_engine.formats.symbols import MCELL_PREFIXES, Scanner, run_length_meanings
 from life_engine.formats.text import Line, Text
-from life_engine.kernels.stretches import FIRST, LAST, ROW
+from life_engine.kernels.stretches import FIRST, LAST, NODE, ROW
 
-# Only these families write their rules as survival/birth; "Generations" may have two states.
-_GAMES = ("life", "generations")
-_CELLS_TAG = re.compile(r"#L\b")
+# The families whose #RULE is spelled as we spell it. Others need a #GOLLY line.
+_GAMES = ("life", "generations", "larger than life")
+_CELLS_TAG = re.compile(rb"#L\b")
 
 
 def read(text: Text, document: Document) -> None:
     tags: dict[str, Line] = {}
-    cells_at = len(text)
+    cells_at = None
     for line in text.lines(0):
-        if _CELLS_TAG.match(line.text):
+        if _CELLS_TAG.match(text.data, line.start):
             cells_at = line.start
             break
         tag, value = [*line.text.split(maxsplit=1), ""][:2]
-        if tag == "#D":
-            document.add_note(line.text)
+        if tag in ("#D", "#C"):
+            document.notes.add(line.text)
         else:
-            tags[tag.upper()] = line._replace(text=value)
-    states = _read_rule(text, tags, document)
+            tags.setdefault(tag.upper(), line._replace(text=value))
+    _read_rule(text, tags, document)
+    if cells_at is None or not document.builder:
+        return
+    rule = document.find_rule()
 
-    scanner = Scanner(text, cells_at, run_length_meanings(states), states)
+    # A line's tag could come between a prefix and its letter, so the cells are joined first.
+    lines = text.rest(cells_at).split("\n")
+    for line_text in lines:
+        if line_text.startswith("#D"):
+            document.notes.add(line_text)
+    cells = (re.sub(r"^\s*+#(L\b|.*)", "", line_text).strip() for line_text in lines)
+    text.rewrite("\n".join(cells), text.data.count(b"\n", 0, cells_at))
+    scanner = Scanner(text, 0, run_length_meanings(MAX_STATES, MCELL_PREFIXES), MAX_STATES)
     pieces = []
-    while scanner.stopped_at == "#":
-        line = text.line(scanner.at)
-        scanner.at = line.start + 2 if _CELLS_TAG.match(line.text) else line.end
-        if line.text.startswith("#D"):
-            document.add_note(line.text)
-        for runs in scanner.scan():
-            if len(runs):
-                text.allowance.spend(runs.nbytes + 256)
-                pieces.append(runs)
+    for runs in scanner.scan():
+        if len(runs):
+            text.allowance.spend(runs.nbytes)
+            pieces.append(runs)
+            # MCell colours the cells of any rule by their age.
+            if (coloured := runs[:, NODE] >= rule.states).any():
+                runs[coloured, NODE] = 1
+                document.lose("Cells of a colour that the rule has no state for became state 1.")
     if scanner.stopped_at not in ("", "!"):
         raise scanner.refusal()
-    scanner.tell_of_markers(document)
 
     x = y = 0
-    if (grid := document.rule.grid) and pieces:
+    if (grid := rule.grid) and pieces:
         left = min(int(runs[:, FIRST].min()) for runs in pieces)
         right = max(int(runs[:, LAST].max()) for runs in pieces)
         x = _centred(right - left + 1, grid.width)
         y = _centred(int(pieces[-1][-1, ROW] - pieces[0][0, ROW]) + 1, grid.height)
-    document.trees = build_trees(pieces, x, y, text.allowance)
+    build(pieces, x, y, document)
 
 
 def _centred(extent: int, side: int) -> int:
@@ -56,15 +64,14 @@ def _centred(extent: int, side: int) -> int:
     return (side + 1 - extent) // 2 - side // 2
 
 
-def _read_rule(text: Text, tags: dict[str, Line], document: Document) -> int:
+def _read_rule(text: Text, tags: dict[str, Line], document: Document) -> None:
     game = tags.get("#GAME")
     if game and game.text.lower() not in _GAMES and "#GOLLY" not in tags:
         raise text.error(game.start, f"MCell's {game.text[:40]!r} rules are not supported")
-    rule = tags.get("#GOLLY") or tags.get("#RULE") or Line(0, 0, "Life")
-    spelling = rule.text
-    if (board := tags.get("#BOARD")) and ":" not in spelling:
+    rule, board = tags.get("#GOLLY") or tags.get("#RULE"), tags.get("#BOARD")
+    spelling = rule.text if rule else "Life"
+    if board and ":" not in spelling:
         wraps = "#WRAP" in tags and tags["#WRAP"].text == "1"
         spelling += (":T" if wraps else ":P") + board.text.lower().replace("x", ",")
-    states = text.read_rule(rule.start, spelling, document)
-    document.names_rule = bool(tags.keys() & {"#GOLLY", "#RULE", "#BOARD"})
-    return states
+    if stated := rule or board:
+        document.name_rule(spelling, text.line_number(stated.start))

@@ -1,8 +1,7 @@
-"""Two ways to give nodes their numbers."""
+"""Numbers for distinct nodes."""
 
 import numpy as np
 
-from life_engine.formats.allowance import Allowance
 from life_engine.kernels.jit import Ids, Rows
 from life_engine.kernels.stretches import number_rows
 from life_engine.progress import report
@@ -10,34 +9,11 @@ from life_engine.progress import report
 _BATCH = 1 << 15
 
 
-class Listing:
-    """Numbers nodes as they arrive, repeats included. Node 0 is empty."""
-
-    width = 4
-
-    def __init__(self, allowance: Allowance) -> None:
-        self._allowance = allowance
-        self._count = 1
-        self._batches = [np.zeros((1, self.width), np.uint32)]
-
-    def take_rows(self) -> Rows:
-        report()
-        batches, self._batches = self._batches, []
-        return np.concatenate(batches)
-
-    def number(self, rows: Rows) -> Ids:
-        self._allowance.spend(2 * rows.nbytes)
-        self._batches.append(rows.copy())
-        self._count += len(rows)
-        return np.arange(self._count - len(rows), self._count, dtype=np.uint32)
-
-
 class Numbering:
     """Gives each distinct row of `width` words one number. Row 0 is all zero."""
 
-    def __init__(self, width: int, allowance: Allowance) -> None:
+    def __init__(self, width: int) -> None:
         self.width = width
-        self._allowance = allowance
         self._count = 1
         self._known = np.zeros((8, width), np.uint32)
         self._table = np.zeros(16, np.uint32)
@@ -54,8 +30,6 @@ class Numbering:
             if before + len(batch) > len(self._known):
                 self._grow(before + len(batch))
             self._count = number_rows(batch, self._known, before, self._table, numbers[start:])
-            # A row's share of the table is about four words.
-            self._allowance.spend((self._count - before) * (self.width + 4) * rows.itemsize)
         return numbers
 
     def _grow(self, needed: int) -> None:

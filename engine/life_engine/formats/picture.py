@@ -1,16 +1,16 @@
-"""PNG pictures: one pixel a cell, the commoner shade being dead."""
+"""PNG pictures: a pixel or a square of them for each cell, the commoner shade being dead."""
 
 import operator
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import IO
 
 import numpy as np
 from numpy.typing import NDArray
 
 from life_engine.errors import PatternError
-from life_engine.formats.allowance import Allowance
 from life_engine.formats.document import Document
-from life_engine.formats.stretches import build_trees, runs_of_array
+from life_engine.formats.lattice import Edges, find_lattice
+from life_engine.formats.stretches import build, runs_of_array
 from life_engine.progress import portion, report
 
 _STRIP_PIXELS = 1 << 18
@@ -18,13 +18,17 @@ _STRIP_PIXELS = 1 << 18
 _BLACK = 1 << 16
 _BRIGHTNESS = (77, 150, 29)
 
+# Bands of whole rows from the top down, each with its first row's number.
+_Strips = Iterator[tuple[int, NDArray[np.bool_]]]
 
-def read(stream: IO[bytes], allowance: Allowance, document: Document) -> None:
+
+def read(stream: IO[bytes], document: Document) -> None:
     from PIL.PngImagePlugin import PngImageFile
 
     try:
         image = PngImageFile(stream)
-        allowance.spend(image.width * image.height * (1 if image.mode in ("1", "L", "P") else 4))
+        pixel_bytes = 1 if image.mode in ("1", "L", "P") else 4
+        document.allowance.spend(image.width * image.height * pixel_bytes)
         image.load()
     except PatternError:
         raise
@@ -44,7 +48,7 @@ def read(stream: IO[bytes], allowance: Allowance, document: Document) -> None:
             yield top, (brightness + _BLACK) * (alpha >= 128)
 
     counts = np.zeros(2 * _BLACK, np.int64)
-    with portion(0, 0.4):
+    with portion(0, 0.3):
         for _, shades in strips():
             counts += np.bincount(shades.ravel(), minlength=len(counts))
     used = np.flatnonzero(counts)
@@ -54,9 +58,56 @@ def read(stream: IO[bytes], allowance: Allowance, document: Document) -> None:
     light_is_alive = counts[middle + 1 :].sum() <= counts[: middle + 1].sum()
     if len(used) > 2:
         document.notices.append(f"The picture's {len(used)} shades were split into light and dark.")
-    with portion(0.4, 1):
-        runs = (
-            runs_of_array(((shades > middle) == light_is_alive) & (shades >= has_margin), top)
-            for top, shades in strips()
-        )
-        document.trees = build_trees(runs, 0, 0, allowance)
+
+    def live_pixels() -> _Strips:
+        for top, shades in strips():
+            yield top, ((shades > middle) == light_is_alive) & (shades >= has_margin)
+
+    with portion(0.3, 0.6):
+        cells = _cells(live_pixels, image.width, image.height, document)
+    with portion(0.6, 1):
+        build((runs_of_array(alive, top) for top, alive in cells), 0, 0, document)
+
+
+def _cells(pixels: Callable[[], _Strips], width: int, height: int, document: Document) -> _Strips:
+    """The cells of a picture that may have been enlarged."""
+    columns, rows = (Edges(*np.zeros((2, side + 1), np.bool_)) for side in (width, height))
+    above = np.zeros((1, width), np.int8)
+    has_fine_detail = False
+    for top, alive in pixels():
+        across = np.diff(alive.view(np.int8), axis=1, prepend=np.int8(0), append=np.int8(0))
+        down = np.diff(alive.view(np.int8), axis=0, prepend=above)
+        above = alive[-1:].view(np.int8)
+        for sign, column_edges, row_edges in zip((1, -1), columns, rows, strict=True):
+            column_edges |= (across == sign).any(axis=0)
+            row_edges[top : top + len(alive)] = (down == sign).any(axis=1)
+        has_fine_detail |= bool(((across[:, :-1] == 1) & (across[:, 1:] == -1)).any())
+    rows.ends[-1] = above.any()
+
+    def sampled(pitch: int, x: int, y: int) -> _Strips:
+        for top, alive in pixels():
+            skipped = (y - top) % pitch
+            yield (top + skipped) // pitch, alive[skipped::pitch, x::pitch]
+
+    lattice = find_lattice(columns, rows)
+    if lattice:
+        with portion(1, 1):
+            has_neighbours = any(map(_has_neighbours, (alive for _, alive in sampled(*lattice))))
+        # Squares that all stand alone are blocks, not cells that would die at once.
+        pitch = lattice.pitch if has_neighbours or lattice.pitch % 2 else lattice.pitch // 2
+        if pitch > 1:
+            document.tell(f"The picture was read as {pitch} by {pitch} pixels to a cell.")
+            first = (lattice.x, lattice.y)
+            if pitch < lattice.pitch:
+                first = (lattice.x + pitch // 2) % pitch, (lattice.y + pitch // 2) % pitch
+            return sampled(pitch, *first)
+    elif columns.starts.any() and not has_fine_detail:
+        document.tell("The picture looks enlarged, but unevenly, so each pixel was read as a cell.")
+    return pixels()
+
+
+def _has_neighbours(alive: NDArray[np.bool_]) -> bool:
+    north, south = alive[:-1], alive[1:]
+    pairs = [(alive[:, :-1], alive[:, 1:]), (north, south)]
+    pairs += [(north[:, :-1], south[:, 1:]), (north[:, 1:], south[:, :-1])]
+    return any((one & other).any() for one, other in pairs)

@@ -5,76 +5,97 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from life_engine.errors import PatternError
 from life_engine.flat_tree import FlatTree
 from life_engine.formats.allowance import Allowance, TooLarge
-from life_engine.formats.document import Document, Source
-from life_engine.formats.stretches import BATCH, batches, build_trees, tree_runs
-from life_engine.formats.symbols import Scanner, run_length_meanings
-from life_engine.formats.text import (
-    CHUNK_BYTES,
-    GLANCE_BYTES,
-    INTEGER,
-    RULE_TAG,
-    Line,
-    Text,
-    integer_pair,
-)
+from life_engine.formats.document import MAX_STATES, Document, Source
+from life_engine.formats.stretches import BATCH, batches, build, state_runs
+from life_engine.formats.surroundings import RULE_FILE_MARK, read_afterword
+from life_engine.formats.symbols import Scanner, run_length_meanings, run_length_symbols
+from life_engine.formats.text import CHUNK_BYTES, INTEGER, RULE_TAG, Text, integer_pair
 from life_engine.geometry import FIELD_SIDE, Rect, wrap
 from life_engine.kernels import text as kernels
 from life_engine.progress import portion, report
-from life_engine.rules import Grid
+from life_engine.rules import LIFE, Grid, spelled_rule
 
 # Other programs set RLE's cells one by one, and would never finish more.
 MAX_POPULATION = 1 << 32
-MORE_PATTERNS = "Only the first pattern was read; the others are in its comments."
 
-_SIZE = re.compile(rb"\b([xy])\s*=\s*(-?[0-9]{1,30})", re.IGNORECASE)
-_RULE_KEY = re.compile(rb"\brules?(?:\s*[=:]|\s)\s*(\S*)", re.IGNORECASE)
-_RULE_WITHOUT_KEY = re.compile(rb"\by\s*=\s*-?[0-9]+[\s,]+([\w-]*/\S*)")
-_ANOTHER_HEADER = re.compile(r"x\s*=\s*[0-9]+\s*,\s*y\s*=")
-# A rule may have blanks in it, so it ends only at another key or at a remark.
-_AFTER_RULE = re.compile(r"[\s,;]++(\w+\s*=.*|[#(\[].*|$)")
-_CELLS_AFTER_HEADER = re.compile(rb"[\s,]+(?=[0-9bo.A-E ]*+[$!])")
-_EXTENDED = re.compile(r"\b(Pos|Gen)\s*=\s*(\S*(?:(?<=,)\s+[-0-9]+)?)", re.IGNORECASE)
+_MOST_HEADER_LINES = 4
+_SIZE = re.compile(rb"\b([xy])\s*+=\s*+(-?[0-9]{1,30})", re.IGNORECASE)
+_RULE_KEY = re.compile(rb"\brules?(?:\s*+[=:]|\s)\s*+(\S*+)", re.IGNORECASE)
+_RULE_WITHOUT_KEY = re.compile(rb"\by\s*+=\s*+-?[0-9]++[\s,]++([\w-]*+/\S*+)")
+# A header's line, up to the first sign of cells on it.
+_HEADER_PART = re.compile(rb"[^\n$!]*+")
+_NEXT_KEY = re.compile(r",?\s*+(y|rule)\s*+=|=", re.IGNORECASE)
+_REMARK = re.compile(rb"\s[#(\[]")
+# A rule may have blanks in it, so it ends only at another key.
+_AFTER_RULE = re.compile(r"(?<![ ,;])[ ,;]++(\w++ ?=|$)")
+_CELL_BYTES = b"0123456789bo.ABCDEFGHIJKLMNOPQRSTUVWXpqrstuvwxyz \t"
+_EXTENDED = re.compile(r"\b(Pos|Gen)\s*+=\s*+(\S*+(?:(?<=,)\s++[-0-9]++)?)", re.IGNORECASE)
 
 
 def read(text: Text, start: int, has_header: bool, document: Document) -> None:
     """`start` is where the header is, or the cells if there is none."""
-    position, tagged_rule = _read_tags(text, start, document)
-    size, spelling, cells_at = _read_header(text, start) if has_header else ({}, "", start)
-    states = 2
-    if spelling:
-        states = text.read_rule(start, spelling, document)
-    elif tagged_rule:
-        states = text.read_rule(tagged_rule.start, tagged_rule.text[2:], document)
+    position = _read_tags(text, start, document)
+    size, cells_at = _read_header(text, start, document) if has_header else ({}, start)
+    if not document.builder:
+        if text.has_end and (end := text.data.find(b"!", cells_at)) >= 0:
+            read_afterword(text.rest(end + 1).split("\n"), document)
+        return
+    states = _most_states(text, document) if has_header or document.names_rule else MAX_STATES
     width, height = size.get("x", 0), size.get("y", 0)
-    scanner = Scanner(text, cells_at, run_length_meanings(states), states)
-    x, y = position or _default_position(document.rule.grid, width, height)
+    x, y = position or _default_position(_grid(document.spelling), width, height)
     if 0 < width <= FIELD_SIDE and 0 < height <= FIELD_SIDE:
         document.frame = Rect(wrap(x), wrap(y), width, height)
-    runs = scanner.scan_past_comments("#", lambda line: document.add_note(line.text))
-    document.trees = build_trees(runs, x, y, text.allowance)
-    scanner.tell_of_markers(document)
+    scanner = Scanner(text, cells_at, run_length_meanings(states), states)
+    build(
+        scanner.scan_past_comments("#", lambda line: document.notes.add(line.text)), x, y, document
+    )
 
     if scanner.stopped_at == "!":
-        _read_afterword(text, scanner.at + 1, document)
+        read_afterword(text.rest(scanner.at + 1).split("\n"), document)
     elif scanner.stopped_at:
         raise scanner.refusal()
     elif scanner.rows_begun < height or scanner.has_count:
         raise text.error(len(text) - 2, "the pattern is cut short: it ends early, with no '!'")
+    if document.highest_state > 1 and not document.names_rule:
+        _assume_history(document)
 
 
-def _read_afterword(text: Text, start: int, document: Document) -> None:
-    for line in text.lines(start):
-        document.add_note(line.text)
-        if _ANOTHER_HEADER.match(line.text) and MORE_PATTERNS not in document.notices:
-            document.notices.append(MORE_PATTERNS)
+def _most_states(text: Text, document: Document) -> int:
+    """How many states the rule has, unless a rule file that is not yet read may say."""
+    if not document.names_rule:
+        return LIFE.states
+    if "/" in document.spelling and (rule := spelled_rule(document.spelling)):
+        return rule.states
+    if text.has_end and RULE_FILE_MARK.encode() not in text.data:
+        return document.find_rule().states
+    return MAX_STATES
 
 
-def _read_tags(
-    text: Text, stop: int, document: Document
-) -> tuple[tuple[int, int] | None, Line | None]:
-    position = rule = None
+def _grid(spelling: str) -> Grid | None:
+    """The grid, even of a rule that is not yet known."""
+    _, colon, suffix = spelling.partition(":")
+    rule = colon and (spelled_rule(spelling) or spelled_rule(f"{LIFE}:{suffix}"))
+    return rule.grid if rule else None
+
+
+def _assume_history(document: Document) -> None:
+    """Cells with states but no header are nearly always cut from a LifeHistory pattern."""
+    history = LIFE.with_history()
+    if document.highest_state >= history.states:
+        raise PatternError(
+            f"the cells have state {document.highest_state}, but no rule is named; "
+            "put a line such as 'x = 0, y = 0, rule = LifeSuper' above them"
+        )
+    document.spelling = str(history)
+    document.tell(f"The cells have states but no rule is named, so they are read as {history}.")
+
+
+def _read_tags(text: Text, stop: int, document: Document) -> tuple[int, int] | None:
+    """Returns the position, if one is given."""
+    position = None
     for line in text.lines(0, stop):
         tag = line.text[:2]
         if line.text.upper().startswith("#CXRLE"):
@@ -88,27 +109,53 @@ def _read_tags(
         elif tag in ("#P", "#R") and integer_pair(line.text[2:]):
             position = integer_pair(line.text[2:])
         elif RULE_TAG.match(line.text):
-            rule = line
-        elif line.end <= stop:  # not the markup before the pattern on its own line
-            document.add_note(line.text)
-    return position, rule
+            document.name_rule(line.text[2:], text.line_number(line.start))
+        else:
+            document.notes.add(line.text)
+    return position
 
 
-def _read_header(text: Text, start: int) -> tuple[dict[str, int], str, int]:
-    """The sizes by key, the rule's spelling, and where the cells start."""
-    line = bytes(text.data[start : start + GLANCE_BYTES]).partition(b"\n")[0]
-    line = line.replace("\N{NO-BREAK SPACE}".encode(), b"  ")
+def _read_header(text: Text, start: int, document: Document) -> tuple[dict[str, int], int]:
+    """Note the rule. Returns the sizes by key, and where the cells start."""
+    end = _header_end(text, start)
+    line = text.data[start:end].replace("\N{NO-BREAK SPACE}".encode(), b"  ").replace(b"\n", b" ")
+    cells_at = end + 1
+    if remark := _REMARK.search(line):
+        line, whole = line[: remark.start()], text.line(start + remark.start())
+        document.notes.add(whole.text)
+        cells_at = whole.end
     sizes = list(_SIZE.finditer(line))
     rule = _RULE_KEY.search(line) or _RULE_WITHOUT_KEY.search(line)
-    # Chat programs join a pasted pattern into one line.
-    header_end = max((match.end() for match in [*sizes, rule] if match), default=0)
-    cells = _CELLS_AFTER_HEADER.search(line, header_end)
-    rest = line[rule.start(1) : cells.start() if cells else None] if rule else b""
-    return (
-        {match[1].decode().lower(): int(match[2]) for match in sizes},
-        _AFTER_RULE.sub("", rest.decode(errors="replace")),
-        start + cells.end() if cells else text.line(start).end,
-    )
+    if not remark and text.data[end : end + 1] != b"\n":
+        # Chat programs join a pasted pattern into one line.
+        keys_end = max((match.end() for match in [*sizes, rule] if match), default=0)
+        blank = line.find(b" ", max(keys_end, len(line.rstrip(_CELL_BYTES))))
+        if blank < 0:
+            raise text.error(start, "cannot tell where the header ends and the cells begin")
+        line, cells_at = line[:blank], start + blank
+        cells_at -= text.data[cells_at] == 0xA0  # to the start of a no-break space
+    if rule:
+        rest = " ".join(line[rule.start(1) :].decode(errors="replace").split())
+        if spelling := _AFTER_RULE.split(rest, maxsplit=1)[0]:
+            document.name_rule(spelling, text.line_number(start))
+    return {match[1].decode().lower(): int(match[2]) for match in sizes}, cells_at
+
+
+def _header_end(text: Text, start: int) -> int:
+    """The end of the header's line, or a $ or ! on it. Mail may have wrapped it onto more lines."""
+    end = start
+    for _ in range(_MOST_HEADER_LINES):
+        while (part := _HEADER_PART.match(text.data, end + 1)) and part.end() == len(text):
+            if not text.extend():
+                return end
+        assert part
+        end = part.end()
+        text.skip_blanks(end)  # which brings the next line into the window
+        following = text.glance(end + 1)
+        lacks_value = part[0].rstrip().endswith(b"=") and not re.search(r"[$!]", following)
+        if text.data[end] != ord("\n") or not (lacks_value or _NEXT_KEY.match(following)):
+            break
+    return end
 
 
 def _default_position(grid: Grid | None, width: int, height: int) -> tuple[int, int]:
@@ -122,26 +169,29 @@ def _default_position(grid: Grid | None, width: int, height: int) -> tuple[int, 
 
 def write(source: Source, max_bytes: int, allowance: Allowance) -> Iterator[bytes]:
     with portion(0, 0):
-        if source.population > MAX_POPULATION or _least_bytes(source.tree) > max_bytes:
+        if source.population > MAX_POPULATION or max(map(_least_bytes, source.planes)) > max_bytes:
             raise TooLarge
     x, y, width, height = source.bounds
     # Golly heeds this line only at the very top.
     if x or y or source.generation or source.rule.grid:
         generation = f" Gen={source.generation}" if source.generation else ""
         yield f"#CXRLE Pos={x},{y}{generation}\n".encode()
-    yield source.notes("#N ", "#O ", "#C ")
+    yield source.notes.marked("#N ", "#O ", "#C ")
     yield f"x = {width}, y = {height}, rule = {source.rule}\n".encode()
 
     left, top = source.corner
     cursor = np.zeros(kernels.CURSOR_SLOTS, np.int64)
     cursor[kernels.X], cursor[kernels.Y] = left, top
     out = np.empty(CHUNK_BYTES, np.uint8)
-    for runs in tree_runs(source.tree, allowance):
+    symbols = run_length_symbols(source.rule.states)
+    for runs in state_runs(source.planes, allowance):
         cursor[kernels.AT] = 0
-        while length := kernels.format_runs(runs, left, cursor, out):
+        while length := kernels.format_runs(runs, left, symbols, cursor, out):
             report(int(cursor[kernels.Y] - top) / height)
             yield out[:length].tobytes()
     yield b"!\n" if cursor[kernels.COUNT] < kernels.RLE_LINE_LENGTH else b"\n!\n"
+    if source.rule.source:
+        yield source.rule.source.rstrip().encode() + b"\n"
 
 
 def _least_bytes(tree: FlatTree) -> float:

@@ -1,18 +1,18 @@
 """Between rows of cells and a quadtree, one level at a time, without expanding repeats.
 
 A *stretch* is a row of four numbers: the same NODE at every column from FIRST to LAST of one ROW,
-all counted in nodes of its level. At the level of cells it is a run of live cells, and NODE is
-unused. Stretches are sorted by ROW, then FIRST. A *band* is the 2^shift rows that make one row of
+all counted in nodes of its level. At the level of cells it is a run of cells, and NODE is their
+state. Stretches are sorted by ROW, then FIRST. A *band* is the 2^shift rows that make one row of
 the level above: `shift` is 5 from cells to leaves, and 1 from there up.
 
 `gather` and `scatter` stop when their output is full, and go on from their cursor.
 """
 
 import numpy as np
-from numba.cpython.unsafe.numbers import trailing_zeros
 
 from life_engine.geometry import LEAF_LEVEL, LEAF_SIDE
 from life_engine.kernels.jit import Ids, Ints, Rows, inline, kernel, signed, unsigned
+from life_engine.kernels.vectors import lowest_bit
 
 ROW, FIRST, LAST, NODE = range(4)
 
@@ -127,9 +127,9 @@ def scatter(above: Rows, shift: int, nodes: Rows, cursor: Ints, out: Rows) -> in
             west = bits & 1
             edges = 0 if uniform else bits ^ (bits << 1)
             while edges:
-                first = trailing_zeros(edges)
+                first = lowest_bit(edges)
                 edges &= edges - 1
-                made = _put(out, made, row, left + first, left + trailing_zeros(edges) - 1, 1)
+                made = _put(out, made, row, left + first, left + lowest_bit(edges) - 1, 1)
                 edges &= edges - 1
         else:
             west, east = signed(node[2 * line]), signed(node[2 * line + 1])

@@ -12,37 +12,42 @@ from life_engine.kernels.jit import (
     signed,
     unsigned,
 )
-from life_engine.kernels.stretches import FIRST, LAST, ROW
+from life_engine.kernels.stretches import FIRST, LAST, NODE, ROW
 
 # What a byte means to `scan_runs`: a sum of these, or 0 to stop there.
-ALIVE, DEAD, DIGIT, BLANK, MARKER = 1, 2, 4, 8, 16
+ALIVE, DEAD, DIGIT, BLANK = 1, 2, 4, 8
+PREFIX = (
+    16  # with ALIVE: its state is added to that of a letter from A to X, or is 1 if none follows
+)
 ROWS = 32  # goes down as many rows as its count says
 LINE = 64  # goes down one row, and takes no count
 UNLESS_BLANK = 128  # with LINE: a line without cells is not a row
 
-# The slots of a scanner's cursor. SEEN collects the meanings that have been met.
-AT, X, Y, COUNT, SEEN = range(5)
+STATE_OF = 256  # a table has the meaning of each byte, and then from here the state of each
+
+# The slots of a scanner's cursor. It stops at a prefix that makes a state of STATES or more.
+AT, X, Y, COUNT, STATES = range(5)
 CURSOR_SLOTS = 5
 
 NODE_NUMBERS = 5
 SQUARE = -1  # in place of a level: the line was an 8x8 square, and its bits follow
 RLE_LINE_LENGTH = 70
-MAX_RUN_BYTES = 36  # three counts with their symbols and line ends
+MAX_RUN_BYTES = 40  # three counts with their symbols and line ends
 MAX_NUMBER_BYTES = 12
 
-_NEWLINE, _SPACE, _TAB, _ZERO, _MINUS, _PLUS, _COMMA, _DOT, _STAR, _DOLLAR, _B, _O = (
-    b"\n \t0-+,.*$bo"
+_NEWLINE, _SPACE, _TAB, _ZERO, _MINUS, _PLUS, _COMMA, _DOT, _STAR, _DOLLAR, _A, _X = (
+    b"\n \t0-+,.*$AX"
 )
 _LARGEST = 10**17
 
 
 @kernel
 def scan_runs(text: Text, stop: int, meanings: Text, cursor: Ints, runs: Rows) -> int:
-    """Read counts and symbols up to `stop` into runs of live cells; return how many.
+    """Read counts and symbols up to `stop` into runs of cells with their states; return how many.
 
-    `runs` has a row for every byte.
+    `runs` has a row for every byte. A prefix may take up to two bytes past `stop` with it.
     """
-    at, x, y, count, seen = cursor[AT], cursor[X], cursor[Y], cursor[COUNT], cursor[SEEN]
+    at, x, y, count = cursor[AT], cursor[X], cursor[Y], cursor[COUNT]
     made = 0
     while at < stop:
         byte = text[unsigned(at)]
@@ -55,10 +60,21 @@ def scan_runs(text: Text, stop: int, meanings: Text, cursor: Ints, runs: Rows) -
             end = x + (length & ~is_digit)
             if (longer + is_digit < 0) | (max(longer, end) > FIELD_SIDE):
                 break
+            state = signed(meanings[unsigned(STATE_OF + byte)])
+            if meaning & PREFIX:
+                after = min(at + 1 + (text[unsigned(at + 1)] == _NEWLINE), len(text) - 1)
+                if not _A <= text[unsigned(after)] <= _X:
+                    state, after = 1, at
+                else:
+                    state += text[unsigned(after)] - _A + 1
+                if state >= cursor[STATES]:
+                    break
+                at = after
             run = runs[unsigned(made)]
             run[ROW] = y
             run[FIRST] = x
             run[LAST] = end - 1
+            run[NODE] = state
             made += meaning & ALIVE
             x, count = end, longer
         elif meaning & ROWS or (meaning & LINE and not count):
@@ -68,9 +84,8 @@ def scan_runs(text: Text, stop: int, meanings: Text, cursor: Ints, runs: Rows) -
             x, count = (0 if y < FIELD_SIDE else FIELD_SIDE), 0
         elif not meaning & BLANK:
             break
-        seen |= meaning
         at += 1
-    cursor[AT], cursor[X], cursor[Y], cursor[COUNT], cursor[SEEN] = at, x, y, count, seen
+    cursor[AT], cursor[X], cursor[Y], cursor[COUNT] = at, x, y, count
     return made
 
 
@@ -145,46 +160,51 @@ def _put_digits(out: Bytes, at: int, value: int, digits: int) -> int:
 
 @inline
 def _put_token(out: Bytes, at: int, line_start: int, count: int, symbol: int) -> tuple[int, int]:
+    """`symbol` is one or two bytes, the first lowest."""
+    length = 1 + (symbol > 0xFF)
     if count < 10:
         # The usual case, without branches: what is not needed is written over later.
-        if at + 2 - line_start > RLE_LINE_LENGTH:
+        if at + 1 + length - line_start > RLE_LINE_LENGTH:
             out[unsigned(at)] = _NEWLINE
             at = line_start = at + 1
         out[unsigned(at)] = _ZERO + count
         at += count > 1
     else:
         digits = _digits(count)
-        if at + digits + 1 - line_start > RLE_LINE_LENGTH:
+        if at + digits + length - line_start > RLE_LINE_LENGTH:
             out[unsigned(at)] = _NEWLINE
             at = line_start = at + 1
         at = _put_digits(out, at, count, digits)
-    out[unsigned(at)] = symbol
-    return at + (count > 0), line_start
+    out[unsigned(at)] = symbol & 0xFF
+    out[unsigned(at + 1)] = symbol >> 8
+    return at + length * (count > 0), line_start
 
 
 @kernel
-def format_runs(runs: Rows, left: int, cursor: Ints, out: Bytes) -> int:
+def format_runs(runs: Rows, left: int, symbols: Ints, cursor: Ints, out: Bytes) -> int:
     """Write whole rows of runs as RLE, joining those that touch; return the number of bytes.
 
-    The cursor holds the next run (AT), the last place (X, Y) and the length of the line (COUNT).
+    `symbols` has one for each state. The cursor holds the next run (AT), the last place (X, Y) and
+    the length of the line (COUNT).
     """
     index, x, y, line_start = cursor[AT], cursor[X], cursor[Y], -cursor[COUNT]
     at = 0
     while index < len(runs) and at + MAX_RUN_BYTES <= len(out):
         run = runs[unsigned(index)]
         row, first, end = signed(run[ROW]), signed(run[FIRST]), run[LAST] + 1
+        state = run[NODE]
         index += 1
         while index < len(runs):
             run = runs[unsigned(index)]
-            if run[FIRST] != end or run[ROW] != row:
+            if run[FIRST] != end or run[ROW] != row or run[NODE] != state:
                 break
             end = run[LAST] + 1
             index += 1
         if row != y:
             at, line_start = _put_token(out, at, line_start, row - y, _DOLLAR)
             x, y = left, row
-        at, line_start = _put_token(out, at, line_start, first - x, _B)
-        at, line_start = _put_token(out, at, line_start, end - first, _O)
+        at, line_start = _put_token(out, at, line_start, first - x, symbols[0])
+        at, line_start = _put_token(out, at, line_start, end - first, symbols[state])
         x = end
     cursor[AT], cursor[X], cursor[Y], cursor[COUNT] = index, x, y, at - line_start
     return at

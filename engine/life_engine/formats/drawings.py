@@ -1,0 +1,229 @@
+"""Pictures and grids in any two plain symbols, redrawn as plaintext for its reader."""
+
+import re
+from textwrap import dedent
+
+from life_engine.formats.document import Document
+from life_engine.formats.plaintext import DBLIFE_OFFSET
+from life_engine.formats.text import COMMENT_MARK, Text, integer_pair
+from life_engine.progress import report
+
+# Where two of these meet, 0 is a letter O as people type it.
+DEAD_SYMBOLS = ".,_-·∙□◻⬜░○b0"
+LIVE_SYMBOLS = "Oo*1Xx#@A+█■◼⬛●•▓"
+# Programs mix these in one picture.
+_PLAIN_LIVE = frozenset("Oo*")
+_MIXABLE = _PLAIN_LIVE | {"1"}
+
+_LINE_BYTES = 192
+_SAMPLE_BYTES = 1 << 16
+_SEPARATORS = "\t,;|"
+_UNSEEN = {0xA0: " ", 0xFE0F: None, 0xFE0E: None, 0x200B: None}
+_REMARK = re.compile(r"!|#(?=\s*+[A-Za-z]{2})")
+_ROW_BREAK = re.compile(r"[\])}][\s,]*+[\[({]")
+_BRACKETS = dict.fromkeys(map(ord, "[](){}\"'"))
+_DECIMALS = re.compile(r"(?<=[01])\.0*+(?:e\+00)?")
+_DECIMAL_ROW = re.compile(r"[\s,;]*+(?:[01]\.0*+(?:e\+00)?(?:[\s,;]++|$))++")
+_AXES = re.compile(r"\s*+x[\s,;]++y\s*+", re.IGNORECASE)
+
+_Rows = dict[int, str]  # by the index of their line
+
+
+class _Unclear(Exception):
+    """Its arguments are a line's index and the cause."""
+
+
+def redraw(text: Text, body: int, document: Document) -> bool:
+    """Make the text plaintext or a list of coordinates. Says whether it can be either."""
+    if _needs_nothing(text, body):
+        return True
+    content = text.rest().translate(_UNSEEN)
+    text.allowance.check(8 * len(content) + _LINE_BYTES * content.count("\n"))
+    lines = content.split("\n")
+    if any(sign in content for sign in "[({\"'"):
+        lines = [row for line in lines for row in _unbracketed(line)]
+    rows, remarks = _rows(lines)
+    if not rows:
+        return False
+    try:
+        drawn = _drawn(rows, document)
+    except _Unclear as unclear:
+        index, cause = unclear.args
+        if len(rows) == 1 and not integer_pair(*rows.values()):
+            return False
+        raise text.error_in_line(index, cause) from None
+    # A line that held no row, such as a size, goes; blank lines above the cells would be rows.
+    text.rewrite(
+        "\n".join(
+            drawn.get(at, "") + remarks.get(at, "") if at in rows else line
+            for at, line in enumerate(lines)
+            if at in drawn or at not in rows
+        )
+    )
+    return True
+
+
+def _needs_nothing(text: Text, body: int) -> bool:
+    """Whether it starts as programs write it. Such a file may be too long to hold."""
+    if DBLIFE_OFFSET.fullmatch(text.glance(body)):
+        return True
+    sample = text.data[body : body + _SAMPLE_BYTES]
+    if not text.has_end and integer_pair(text.glance(body)):
+        return all(map(integer_pair, sample.decode(errors="replace").split("\n")[:9]))
+    return not text.has_end and not sample.translate(None, b".Oo*\n")
+
+
+def _unbracketed(line: str) -> list[str]:
+    """The rows of a list of lists, as a programming language prints it."""
+    if COMMENT_MARK.match(line) or not re.match(r"""\s*+[\[\](){}"']""", line):
+        return [line]
+    rows = (row.translate(_BRACKETS).strip(" \t,;") for row in _ROW_BREAK.split(line))
+    return [row for row in rows if row]
+
+
+def _rows(lines: list[str]) -> tuple[_Rows, _Rows]:
+    """The lines that have cells, and the remarks at their ends."""
+    rows, hashed, remarks = {}, {}, {}
+    for at, line in enumerate(lines):
+        report()
+        if not line.strip():
+            continue
+        if not COMMENT_MARK.match(line):
+            remark = _REMARK.search(line)
+            rows[at] = line[: remark.start()] if remark else line
+            remarks[at] = line[remark.start() :] if remark else ""
+        elif not re.search(r"!|[^\W_0]", line):
+            hashed[at] = line
+    # Lines of # without words are cells, unless something else is.
+    others = set().union(*rows.values()) - set(DEAD_SYMBOLS + _SEPARATORS + " #")
+    if others or not (rows or any(len(line.strip()) > 1 for line in hashed.values())):
+        return rows, remarks
+    return dict(sorted((rows | hashed).items())), remarks
+
+
+def _drawn(rows: _Rows, document: Document) -> _Rows:
+    (top, first), rest = next(iter(rows.items())), dict(list(rows.items())[1:])
+    if first.split()[0] == "P1":
+        return _bitmap(top, " ".join(rows.values()).split()[1:])
+    if _AXES.fullmatch(first):
+        return {at: row.replace(";", " ") for at, row in rest.items()}
+    if all(map(_DECIMAL_ROW.fullmatch, rows.values())) and "0." in "".join(rows.values()):
+        rows = {at: _DECIMALS.sub("", row) for at, row in rows.items()}
+    if size := integer_pair(first.replace(";", " ")):
+        if not _is_size(size, rest) and (coordinates := _coordinates(rows)):
+            return coordinates
+        rows = rest if _is_size(size, rest) else rows
+    if _has_counts(rows):
+        return rows
+    if len(rows) > 2 and all(at == top + 2 * index for index, at in enumerate(rows)):
+        document.tell("Every second line is empty, and was read as a row of dead cells.")
+    rows, has_gaps = _without_separators(rows)
+    dead, live = _symbols(rows)
+    blank = "." if has_gaps or not dead else None
+    table = str.maketrans(dict.fromkeys(dead, ".") | dict.fromkeys(live, "O") | {" ": blank})
+    return {at: row.translate(table) for at, row in rows.items()}
+
+
+def _bitmap(top: int, words: list[str]) -> _Rows:
+    """Plain PBM, whose lines need not be its rows."""
+    size, bits = integer_pair(" ".join(words[:2])), "".join(words[2:])
+    if not size or min(size) < 1 or len(bits) != size[0] * size[1] or bits.strip("01"):
+        raise _Unclear(top, "a PBM picture has a width, a height, and a 0 or 1 for each cell")
+    cells = bits.translate(str.maketrans("01", ".O"))
+    return {top: "\n".join(cells[at : at + size[0]] for at in range(0, len(cells), size[0]))}
+
+
+def _is_size(size: tuple[int, int], rows: _Rows) -> bool:
+    """Whether two numbers give the size of the grid below them, and are not a cell's place."""
+    widths = {len(re.sub(r"[\s,;]", "", row)) for row in rows.values()}
+    if len(widths) != 1 or sorted(size) != sorted([*widths, len(rows)]):
+        return False
+    return not all(map(integer_pair, rows.values()))
+
+
+def _coordinates(rows: _Rows) -> _Rows | None:
+    """The rows if they list cells; None if they are a grid of two columns."""
+    pairs = {at: row.replace(";", " ") for at, row in rows.items()}
+    if any(set(row.replace(",", " ").split()) - {"0", "1"} for row in pairs.values()):
+        return pairs
+    if len(set(map(integer_pair, pairs.values()))) < len(pairs):
+        return None  # no one lists a cell twice
+    raise _Unclear(
+        next(iter(rows)),
+        "pairs of 0 and 1 could be a grid or coordinates; "
+        "write a grid without blanks, or put '#Life 1.06' above coordinates",
+    )
+
+
+def _has_counts(rows: _Rows) -> bool:
+    """Whether digits repeat the next symbol, as in dblife's 23.O, or are cells themselves."""
+    symbols = set().union(*rows.values()) - {" ", "\t"}
+    if not symbols & _PLAIN_LIVE or symbols - _PLAIN_LIVE - set(".0123456789"):
+        return False
+    if symbols & set("23456789"):
+        return True
+    counted = next((at for at, row in rows.items() if re.search("1[01]", row)), None)
+    if counted is not None and len(rows) > 2 and len(set(map(len, rows.values()))) == 1:
+        raise _Unclear(counted, "the digits could be cells or counts; write live cells as O")
+    return counted is not None
+
+
+def _without_separators(rows: _Rows) -> tuple[_Rows, bool]:
+    """The rows, and whether their spaces stand for the empty fields of a table."""
+    if next(iter(rows.values())).lstrip(" ").startswith("\t"):
+        rows = dict(zip(rows, dedent("\n".join(rows.values())).split("\n"), strict=True))
+    for separator in _SEPARATORS:
+        counts = {row.count(separator) for row in rows.values()}
+        fields = (field for row in rows.values() for field in row.split(separator))
+        is_table = len(counts) == 1 or separator != "\t"
+        if counts != {0} and is_table and all(len(field.strip()) <= 1 for field in fields):
+            return {
+                at: "".join(field.strip() or " " for field in row.split(separator))
+                for at, row in rows.items()
+            }, True
+    return rows, False
+
+
+def _symbols(rows: _Rows) -> tuple[set[str], set[str]]:
+    """The symbols for dead and for live cells."""
+    # Each with the line that it first occurs in, in that order.
+    seen: dict[str, int] = {}
+    for at, row in rows.items():
+        report()
+        for symbol in dict.fromkeys(row):
+            seen.setdefault(symbol, at)
+    seen.pop(" ", None)
+    tab = seen.pop("\t", None)
+    dead = [symbol for symbol in seen if symbol in DEAD_SYMBOLS]
+    live = [symbol for symbol in seen if symbol not in DEAD_SYMBOLS]
+    if "0" in dead and len(dead) > 1 and not live:
+        dead.remove("0")
+        live = ["0"]
+    known = [symbol for symbol in live if symbol in LIVE_SYMBOLS]
+    if not dead and len(live) == 2 and len(known) == 1:
+        dead, live = [symbol for symbol in live if symbol not in known], known
+    _check(dead, live, seen)
+    if tab is not None and not dead:
+        for at, row in rows.items():
+            if "\t" in row.rstrip():
+                raise _Unclear(at, "a tab could be any number of dead cells; write them as dots")
+    return set(dead), set(live)
+
+
+def _check(dead: list[str], live: list[str], lines: dict[str, int]) -> None:
+    advice = "draw dead cells as . and live ones as O"
+    if len(live) > 1 and not set(live) <= _MIXABLE:
+        if len(live) == 2 and not dead:
+            cause = f"cannot tell whether {live[0]!r} or {live[1]!r} is alive; {advice}"
+            raise _Unclear(lines[live[1]], cause)
+        usual = _MIXABLE if _PLAIN_LIVE & set(live) else {live[0]}
+        odd = next(symbol for symbol in live if symbol not in usual)
+        raise _Unclear(lines[odd], f"unexpected {odd!r}, a third symbol among the cells; {advice}")
+    # Only dr's commas, which are dead for good, go with another symbol for dead cells.
+    if len(others := [symbol for symbol in dead if symbol != ","]) > 1:
+        cause = f"cannot tell whether {others[0]!r} and {others[1]!r} are both dead; {advice}"
+        raise _Unclear(lines[others[1]], cause)
+    if not dead and not set(live) <= set(LIVE_SYMBOLS):
+        raise _Unclear(lines[live[0]], f"cannot tell whether {live[0]!r} is alive; {advice}")
+    if not live and dead and dead[0] not in ".0":
+        raise _Unclear(lines[dead[0]], f"the picture has only {dead[0]!r}, and no live cells")
