@@ -58,7 +58,10 @@ def read(text: Text, start: int, has_header: bool, document: Document) -> None:
     elif scanner.stopped_at:
         raise scanner.refusal()
     elif scanner.rows_begun < height or scanner.has_count:
-        raise text.error(len(text) - 2, "the pattern is cut short: it ends early, with no '!'")
+        # Headers that were typed often count a row or two too many.
+        if scanner.rows_begun + 1 < height or not scanner.is_between_rows:
+            raise text.error(len(text) - 2, "the pattern is cut short: it ends early, with no '!'")
+        document.tell("The pattern may be cut short: it has no '!', and lacks its last rows.")
     if document.highest_state > 1 and not document.names_rule:
         _assume_history(document)
 

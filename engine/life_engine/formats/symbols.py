@@ -78,6 +78,10 @@ class Scanner:
         return bool(self._cursor[COUNT])
 
     @property
+    def is_between_rows(self) -> bool:
+        return bool(self._cursor[Y]) and not (self._cursor[X] or self.has_count)
+
+    @property
     def stopped_at(self) -> str:
         """The character that ended the last scan, or nothing at the end of the text."""
         return self._text.data[self.at : self.at + 4].decode(errors="replace")[:1]
