@@ -1,5 +1,9 @@
 """Views and pictures of the field."""
 
+import json
+import math
+from itertools import combinations
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -7,99 +11,254 @@ from hypothesis import strategies as st
 from PIL import Image, ImageSequence
 
 import life_engine as life
-from life_viewer.field import MAX_ZOOM, PALETTES, Activity, View, draw_field, export_image
-from life_viewer.field.palettes import ALIVE, BORDER, FRESH_TRAIL, GRID, NEWBORN, SEAM, SPARSEST
+from life_viewer.field import (
+    MAX_ZOOM,
+    PALETTES,
+    Activity,
+    View,
+    export_image,
+    paint_field,
+    state_colours,
+)
+from life_viewer.field.marks import Cells, Values
+from life_viewer.field.palettes import (
+    ALIVE,
+    BOLD_GRID,
+    BORDER,
+    EMPTY,
+    FRESH_TRAIL,
+    GRID,
+    NEWBORN,
+    SEAM,
+    SPARSEST,
+)
+from life_viewer.field.shading import shade
 from reference import drawn, step
 
 GLIDER = drawn(".O. ..O OOO")
 EDGE = 2**31
+DARK = np.array(PALETTES["dark"])
+RED, BLUE = (255, 0, 0), (0, 0, 255)
 
 coordinates = st.sampled_from([0, -EDGE, EDGE - 1]) | st.integers(-EDGE, EDGE - 1)
 pixels = st.tuples(st.integers(0, 69), st.integers(0, 64))
+crisp_zooms = st.integers(-25, 0) | st.integers(1, 64).map(math.log2)
+any_zooms = crisp_zooms | st.floats(-25, MAX_ZOOM) | st.floats(-2, MAX_ZOOM)
 
 
 @st.composite
-def views(draw, farthest=-26):
-    zooms = st.integers(farthest, MAX_ZOOM) | st.integers(-2, MAX_ZOOM)
-    view = View(70, 65, draw(zooms)).centre_on(draw(coordinates), draw(coordinates))
+def views(draw, zooms=any_zooms, hexagonal=False):
+    view = View(70, 65, draw(zooms), hexagonal=hexagonal)
+    view = view.centre_on(draw(coordinates), draw(coordinates))
     return view.pan(draw(st.integers(-30, 30)), draw(st.integers(-30, 30)))
 
 
-@given(views(), pixels, st.integers(-40, 40))
-def test_zooming_keeps_the_cell_under_the_cursor(view, pixel, levels):
-    zoomed = view.zoom_by(levels, pixel)
+def painted(pattern, view, theme="dark", **options):
+    """[y, x, (red, green, blue)]"""
+    canvas = paint_field(pattern, view, theme, **options)
+    return canvas.view(np.uint8).reshape(*canvas.shape, 4)[..., 2::-1].astype(int)
+
+
+def showing(picture, colour):
+    return (picture == colour).all(axis=-1)
+
+
+def ink(picture):
+    """Each pixel's share of a live cell's colour."""
+    return (picture[..., 1] - DARK[EMPTY, 1]) / (DARK[ALIVE, 1] - DARK[EMPTY, 1])
+
+
+@given(views(), pixels, st.floats(-40, 40))
+def test_zooming_keeps_the_cell_under_the_cursor(view, pixel, doublings):
+    zoomed = view.zoom_by(doublings, pixel)
     assert zoomed.cell_at(*pixel) == view.cell_at(*pixel)
-    assert zoomed.zoom_by(view.zoom - zoomed.zoom, pixel) == view
+    assert zoomed.zoom_to(view.zoom, pixel) == view
 
 
-@given(views(farthest=-25), pixels)
-def test_a_cell_is_drawn_where_the_view_says(view, pixel):
+@given(views(crisp_zooms), pixels)
+def test_at_rest_a_cell_is_drawn_crisply_where_the_view_says(view, pixel):
     cell = view.cell_at(*pixel)
     left, top, width, height = view.pixel_rect(life.Rect(*cell, 1, 1))
     expected = np.zeros((view.height, view.width), bool)
     expected[max(top, 0) : top + height, max(left, 0) : left + width] = True
-    picture = draw_field(life.from_cells([cell]), view)
-    assert expected[pixel[::-1]]
-    assert np.array_equal(picture >= SPARSEST, expected)
-    assert picture.flags.c_contiguous
+    picture = painted(life.from_cells([cell]), view, boldness=0)
+    assert expected[pixel[::-1]] and width == height == view.square_pixels
+    assert np.array_equal(~showing(picture, DARK[EMPTY]), expected)
+    assert len(np.unique(picture[expected], axis=0)) == 1
 
 
-@given(views(), pixels)
+@given(st.booleans().flatmap(lambda shape: views(st.floats(1, MAX_ZOOM), shape)), pixels)
+def test_at_any_zoom_a_click_takes_the_cell_that_shows_there(view, pixel):
+    cell = view.cell_at(*pixel)
+    shares = ink(painted(life.from_cells([cell]), view))
+    assert shares[pixel[::-1]] > 0.2  # three or four cells may share a pixel
+    for y, x in np.argwhere(shares > 0.6)[::7].tolist():
+        assert view.cell_at(x, y) == cell
+    assert view.cell_at(*view.pixel_of(*cell)) == cell
+
+
+@given(views(st.floats(0, 4)))
+def test_a_cell_has_the_same_weight_wherever_it_falls_among_pixels(view):
+    weight = ink(painted(life.from_cells([view.centre]), view)).sum()
+    assert weight == pytest.approx(view.scale**2, rel=0.04)
+
+
+def test_hexagons_touch_the_six_neighbours_of_a_hexagonal_rule():
+    view = View(200, 200, 5, hexagonal=True).centre_on(0, 0)
+    cells = np.array([[view.cell_at(x, y) for x in range(70, 130)] for y in range(70, 130)])
+    own = showing(cells, (0, 0))
+    beside = np.roll(own, 1, 0) | np.roll(own, -1, 0) | np.roll(own, 1, 1) | np.roll(own, -1, 1)
+    assert set(map(tuple, cells[beside].tolist())) == drawn("OO. OOO .OO", -1, -1)
+    assert (own.any(axis=0).sum(), own.any(axis=1).sum()) == pytest.approx((32, 37), abs=1)
+
+
+@given(views() | views(hexagonal=True), pixels)
 def test_panning_slides_the_picture(view, by):
-    pattern = life.from_cells(view.cell_at(x, x * x % 65) for x in range(70))
-    (dx, dy), options = by, {"grid": True, "marks": True}
-    before = draw_field(pattern, view, **options)
-    after = draw_field(pattern, view.pan(dx, dy), **options)
-    assert np.array_equal(before[dy:, dx:], after[: 65 - dy, : 70 - dx])
+    pattern = life.from_cells(view.cell_at(x, x * x % 65) for x in range(0, 70, 7))
+    dx, dy = by
+    before, after = (painted(pattern, each) for each in (view, view.pan(dx, dy)))
+    change = abs(before[dy:, dx:] - after[: 65 - dy, : 70 - dx])[1:-1, 1:-1]
+    assert change.max(initial=0) <= 3
 
 
-@given(coordinates, coordinates, st.integers(1, 2**32), st.integers(1, 2**32))
-def test_fit_shows_the_whole_rectangle_closely(x, y, width, height):
+def test_nothing_pops_between_scales():
+    soup = life.random_fill(life.Rect(-400, -400, 800, 800), 0.3, seed=1).advance(200)
+    view = View(48, 48).centre_on(0, 0)
+    for zoom in (-3, -2.25, -2, -1, -0.25, 0, 1, 2, 3):
+        closer, further = (
+            painted(soup, view.zoom_to(zoom + nudge), grid=True) for nudge in (1e-3, -1e-3)
+        )
+        assert abs(closer - further).max() < 20
+
+
+@given(coordinates, coordinates, st.integers(1, 2**32), st.integers(1, 2**32), st.booleans())
+def test_fit_fills_the_view_with_the_whole_rectangle(x, y, width, height, hexagonal):
     rect = life.Rect(x, y, width, height)
-    view = View(800, 600).fit(rect)
+    view = View(800, 600, hexagonal=hexagonal).fit(rect)
     left, top, across, down = view.pixel_rect(rect)
     assert 0 <= left <= 800 - across
     assert 0 <= top <= 600 - down
-    assert view.zoom == 5 or across > 800 * 0.45 or down > 600 * 0.45
+    least = 0.62 if view.scale in (2, 3) else 0.75
+    assert view.zoom == 5 or across > 800 * least or down > 600 * least
+    assert view.scale < 2 or view.is_crisp
 
 
 def test_zooming_out_stops_at_the_whole_torus():
     view = View(800, 600).zoom_by(-99)
     assert (view.field_pixels, view.zoom_text) == (512, "1:2^23")
     assert view.resize(1000, 700).centre == view.centre
+    texts = [view.zoom_to(zoom).zoom_text for zoom in (math.log2(11), 0.5, -1.5, -6, -12.5)]
+    assert texts == ["11:1", "1.4:1", "1:2.8", "1:64", "1:2^12.5"]
+
+
+@given(views() | views(hexagonal=True))
+def test_a_view_is_stored_exactly(view):
+    assert View.from_record(json.loads(json.dumps(view.as_record()))) == view
+
+
+def test_the_first_stored_form_of_a_view_is_read_and_a_damaged_one_is_not():
+    record = {"width": 640, "height": 480, "zoom": -3, "left": 626272, "top": 274877783456}
+    assert View.from_record(record) == View(640, 480, -3).centre_on(12345, -9)
+    for damage in ({"zoom": 7}, {"zoom": math.nan}, {"left": "0"}, {"points_per_cell": 0}):
+        assert View.from_record(record | damage) is None
 
 
 @pytest.mark.parametrize("theme", PALETTES)
 def test_a_lone_glider_stands_out_at_every_zoom(theme):
-    palette = np.array(PALETTES[theme])
-    for zoom in range(-24, MAX_ZOOM + 1):
-        picture = draw_field(life.from_cells(GLIDER), View(300, 300, zoom).centre_on(1, 1))
-        assert abs(palette[picture.max()] - palette[0]).max() > 120
+    for zoom in np.arange(-23, 2, 0.4):
+        picture = painted(life.from_cells(GLIDER), View(300, 300, zoom).centre_on(1, 1), theme)
+        assert (abs(picture - PALETTES[theme][EMPTY]).max(axis=-1) > 120).sum() >= 4
 
 
 def test_denser_parts_are_brighter_and_edges_stand_out():
     sparse = life.random_fill(life.Rect(0, 1, 2048, 2048), 0.004, seed=1)
     dense = life.random_fill(life.Rect(1024, 1, 1024, 2048), 0.3, seed=1)
-    row = draw_field(sparse | dense, View(34, 32, -6).centre_on(1024, 1025))[16]
+    row = ink(painted(sparse | dense, View(34, 32, -6).centre_on(1024, 1025)))[16]
     assert row[0] == 0 < row[2:17].max() < row[1] < row[17:33].min()
 
 
 def test_the_sparsest_interior_is_still_a_density():
     view = View(5, 5, -20)
     cells = [view.cell_at(x, y) for x in (1, 2, 3) for y in (1, 2, 3)]
-    assert draw_field(life.from_cells(cells), view)[2, 2] == SPARSEST
+    assert shade(life.from_cells(cells), view.squares)[2, 2] == SPARSEST
 
 
 def test_the_grid_seam_and_border():
     view = View(32, 32, 3).centre_on(-EDGE, -EDGE).pan(-4, -4)
-    picture = draw_field(life.from_cells([(-EDGE, -EDGE)]), view, grid=True, marks=True)
-    assert picture[16].tolist() == [*[0] * 7, GRID, *[0] * 7, SEAM, *[ALIVE] * 7, GRID] + [
-        0
-    ] * 7 + [GRID]
+    picture = painted(life.from_cells([(-EDGE, -EDGE)]), view, grid=True, edges=True)
+    gap = [EMPTY] * 7
+    assert np.array_equal(
+        picture[16], DARK[[*gap, GRID, *gap, SEAM, *[ALIVE] * 7, GRID, *gap, GRID]]
+    )
     view = View(9, 8, 0).centre_on(0, 0)
-    picture = draw_field(life.empty("B3/S23:T5,4"), view, marks=True)
-    marked = {view.cell_at(x, y) for y, x in np.argwhere(picture == BORDER).tolist()}
+    picture = painted(life.empty("B3/S23:T5,4"), view, edges=True)
+    marked = {view.cell_at(x, y) for y, x in np.argwhere(showing(picture, DARK[BORDER])).tolist()}
     assert marked == drawn("OOOOOOO " + "O.....O " * 4 + "OOOOOOO", -3, -3)
+
+
+@pytest.mark.parametrize("middle", [0, -2_000_000_000])
+def test_every_tenth_line_is_bolder(middle):
+    view = View(240, 240, 3).centre_on(middle, middle).pan(3, 3)
+    bold = showing(painted(life.empty(), view, grid=True), DARK[BOLD_GRID])
+    tenths = [middle - 10, middle, middle + 10]
+    assert [view.cell_at(x + 1, 0)[0] for x in np.flatnonzero(bold.all(axis=0)).tolist()] == tenths
+    assert [view.cell_at(0, y + 1)[1] for y in np.flatnonzero(bold.all(axis=1)).tolist()] == tenths
+
+
+@pytest.mark.parametrize("theme", PALETTES)
+def test_every_one_of_256_states_has_its_colour_beside_the_grid(theme):
+    states = np.arange(256, dtype=np.uint8).reshape(16, 16)
+    pattern = life.from_array(states, EDGE - 8, -8, "/2/256")
+    view = View(128, 128, 3).centre_on(EDGE - 0.5, -0.5)
+    picture = painted(pattern, view, theme, grid=True)
+    assert np.array_equal(picture[::8, ::8], np.array(state_colours(pattern.rule, theme))[states])
+    assert showing(picture[7], PALETTES[theme][GRID]).mean() > 0.9
+
+
+@pytest.mark.parametrize("theme", PALETTES)
+@pytest.mark.parametrize("rule", ["LifeHistory", "LifeSuper", "LifeInvestigator", "345/2/4"])
+def test_states_can_be_told_from_the_field_and_each_other(theme, rule):
+    colours = np.array(state_colours(life.parse_rule(rule), theme))
+    assert abs(colours[1:] - colours[0]).max(axis=1).min() > 25
+    assert min(abs(a - b).max() for a, b in combinations(colours[:7], 2)) > 25
+
+
+def test_far_out_hue_tells_the_state_and_strength_the_density():
+    def part(x, density, state):
+        mask = life.random_fill(life.Rect(x, 1, 512, 512), density, seed=1)
+        return life.empty("LifeHistory").painted(mask, state)
+
+    pattern = part(0, 0.5, 4) | part(512, 0.02, 4) | part(1024, 0.5, 1)
+    dense, sparse, live = painted(pattern, View(48, 16, -5).centre_on(768, 257))[8, 8::16]
+    assert dense[0] > 1.5 * sparse[0] > 3 * sparse[1] and live[1] > live[0]
+
+
+@given(views(st.integers(-20, 3)), coordinates, coordinates)
+def test_marked_cells_and_values_lie_exactly_on_the_fields(view, dx, dy):
+    x, y = view.centre
+    glider = life.from_cells(GLIDER).shift(x, y)
+    expected = ~showing(painted(glider, view, boldness=0), DARK[EMPTY])
+    dx, dy = (way >> view.squares.scale_log2 << view.squares.scale_log2 for way in (dx, dy))
+    for mark in (
+        Cells(glider.shift(-dx, -dy), RED, offset=(dx, dy)),
+        Values(x, y, glider.to_array() * 2, [BLUE, RED]),
+    ):
+        picture = painted(life.empty(), view, marks=[mark], boldness=0)
+        assert np.array_equal(showing(picture, RED), expected)
+
+
+def test_marked_cells_can_be_kept_to_a_part_and_be_translucent():
+    row, left = (life.filled(life.Rect(0, 0, width, 1)) for width in (4, 2))
+    view = View(4, 1, 0).centre_on(2, 0)
+
+    def reds(opacity=1, **part):
+        marks = [Cells(row, BLUE), Cells(row, RED, opacity, **part)]
+        return painted(row, view, marks=marks)[0, :, 0].tolist()
+
+    assert reds(over=left) == [255, 255, 0, 0]
+    assert reds(under=left) == [0, 0, 255, 255]
+    assert reds(within=life.Rect(1, 0, 2, 1)) == [0, 255, 255, 0]
+    assert reds(0.4) == [102] * 4
 
 
 @given(st.lists(st.tuples(pixels, st.integers(-1, 1), st.booleans()), min_size=4, max_size=25))
@@ -107,18 +266,18 @@ def test_activity_is_right_under_panning_and_zooming(moves):
     frames = [drawn(".OO OO. .O.", EDGE - 2, EDGE - 2)]
     view, activity = View(20, 16, 0).centre_on(EDGE, EDGE), Activity()
     timeline = [life.from_cells(frames[0])]
-    draw_field(timeline[0], view, activity=activity)
+    activity.colour(timeline[0], view.squares)
     for (dx, dy), levels, advance in moves:
         view = view.pan(dx % 9 - 4, dy % 9 - 4).zoom_by(levels)
         frames += [step(frames[-1])] if advance else []
         pattern = life.from_cells(frames[-1]).with_generation(len(frames) - 1)
         timeline.append(pattern)
-        *earlier, expected = (draw_field(life.from_cells(cells), view) for cells in frames)
+        *earlier, expected = (shade(life.from_cells(cells), view.squares) for cells in frames)
         if earlier:
             expected[(expected > 0) & (earlier[-1] == 0)] = NEWBORN
         for age, picture in enumerate(earlier[::-1][:12]):
             expected[(expected == 0) & (picture > 0)] = FRESH_TRAIL - 2 * age
-        assert np.array_equal(draw_field(pattern, view, activity=activity), expected)
+        assert np.array_equal(activity.colour(pattern, view.squares), expected)
 
 
 @pytest.mark.parametrize(("name", "frames"), [("a.png", 1), ("a.GIF", 1), ("a.gif", 6)])
@@ -132,8 +291,17 @@ def test_export_gives_what_the_window_draws(tmp_path, name, frames):
         assert frames == 1 or (image.info["loop"], image.info["duration"]) == (0, 50)
     assert len(pictures) == frames
     for index, picture in enumerate(pictures):
-        drawing = draw_field(life.from_cells(step(GLIDER, 2 * index)), view, grid=True)
-        assert np.array_equal(picture, np.array(PALETTES["light"])[drawing])
+        glider = life.from_cells(step(GLIDER, 2 * index))
+        assert np.array_equal(picture, painted(glider, view, "light", grid=True))
+
+
+@pytest.mark.parametrize("name", ["a.png", "a.gif"])
+def test_export_keeps_many_states(tmp_path, name):
+    pattern = life.from_array(np.arange(200, dtype=np.uint8).reshape(10, 20), 0, 0, "/2/200")
+    view = View(200, 100).fit(pattern.bounds)
+    export_image(pattern, view, tmp_path / name)
+    with Image.open(tmp_path / name) as image:
+        assert np.array_equal(image.convert("RGB"), painted(pattern, view, grid=True))
 
 
 def test_a_failed_export_names_the_file(tmp_path):

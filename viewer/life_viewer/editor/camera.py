@@ -1,60 +1,123 @@
-"""Where the window looks, and the two ways in which it can move by itself."""
+"""Where the window looks, and how it gets there."""
 
 import math
 
 import life_engine as life
-from life_viewer.field import View
+from life_viewer.editor.flight import Flight
+from life_viewer.field import MAX_ZOOM, View
+from life_viewer.field.view import CLOSEST_FIT_ZOOM
+from life_viewer.field.view import Pixel as Pixel
 
-Pixel = tuple[int, int]
-
-
-def moved_by_cells(view: View, dx: float, dy: float) -> View:
-    return view.shift(dx, dy)
+NOTCHES_PER_DOUBLING = 2
+EMPTY_ZOOM = 4
+EASING_SECONDS = 0.05  # in which a zoom covers all but 1/e of what is left
+CLOSE_ENOUGH = 0.002  # doublings
+# A touchpad zooms by any amount. This long after its last event, the view comes to rest.
+SECONDS_BEFORE_REST = 0.15
+LOOSEST_FIT = 0.75  # doublings by which a pattern may shrink before a fitting camera follows it
+ROOM_TO_GROW = 0.25
 
 
 class Camera:
-    """`fitting` keeps the whole pattern in sight, and `locked` keeps a picked object centred."""
+    """`view` is what shows now, and `goal` where it will rest.
+
+    `fitting` keeps the whole pattern in sight, and `locked` keeps a picked object centred. `track`
+    is a speed in cells a generation, at which the view moves with the pattern until it is panned.
+    """
 
     def __init__(self, width: int, height: int) -> None:
         self.view = View(width, height).centre_on(0, 0)
         self.fitting = False
         self.locked = False
-        self._notches = 0.0
+        self.track: tuple[float, float] | None = None
+        self._is_animated = False
+        self._flight: Flight | None = None
+        self._about: Pixel | None = None
+        self._zooming = False
+        # The sum of the notches, unrounded, so that as many back undo them.
+        self._wanted_zoom: float | None = None
+        self._seconds_to_rest = 0.0
+        self._generation: int | None = None
+
+    @property
+    def goal(self) -> View:
+        if self._flight:
+            return self._flight.end
+        if self._zooming and self._wanted_zoom is not None:
+            return self.view.zoom_to(self.view.resting_zoom(self._wanted_zoom), self._about)
+        return self.view
+
+    @property
+    def is_moving(self) -> bool:
+        return self._zooming or self._flight is not None
 
     def advance(self, seconds: float, is_animated: bool) -> None:
         """Call once a frame."""
+        self._is_animated = is_animated
+        if not is_animated:
+            self._arrive()
+        elif self._flight:
+            self.view = self._flight.advance(seconds)
+            self._flight = None if self._flight.is_over else self._flight
+        elif self._zooming and self._wanted_zoom is not None:
+            self._seconds_to_rest -= seconds
+            is_held = self._seconds_to_rest > 0
+            left = (self._wanted_zoom if is_held else self.goal.zoom) - self.view.zoom
+            if abs(left) < CLOSE_ENOUGH and not is_held:
+                self._arrive()
+            else:
+                share = 1 - math.exp(-seconds / EASING_SECONDS)
+                self.view = self.view.zoom_by(left * share, self._about)
 
     def show(self, view: View) -> None:
-        self.view = view.resize(self.view.width, self.view.height).zoom_by(0)
-        self.fitting = self.locked = False
+        """Be there at once."""
+        self._let_go()
+        self._go(view, fly=False)
+
+    def fly_to(self, view: View) -> None:
+        self._let_go()
+        self._go(view, fly=True)
 
     def resize(self, width: int, height: int) -> None:
+        self._arrive()
         self.view = self.view.resize(width, height)
 
     def pan(self, right: int, down: int) -> None:
         if right or down:
-            self.show(self.view.pan(right, down))
+            self._let_go()
+            self._stop_flying()
+            self.view = self.view.pan(right, down)
 
     def zoom(self, notches: float, about: Pixel | None = None) -> None:
-        levels = int(self._notches + notches)
-        self._notches += notches - levels
-        self.view = self.view.zoom_by(levels, None if self.locked else about)
-        self.fitting = False
+        self._stop_flying()
+        wanted = self.view.zoom if self._wanted_zoom is None else self._wanted_zoom
+        wanted += notches / NOTCHES_PER_DOUBLING
+        self._wanted_zoom = min(max(wanted, self.view.min_zoom), MAX_ZOOM)
+        self._about = None if self.locked else about
+        self._seconds_to_rest = SECONDS_BEFORE_REST if notches % 1 else 0
+        self._zooming, self.fitting = True, False
+        if not self._is_animated:
+            self._arrive()
 
     def centre_on(self, x: float, y: float, fly: bool = True) -> None:
-        self.show(self.view.centre_on(x, y))
+        """Without `fly`, a zoom that is under way goes on, so this can follow something."""
+        self._let_go()
+        if fly:
+            self._go(self.goal.centre_on(x, y), fly=True)
+        else:
+            self._hold_on(x, y)
 
-    def fly_to(self, view: View) -> None:
-        self.show(view.zoom_to(math.floor(view.zoom)))
-
-    def fit_rect(self, rect: life.Rect, closest: float = 5) -> None:
+    def fit_rect(self, rect: life.Rect, closest: float = CLOSEST_FIT_ZOOM) -> None:
         self.fly_to(self.view.fit(rect, closest))
 
-    def fit(self, pattern: life.Pattern, fly: bool = True) -> None:
-        rect = pattern.bounds or (pattern.rule.grid.rect if pattern.rule.grid else None)
-        empty = View(self.view.width, self.view.height, zoom=4).centre_on(0, 0)
-        self.view, self.locked = self.view.fit(rect) if rect else empty, False
-        self.view = self.view.zoom_to(math.floor(self.view.zoom))
+    def fit(self, pattern: life.Pattern, fly: bool = True, rect: life.Rect | None = None) -> None:
+        """Show all of the pattern, or the `rect` that stands for it."""
+        self._take_shape(pattern)
+        rect = rect or pattern.bounds or (pattern.rule.grid.rect if pattern.rule.grid else None)
+        self.locked, self.track = False, None
+        self._go(
+            self.view.fit(rect) if rect else self.view.zoom_to(EMPTY_ZOOM).centre_on(0, 0), fly
+        )
 
     def toggle_fitting(self, pattern: life.Pattern) -> None:
         self.fitting = not self.fitting
@@ -62,19 +125,63 @@ class Camera:
             self.fit(pattern)
 
     def toggle_lock(self) -> None:
-        self.locked, self.fitting = not self.locked, False
+        self.locked, self.fitting, self.track = not self.locked, False, None
 
     def follow(self, pattern: life.Pattern, picked: life.PickedObject | None) -> None:
+        self._take_shape(pattern)
+        before, self._generation = self._generation, pattern.generation
         if self.locked and picked:
             x, y = picked.centre_at(pattern.generation)
-            view = self.view.centre_on(math.floor(x), math.floor(y))
-            self.view = moved_by_cells(view, x % 1 - 0.5, y % 1 - 0.5)
-        elif self.fitting and pattern.bounds and not self._suits(pattern.bounds):
-            self.fit(pattern)
+            self._hold_on(x - 0.5, y - 0.5)
+        elif self.track and before is not None and before != pattern.generation:
+            # In whole numbers, since a run may be longer than a float can count.
+            ratios = (speed.as_integer_ratio() for speed in self.track)
+            dx, dy = (
+                (pattern.generation - before) * cells % (life.FIELD_SIDE * ticks) / ticks
+                for cells, ticks in ratios
+            )
+            self.view = self.view.shift(dx, dy)
+        elif self.fitting and pattern.bounds and not self._flight:
+            self._keep_fitting(pattern.bounds)
 
-    def _suits(self, rect: life.Rect) -> bool:
+    def _keep_fitting(self, rect: life.Rect) -> None:
         """A view that is good enough stays, or an oscillator would shake it."""
-        view = self.view
+        view, best = self.view, self.view.fit(rect)
         left, top, width, height = view.pixel_rect(rect)
         inside = 0 <= left <= view.width - width and 0 <= top <= view.height - height
-        return inside and view.fit(rect).zoom <= view.zoom + 1
+        if not inside or best.zoom > view.zoom + LOOSEST_FIT:
+            roomy = best.zoom_to(best.resting_zoom(best.zoom - ROOM_TO_GROW, math.floor))
+            # A flight could not keep up with a pattern that leaps.
+            is_near = max(abs(left), abs(top), width, height) < 2 * max(view.width, view.height)
+            self._go(roomy if roomy.zoom > best.zoom - LOOSEST_FIT else best, fly=is_near)
+
+    def _take_shape(self, pattern: life.Pattern) -> None:
+        if self.view.hexagonal != pattern.rule.is_hexagonal:
+            self._arrive()
+            view = self.view.with_hexagons(pattern.rule.is_hexagonal)
+            self.view = view.zoom_to(view.resting_zoom(view.zoom))
+
+    def _hold_on(self, x: float, y: float) -> None:
+        self._stop_flying()
+        self.view, self._about = self.view.centre_on(x, y), None
+
+    def _let_go(self) -> None:
+        self.fitting, self.locked, self.track = False, False, None
+
+    def _go(self, view: View, fly: bool) -> None:
+        view = view.resize(self.view.width, self.view.height).zoom_by(0)
+        self._zooming, self._wanted_zoom = False, None
+        if fly and self._is_animated and view != self.view:
+            self._flight = Flight(self.view, view)
+        else:
+            self.view, self._flight = view, None
+
+    def _stop_flying(self) -> None:
+        """Where the flight has got to, and then to the nearest zoom at which to rest."""
+        if self._flight:
+            self._flight, self._about = None, None
+            self._zooming, self._wanted_zoom, self._seconds_to_rest = True, self.view.zoom, 0
+
+    def _arrive(self) -> None:
+        self.view = self.goal
+        self._flight, self._zooming = None, False

@@ -19,39 +19,59 @@ NOWHERE = Squares(0, 0, 0, 0, 0)
 
 
 class Activity:
-    """Remembers the last few frames of one view. Trails fade as the pattern advances.
-
-    `_trails` covers `_squares`. It holds FRESH_TRAIL where the previous frame was alive, and less
-    for each frame before that.
-    """
+    """Remembers the last few frames of one view. Trails fade as the pattern advances."""
 
     def __init__(self) -> None:
-        # The latest first. The timeline keeps recent frames alive unless memory is short.
-        self._earlier: deque[weakref.ref[Pattern]] = deque(maxlen=TRAIL_FRAMES)
         self.clear()
 
     def clear(self) -> None:
         """Forget the past, as when another pattern is opened."""
-        self._earlier.clear()
+        # The latest first. The timeline keeps recent frames alive unless memory is short.
+        self._earlier: deque[weakref.ref[Pattern]] = deque(maxlen=TRAIL_FRAMES)
         self._pattern: Pattern | None = None
-        self._previous: Pattern | None = None
-        self._squares = NOWHERE
-        self._trails: Picture = np.zeros((0, 0), np.uint8)
-        # Kept from frame to frame, since fresh memory costs more than all the arithmetic.
-        self._alive = self._scratch = self._trails
+        self._previous: Pattern | None = None  # held, since newborn cells cannot be told without it
+        self._fades = 0
+        # One picture may mix two scales, an even and an odd.
+        self._scales = [_Trails(self._earlier), _Trails(self._earlier)]
 
     def colour(self, pattern: Pattern, squares: Squares) -> Picture:
         """Like `shade`, with NEWBORN and trails."""
         if self._pattern is not None and pattern.generation < self._pattern.generation:
             self.clear()
         if self._pattern is not None and pattern.generation > self._pattern.generation:
-            self._fade(self._pattern)
+            self._earlier.appendleft(weakref.ref(self._pattern))
+            self._previous = self._pattern
+            self._fades += 1
+        self._pattern = pattern
+        return self._scales[squares.scale_log2 % 2].colour(pattern, squares, self._fades)
+
+
+class _Trails:
+    """`_trails` covers `_squares`. It holds FRESH_TRAIL where the previous frame was alive, and
+    less for each frame before that.
+    """
+
+    def __init__(self, earlier: deque[weakref.ref[Pattern]]) -> None:
+        self._earlier = earlier
+        self._fades = 0
+        self._squares = NOWHERE
+        self._trails: Picture = np.zeros((0, 0), np.uint8)
+        # Kept from frame to frame, since fresh memory costs more than all the arithmetic.
+        self._alive = self._scratch = self._trails
+
+    def colour(self, pattern: Pattern, squares: Squares, fades: int) -> Picture:
+        """`fades` counts the frames so far. If this scale has missed one, it starts afresh."""
+        if fades == self._fades + 1:
+            self._trails -= where_alive(self._trails, FADE_PER_FRAME, self._scratch)
+            np.maximum(self._trails, self._alive, out=self._trails)
+        elif fades != self._fades:
+            self._squares = NOWHERE
+        self._fades = fades
         if squares != self._squares:
             self._move_to(squares)
         picture = shade(pattern, squares)
-        self._pattern = pattern
         where_alive(picture, FRESH_TRAIL, self._alive)
-        if self._previous is not None:
+        if fades:
             # Arithmetic is many times faster than a masked copy. Trails and NEWBORN lie below all
             # densities, so the greatest of the three wins once the newborn cells are cleared.
             np.less_equal(self._alive, self._trails, out=self._scratch.view(np.bool_))
@@ -61,12 +81,6 @@ class Activity:
             picture |= self._scratch
             np.maximum(picture, self._trails, out=picture)
         return picture
-
-    def _fade(self, previous: Pattern) -> None:
-        self._earlier.appendleft(weakref.ref(previous))
-        self._previous = previous
-        self._trails -= where_alive(self._trails, FADE_PER_FRAME, self._scratch)
-        np.maximum(self._trails, self._alive, out=self._trails)
 
     def _move_to(self, new: Squares) -> None:
         """Keep the trails that stay in view, and work out the others from the earlier frames."""

@@ -3,16 +3,16 @@
 import operator
 from collections.abc import Iterator
 from functools import reduce
-from itertools import chain
 from pathlib import Path
-from typing import BinaryIO
+from typing import TYPE_CHECKING, BinaryIO
 
 from life_engine import Pattern, PatternError, Rect, portion, replacing, report
 from life_viewer.field.activity import Activity
-from life_viewer.field.drawing import draw_field
-from life_viewer.field.palettes import PALETTES
-from life_viewer.field.shading import Picture
+from life_viewer.field.painting import Canvas, paint_field
 from life_viewer.field.view import View
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
 
 LONGEST_SIDE_PIXELS = 16_384
 MOST_FRAMES = 100_000
@@ -45,14 +45,15 @@ def export_image(
 ) -> None:
     """Write a .png, or a looping .gif with `step` generations between frames, all or nothing."""
     check_export(path, view, frames)
+    view = view.with_hexagons(pattern.rule.is_hexagonal)
     trails = Activity() if activity else None
     pictures = (
-        draw_field(frame, view, grid=grid, marks=True, activity=trails)
+        paint_field(frame, view, theme, grid=grid, edges=True, activity=trails)
         for frame in _frames(pattern, frames, step)
     )
     try:
         with replacing(path) as file:
-            _WRITERS[path.suffix.lower()](file, pictures, bytes(chain(*PALETTES[theme])))
+            _WRITERS[path.suffix.lower()](file, map(_as_image, pictures))
     except OSError as error:
         raise PatternError(f"{path}: {error.strerror or error}") from error
 
@@ -71,23 +72,27 @@ def _frames(pattern: Pattern, count: int, step: int) -> Iterator[Pattern]:
         yield pattern
 
 
-def _write_png(file: BinaryIO, pictures: Iterator[Picture], palette: bytes) -> None:
+def _as_image(canvas: Canvas) -> "Image":
     from PIL import Image
 
-    image = Image.fromarray(next(pictures))
-    image.putpalette(palette)
-    image.save(file, "PNG")
+    return Image.frombuffer("RGB", canvas.shape[::-1], canvas, "raw", "BGRX", 0, 1)
 
 
-def _write_gif(file: BinaryIO, pictures: Iterator[Picture], palette: bytes) -> None:
-    """Frame by frame, since `Image.save` would hold them all in memory."""
+def _write_png(file: BinaryIO, images: Iterator["Image"]) -> None:
+    next(images).save(file, "PNG")
+
+
+def _write_gif(file: BinaryIO, images: Iterator["Image"]) -> None:
+    """Frame by frame, since `Image.save` would hold them all in memory. Each has a palette."""
     from PIL import GifImagePlugin, Image
 
-    for index, image in enumerate(map(Image.fromarray, pictures)):
-        image.putpalette(palette)
+    for index, image in enumerate(images):
+        # This method keeps every colour exactly, if there are no more than a GIF can hold.
+        frame = image.quantize(method=Image.Quantize.MAXCOVERAGE)
         if index == 0:
-            file.writelines(GifImagePlugin.getheader(image, info={"loop": 0, "optimize": False})[0])
-        file.writelines(GifImagePlugin.getdata(image, duration=FRAME_MILLISECONDS))
+            file.writelines(GifImagePlugin.getheader(frame, info={"loop": 0, "optimize": False})[0])
+        options = {"duration": FRAME_MILLISECONDS, "include_color_table": True}
+        file.writelines(GifImagePlugin.getdata(frame, **options))
     file.write(GIF_TRAILER)
 
 

@@ -21,7 +21,8 @@ Place = tuple[float, float]
 class Cells:
     """The cells of a pattern, in one colour or, with none, in those of their states.
 
-    They are drawn `offset` cells away. With `over`, only those that lie on its cells are drawn.
+    They are drawn `offset` cells away. There, only those show that are `within` a rectangle, that
+    lie on the cells of `over`, and that lie on none of `under`.
     """
 
     pattern: Pattern
@@ -29,7 +30,8 @@ class Cells:
     opacity: float = 1.0
     offset: tuple[int, int] = (0, 0)
     over: Pattern | None = None
-    under: Pattern | None = None  # whose cells hide these
+    under: Pattern | None = None
+    within: Rect | None = None
 
 
 @dataclass(frozen=True, eq=False)

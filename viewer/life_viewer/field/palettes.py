@@ -1,11 +1,10 @@
-"""What the 256 values of a field picture mean, and their colours."""
+"""What the 256 values of a shaded picture mean, and their colours."""
 
-from functools import lru_cache
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-
-from life_engine import Rule
+from numpy.typing import ArrayLike, NDArray
 
 EMPTY = 0
 # 1 to FRESH_TRAIL: where a cell lately was, from the longest ago.
@@ -13,8 +12,8 @@ FRESH_TRAIL = 24
 GRID = 25
 SEAM = 26
 BORDER = 27
-NEWBORN = 28
-# The values in between are free for the window's own overlays.
+BOLD_GRID = 28
+NEWBORN = 29
 # SPARSEST to ALIVE: density, as `Pattern.shade` gives it.
 SPARSEST = 32
 ALIVE = 255
@@ -29,6 +28,7 @@ class Colours(NamedTuple):
     empty: str
     trail: str
     grid: str
+    bold_grid: str
     seam: str
     border: str
     newborn: str
@@ -39,7 +39,8 @@ DARK = Colours(
     empty="0d0f14",
     trail="2f4a8c",
     grid="181c24",
-    seam="343b4b",
+    bold_grid="272d3a",
+    seam="454e62",
     border="8791a3",
     newborn="fde68a",
     densities={-16: "1c2450", -10: "1a3562", -6: "17525f", -4: "3cc4a2", -1: "6ee7b7"},
@@ -48,7 +49,8 @@ LIGHT = Colours(
     empty="fbfcfd",
     trail="a9c1f0",
     grid="e8ebf0",
-    seam="c5cbd6",
+    bold_grid="d3d9e3",
+    seam="aab2c0",
     border="667085",
     newborn="e07b00",
     densities={-16: "d9defa", -10: "c0d5f2", -6: "a3d3d6", -4: "1a9579", -1: "0b7a5a"},
@@ -62,6 +64,7 @@ def _palette(colours: Colours) -> list[Colour]:
         GRID: colours.grid,
         SEAM: colours.seam,
         BORDER: colours.border,
+        BOLD_GRID: colours.bold_grid,
         NEWBORN: colours.newborn,
         SPARSEST: colours.densities[min(colours.densities)],
     } | {ALIVE + SHADES_PER_HALVING * log2: code for log2, code in colours.densities.items()}
@@ -73,14 +76,9 @@ def _palette(colours: Colours) -> list[Colour]:
 PALETTES = {"dark": _palette(DARK), "light": _palette(LIGHT)}
 
 
-@lru_cache(maxsize=16)
-def state_colours(rule: Rule, theme: str) -> tuple[Colour, ...]:
-    """Each state's colour in a theme: the rule's own, changed only as far as it must be to show."""
-    field, alive = PALETTES[theme][EMPTY], PALETTES[theme][ALIVE]
-    if rule.states == 2:
-        return field, alive
-    return field, *(_legible(colour, field) for colour in rule.colours[1:])
-
-
-def _legible(colour: Colour, field: Colour) -> Colour:
-    return colour
+def packed(colours: Sequence[Colour] | ArrayLike, opacity: ArrayLike = 1.0) -> NDArray[np.uint32]:
+    """Each colour as 0xAARRGGBB, multiplied by its opacity, as `stretch` takes it."""
+    channels = np.insert(np.asarray(colours, float), 0, 255, axis=-1)
+    scaled = np.rint(channels * np.asarray(opacity)[..., None]).astype(np.uint32)
+    words: NDArray[np.uint32] = scaled @ np.array([1 << 24, 1 << 16, 1 << 8, 1], np.uint32)
+    return words

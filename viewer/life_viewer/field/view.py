@@ -129,12 +129,6 @@ class View:
         return max(int(self.scale), 1)
 
     @property
-    def offset(self) -> tuple[int, int]:
-        """How many pixels of the first square lie outside the picture, leftward and upward."""
-        left, top = self._corner
-        return left // self._unit % self.square_pixels, top // self._unit % self.square_pixels
-
-    @property
     def squares(self) -> Squares:
         """The squares that show, wholly or in part: cells up close, or else a pixel or two wide."""
         return self.squares_at(max(math.ceil(-self.zoom), 0))
@@ -220,6 +214,17 @@ class View:
         """Moved by this many cells."""
         x, y = (round(Fraction(way) * POINTS_PER_CELL) for way in (dx, dy))
         return replace(self, left=self.left + x, top=self.top + y)
+
+    def part(self, left: int, top: int, width: int, height: int) -> "View":
+        """The view of some of the picture's pixels."""
+        return replace(self.pan(left, top), width=width, height=height)
+
+    def way_to(self, other: "View") -> Position:
+        """The shortest way in cells from this view's middle to another's."""
+        start, end, half = self.pan(*self.middle), other.pan(*other.middle), FIELD_POINTS // 2
+        x = (end.left - start.left + half) % FIELD_POINTS - half
+        y = (end.top - start.top + half) % FIELD_POINTS - half
+        return x / POINTS_PER_CELL, y / POINTS_PER_CELL
 
     def zoom_to(self, zoom: float, about: Pixel | None = None) -> "View":
         """At this zoom, within limits. The pixel `about`, or the middle, keeps its place."""

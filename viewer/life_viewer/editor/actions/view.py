@@ -20,9 +20,9 @@ def _pan(direction: str, right: int, down: int) -> Action:
 # fmt: off
 AREA = Area("View", [
     [
-        Action("zoom_in", "Zoom in", "] Ctrl++ Ctrl+=", lambda e: e.camera.zoom(1),
+        Action("zoom_in", "Zoom in", "] Ctrl++ Ctrl+=", lambda e: e.camera.zoom(2),
                repeats=True, keeps_drag=True),
-        Action("zoom_out", "Zoom out", "[ Ctrl+-", lambda e: e.camera.zoom(-1),
+        Action("zoom_out", "Zoom out", "[ Ctrl+-", lambda e: e.camera.zoom(-2),
                repeats=True, keeps_drag=True),
         Action("fit", "Fit the pattern", "F", lambda e: e.camera.fit(e.session.pattern),
                icon="fit", is_on=lambda e: e.camera.fitting),
