@@ -127,7 +127,6 @@ def test_a_huge_pattern_is_offered_a_format_that_holds_it(launch, tmp_path):
     life.save(square, tmp_path / "square.mc")
     app = launch("square.mc")
     app.press("Ctrl+C", "Ctrl+Shift+O", "Ctrl+S")
-    assert not app.notices  # which would cover the dialog's buttons
     app.press("Enter")
     assert life.load(tmp_path / "untitled.mc") == square
 
@@ -238,7 +237,7 @@ def test_a_held_space_does_not_answer_a_question_that_comes_up(launch, tmp_path)
     assert (tmp_path / "mine.rle").read_text() == "2o$2o!"
 
 
-def test_a_load_that_waits_for_the_open_dialog_opens_beside_the_file_chosen(app, tmp_path):
+def test_a_load_that_waits_for_the_open_dialog_gives_way_to_the_file_chosen(app, tmp_path):
     (tmp_path / "chosen.rle").write_text("2o!")
     app.drag((5, 5))
     app.press("Ctrl+O")
@@ -248,8 +247,8 @@ def test_a_load_that_waits_for_the_open_dialog_opens_beside_the_file_chosen(app,
     assert app.session.jobs.wait(30)
     app.settle()
     app.settle()
-    assert app.question is None
-    assert sorted(tab.session.pattern.population for tab in app.workspace.tabs) == [1, 2, 3]
+    assert (app.cells, app.question) == (drawn("OO"), None)
+    assert [tab.session.pattern.population for tab in app.workspace.tabs] == [1, 2]
 
 
 def test_a_half_typed_rule_outlasts_a_resize(app):

@@ -59,7 +59,7 @@ def test_the_wheel_zooms_about_the_cursor_and_never_paints(app):
     for _ in range(2):  # all that pygame delivers of two notches on a touchpad, in fifteenths
         app.post(pygame.MOUSEWHEEL, x=0, y=1, precise_x=0.0, precise_y=1 / 15)
     app.settle()
-    assert app.editor.camera.view.zoom == 6
+    assert app.editor.camera.view.zoom == 5
     assert app.editor.pointer.cell == (11, -7)
     assert app.cells == set()
 

@@ -5,10 +5,12 @@ Keys, buttons, menus, tooltips, help, the command search and the page of keys al
 
 from life_viewer.editor.actions import (
     analysis,
+    build,
     circuits,
     edit,
     files,
     library,
+    select,
     tabs,
     time,
     tools,
@@ -19,10 +21,10 @@ from life_viewer.editor.actions.action import Action, Area
 
 __all__ = ["ACTIONS", "AREAS", "MOUSE", "Action", "Area"]
 
-_MODULES = (files, tabs, library, edit, tools, time, view, analysis, circuits, window)
+_MODULES = (
+    files, tabs, library, edit, select, build, tools, time, view, analysis, circuits, window
+)  # fmt: skip
 
 AREAS: tuple[Area, ...] = tuple(module.AREA for module in _MODULES if module.AREA.groups)
 ACTIONS = {action.name: action for area in AREAS for action in area.actions}
 MOUSE = {gesture: meaning for area in AREAS for gesture, meaning in area.mouse.items()}
-
-GROUPS = {area.title: area.actions for area in AREAS}
