@@ -1,5 +1,7 @@
 """Comparing a tab with another, or with its own past."""
 
+import pygame
+
 import life_engine as life
 from life_viewer.editor.compare import Comparison
 from reference import cells_of, drawn, step
@@ -66,3 +68,34 @@ def test_a_tab_that_starts_later_is_compared_from_its_start(desk):
     assert coloured(desk) == ({(9, 9)}, set())
     go_to(desk, 7)
     assert coloured(desk) == (set(), set())
+
+
+def test_states_are_compared_and_markers_only_under_the_same_rule(desk):
+    marked = life.parse("x = 3, y = 1, rule = LifeHistory\nABC!")
+    desk.open(life.parse("x = 3, y = 1, rule = LifeHistory\nA.A!"))
+    desk.do("new_tab")
+    desk.open(marked)
+    desk.do("compare_tab")
+    assert coloured(desk) == ({(1, 0), (2, 0)}, set())
+    desk.workspace.tabs[0].session.runner.set_rule("Life")
+    desk.settle()
+    assert coloured(desk) == (set(), set())
+
+
+def test_the_window_colours_the_differences_and_the_card_ends_it(app):
+    def colour_at(cell):
+        return app.display.surface.get_at(app.at(cell))
+
+    app.drag((0, 0), (2, 0))
+    app.press("Ctrl+Shift+D")
+    for cell in ((0, 0), (4, 0)):
+        app.drag(cell)
+    app.post_move((0, 0))
+    plain = [colour_at((x, 0)) for x in (0, 1, 4)]
+    app.press("Shift+D")
+    app.until(lambda: Comparison.of(app.editor).differences)
+    app.settle()
+    inks = {name: pygame.Color(code) for name, code in app.screen.look.colours.items()}
+    assert [colour_at((x, 0)) for x in (0, 1, 4)] == [inks["selection"], plain[1], inks["preview"]]
+    app.click(app.screen.panels["compare"].buttons["stop_comparing"].rect.center)
+    assert [colour_at((x, 0)) for x in (0, 1, 4)] == plain and "compare" not in app.screen.panels

@@ -9,17 +9,17 @@ from reference import cells_of, drawn
 GLIDER = ".O. ..O OOO"
 
 
-def test_a_file_whose_markers_were_dropped_is_not_overwritten_unasked(desk, tmp_path):
-    text = "x = 3, y = 1, rule = LifeHistory\nABD!"
-    (tmp_path / "marked.rle").write_text(text)
-    desk.workspace.start("marked.rle")
+def test_a_file_whose_cells_were_dropped_is_not_overwritten_unasked(desk, tmp_path):
+    text = "#CXRLE Pos=0,0\nx = 5, y = 1, rule = B3/S23:P4,4\n5o!"
+    (tmp_path / "wide.rle").write_text(text)
+    desk.workspace.start("wide.rle")
     desk.settle()
     assert "dropped" in desk.notices
     desk.do("save")
-    assert (tmp_path / "marked.rle").read_text() == text
+    assert (tmp_path / "wide.rle").read_text() == text
     desk.choose("Overwrite")
-    assert cells_of(life.load(tmp_path / "marked.rle")) == desk.cells
-    assert not life.read(tmp_path / "marked.rle").lossy
+    assert cells_of(life.load(tmp_path / "wide.rle")) == desk.cells
+    assert not life.read(tmp_path / "wide.rle").lossy
 
 
 def test_new_waits_for_a_save_that_works(desk, tmp_path):

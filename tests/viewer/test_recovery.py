@@ -204,6 +204,46 @@ def test_what_is_intact_is_restored_and_the_copy_stays(desk, home, relaunch, dam
     assert len(list(home.parent.glob("home0/recovery/*/pattern.mc"))) == 2
 
 
+@pytest.mark.parametrize("rule", ["LifeHistory", "345/2/4", "WireWorld", "Mine"])
+def test_many_states_come_back_with_their_rule(desk, relaunch, tmp_path, rule):
+    table = "n_states:4\nneighborhood:vonNeumann\nsymmetries:none\n1,0,0,0,0,3\n3,0,0,0,0,2"
+    (tmp_path / "Mine.rule").write_text(f"@RULE Mine\n@TABLE\n{table}\n")
+    (tmp_path / "states.rle").write_text(f"x = 7, y = 1, rule = {rule}\nA.B.3C!")
+    desk.workspace.start("states.rle")
+    desk.settle()
+    desk.runner.edit(lambda pattern: pattern | pattern.shift(0, 5))
+    desk.settle()
+    edited = desk.session.pattern
+    assert edited.state_counts() == {1: 2, 2: 2, 3: 6}
+    desk.do("next")
+    rest(desk)
+    (tmp_path / "Mine.rule").unlink()
+    restored = relaunch()
+    assert restored.session.pattern == desk.session.pattern != edited
+    restored.do("reset")
+    assert restored.session.pattern == edited
+
+
+def test_work_that_fills_a_small_budget_is_restored_under_it():
+    def in_a_process(*lines):
+        start = (
+            f"import os, sys; sys.path.append({str(STORED.parents[1])!r})",
+            "import life_engine as life; life.set_memory_budget(32)",
+            "from desk import Desk; desk = Desk()",
+        )
+        end = "print(desk.session.pattern.population, desk.notices, flush=True); os._exit(0)"
+        command = [sys.executable, "-c", "\n".join((*start, *lines, end))]
+        return subprocess.check_output(command, text=True, timeout=300).splitlines()[-1]
+
+    lost = in_a_process(
+        "desk.runner.edit(lambda _: life.random_fill(life.Rect(0, 0, 3500, 3500), 0.5, seed=1))",
+        "desk.settle()",
+        "while not desk.editor.files.recovery._copied: desk.settle()",
+    )
+    restored = in_a_process("desk.workspace.start()", "desk.settle()", "desk.choose('Restore')")
+    assert restored == lost and int(restored) > 6_000_000
+
+
 def test_saving_removes_the_copy_and_rewinding_before_the_save_makes_one(desk, home, tmp_path):
     (tmp_path / "design.rle").write_text("4o!")
     desk.workspace.start("design.rle")

@@ -120,6 +120,18 @@ def test_esc_ends_a_script_that_heeds_nothing(desk):
     assert desk.cells == GLIDER | {(0, 0)}
 
 
+def test_a_script_keeps_states_and_finds_the_windows_rules(desk, tmp_path, monkeypatch):
+    monkeypatch.setattr("life_engine.rules.folders._added", [])
+    table = "n_states:3\nneighborhood:vonNeumann\nsymmetries:none\n1,0,0,0,0,2"
+    (tmp_path / "Mine.rule").write_text(f"@RULE Mine\n@TABLE\n{table}\n")
+    life.add_rule_folder(tmp_path)
+    desk.open(life.from_cells([(0, 0)]))
+    start(desk, body("tab.pattern = tab.pattern.with_rule('Mine').advance(1)"))
+    desk.settle()
+    pattern = desk.session.pattern
+    assert (str(pattern.rule), pattern.state_counts(), pattern.generation) == ("Mine", {2: 1}, 1)
+
+
 def test_nothing_runs_but_the_script_chosen(desk, tmp_path):
     telltale = f"open({str(tmp_path / 'ran')!r}, 'w')"
     for name in ("numpy.py", "pickle.py", "ship.py"):
