@@ -32,7 +32,7 @@ def test_a_file_opens_paused_and_fitted(launch, tmp_path):
 
 def test_a_bad_dropped_file_is_named_and_changes_nothing(app, tmp_path):
     app.drag((0, 0))
-    (tmp_path / "bad.rle").write_text("x = 1, y = 1, rule = WireWorld\nA!")
+    (tmp_path / "bad.rle").write_text("x = 1, y = 1, rule = NoSuchRule\nA!")
     app.post(pygame.DROPFILE, file=str(tmp_path / "bad.rle"))
     app.settle()
     assert "bad.rle" in app.notices

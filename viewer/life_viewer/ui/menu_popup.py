@@ -27,11 +27,11 @@ def _row_height(look: Look, row: Row) -> int:
     return look.px(_ROW if row else _GAP)
 
 
-def _place(gui: Gui, choices: Sequence[Choice], corner: Point, top: int) -> pygame.Rect:
-    """As large as the choices need, in the window and below `top`."""
+def _place(gui: Gui, choices: Sequence[Choice], corner: Point) -> pygame.Rect:
+    """As large as the choices need, and moved from the corner as far as the window requires."""
     look, (width, height) = gui.look, gui.window_resolution
     padding = look.px(_PADDING)
-    room = pygame.Rect(padding, top, width - 2 * padding, height - top - padding)
+    room = pygame.Rect(0, 0, width, height).inflate(-2 * padding, -2 * padding)
     lengths = (
         look.font(13).size(look.editable(f"{each.label[:99]}{each.detail[:99]}"))[0]
         for each in choices
@@ -72,7 +72,7 @@ def _fill(panel: Panel, choices: Sequence[Choice], choose: Callable[[Row], None]
 
 class MenuPopup(Modal):
     def __init__(self, gui: Gui, questions: Questions, menu: Menu, corner: Point) -> None:
-        super().__init__(gui, _place(gui, menu.choices, corner, corner[1]), questions, menu)
+        super().__init__(gui, _place(gui, menu.choices, corner), questions, menu)
         self.list = _fill(self, menu.choices, self._choose)
         self.sublist: RowList[Row] | None = None
         self._subpanel: Panel | None = None
@@ -94,7 +94,7 @@ class MenuPopup(Modal):
             self.list.current = self.list.rows.index(row)
             top = int(self.rect.top)
             corner = int(self.rect.right) - 2, top + self.list.row_rect(self.list.current).top
-            self._subpanel = Panel(self.gui, _place(self.gui, row.choices, corner, top), MODAL + 6)
+            self._subpanel = Panel(self.gui, _place(self.gui, row.choices, corner), MODAL + 6)
             self.sublist = _fill(self._subpanel, row.choices, self._choose)
 
     def press(self, chord: str) -> bool:
