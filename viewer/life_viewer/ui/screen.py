@@ -161,7 +161,7 @@ class Screen:
             self._panels[role] = (facts, None)
 
     def _controls(self) -> set[object]:
-        return set(self.gui.root_container.elements)
+        return set(cast(Panel, self.gui.get_root_container()).elements)
 
     def _remove_all_but(self, controls: set[object]) -> None:
         """What a panel had built before it failed. Its own `kill` may need what it lacks."""
