@@ -33,6 +33,7 @@ from life_engine.kernels.ranged_sums import (
     judging,
     next_square,
     summing,
+    used_columns,
 )
 from life_engine.kernels.vectors import highest_bit, lowest_bit
 
@@ -57,14 +58,15 @@ def _record(numbers: str, boxes: str) -> np.dtype[Any]:
 # `margins` are what a window adds to its box. Space repeats outside `period`, and stays empty
 # outside `grid`. Cells whose coordinates have a sum of `odd_sum`'s parity use the second taps.
 SETTINGS = _record(
-    "reach planes layers last_state lane_bits along_rows weighted_states odd_sum block_log2",
+    "reach planes layers last_state lane_bits along_rows weighted_states odd_sum block_log2 trims",
     "margins period grid",
 )
 # A generation first gathers the last one's `changes` into blocks, and then steps those. `cursor`
 # counts either. The first `lasting` changes count for one more generation. In the block at hand,
 # `summed` rows of the window are done, and the next square is at (x, y).
 PROGRESS = _record(
-    "source is_stepping is_full cursor changes lasting summed x y lattice_x lattice_y", "changed"
+    "source is_stepping is_full cursor changes lasting summed x y lattice_x lattice_y",
+    "window changed",
 )
 Settings = Annotated[Any, SETTINGS]
 Progress = Annotated[Any, PROGRESS]
@@ -275,28 +277,64 @@ def _write_square(squares: Squares, recipe: Recipe, box: Ints, x: int, y: int) -
 
 
 @routine
+def _trim_window(squares: Squares, settings: Settings, window: Ints) -> None:
+    """Cut a window down to its live cells, with a square's width around them.
+
+    Sums that go straight down and along do not change across empty space, so a tap that falls
+    outside can read the nearest square inside.
+    """
+    left, top, right, bottom = window[LEFT], window[TOP], window[RIGHT], window[BOTTOM]
+    period, layers = settings["period"], settings["layers"]
+    fits_across = period[LEFT] <= left and right <= period[RIGHT]
+    if fits_across and period[TOP] <= top and bottom <= period[BOTTOM]:
+        window[RIGHT] = 0
+        for y in range(top & -LEAF_SIDE, bottom, LEAF_SIDE):
+            for x in range(left & -LEAF_SIDE, right, LEAF_SIDE):
+                buffer = 2 * _find(squares.table, _key_at(x, y), False) + squares.progress["source"]
+                if buffer > 1 and used_columns(squares.cells, (buffer + 1) * layers - 1):
+                    _include(window, x, y, x + LEAF_SIDE, y + LEAF_SIDE)
+        if window[RIGHT]:
+            left, top = max(left, window[LEFT]), max(top, window[TOP])
+            right, bottom = min(right, window[RIGHT]), min(bottom, window[BOTTOM])
+        else:
+            right, bottom = left, top
+    window[LEFT], window[TOP] = left - LEAF_SIDE, top - LEAF_SIDE
+    window[RIGHT], window[BOTTOM] = right + LEAF_SIDE, bottom + LEAF_SIDE
+
+
+@inline
+def _aim_taps(recipe: Recipe, x: int, y: int, stride: int, height: int) -> None:
+    """Set the offsets for the square at (x, y) of a trimmed window."""
+    for tap in range(len(recipe.taps)):
+        column = min(max(x + recipe.taps[tap, DX], 0), stride - LEAF_SIDE)
+        row = min(max(y + recipe.taps[tap, DY], 0), height - LEAF_SIDE)
+        recipe.taps[tap, OFFSET] = (row - y) * stride + column - x
+
+
+@routine
 def _step_block(squares: Squares, recipe: Recipe, fuel: int) -> int:
     """Go on with the block at the cursor, a row of squares at a time. Returns the fuel left."""
     settings, progress = recipe.settings, squares.progress
-    box, margins, period = (
-        squares.boxes[progress["cursor"]],
-        settings["margins"],
-        settings["period"],
-    )
-    left, top = box[LEFT] - margins[LEFT], box[TOP] - margins[TOP]
-    words = (box[RIGHT] + margins[RIGHT] - left + LEAF_SIDE - 1) >> LEAF_LEVEL
-    stride, height = words * LEAF_SIDE, box[BOTTOM] + margins[BOTTOM] - top
-    if not progress["summed"]:
+    box, window = squares.boxes[progress["cursor"]], progress["window"][:]
+    margins, period, is_new = settings["margins"], settings["period"], not progress["summed"]
+    if is_new:
         progress["x"], progress["y"] = box[LEFT] & -LEAF_SIDE, box[TOP] & -LEAF_SIDE
-        for tap in range(len(recipe.taps)):
-            recipe.taps[tap, OFFSET] = recipe.taps[tap, DY] * stride + recipe.taps[tap, DX]
+        for side in range(4):
+            window[side] = box[side] + (margins[side] if side >= RIGHT else -margins[side])
+        if settings["trims"]:
+            _trim_window(squares, settings, window)
+    left, top, height = window[LEFT], window[TOP], window[BOTTOM] - window[TOP]
+    words = (window[RIGHT] - left + LEAF_SIDE - 1) >> LEAF_LEVEL
+    stride = words * LEAF_SIDE
+    for tap in range(len(recipe.taps) if is_new else 0):
+        recipe.taps[tap, OFFSET] = recipe.taps[tap, DY] * stride + recipe.taps[tap, DX]
     effort = settings["lane_bits"] // 8
     while progress["y"] < box[BOTTOM]:
         x, y, summed = progress["x"], progress["y"], progress["summed"]
         progress["is_full"] = squares.table.count[0] == len(squares.table.entries)
         if fuel <= 0 or progress["is_full"]:
             return 0
-        if summed < min(y + LEAF_SIDE + margins[BOTTOM] - top, height):
+        if summed < min(max(y + margins[BOTTOM] - top, 0) + LEAF_SIDE, height):
             row = _wrapped(top + summed, period[TOP], period[BOTTOM])
             rows = min(LEAF_SIDE - row % LEAF_SIDE, period[BOTTOM] - row, height - summed)
             _gather_strip(squares, recipe, left, row, words)
@@ -305,6 +343,8 @@ def _step_block(squares: Squares, recipe: Recipe, fuel: int) -> int:
             fuel -= words * (_LOOK_UP_FUEL + rows * (_SUM_FUEL + settings["weighted_states"]))
             continue
         first, last = max(box[TOP] - y, 0), min(box[BOTTOM] - y, LEAF_SIDE)
+        if settings["trims"]:
+            _aim_taps(recipe, x - left, y - top, stride, height)
         _judge(recipe, progress["source"], (y - top) * stride + x - left, stride, first, last)
         _write_square(squares, recipe, box, x, y)
         fuel -= _SQUARE_FUEL + (last - first) * effort * 2 * (len(recipe.taps) + len(recipe.spans))

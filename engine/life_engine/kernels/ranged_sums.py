@@ -242,6 +242,11 @@ def next_square(
     return changed_rows.resize(64) | changes.reduce("or").resize(64) << 32
 
 
+@vector_code(Rows, int, returns=int)
+def used_columns(cells: Memory, index: Value) -> Value:
+    return _square(cells, index).reduce("or")
+
+
 @vector_code(Rows, int, Rows, int)
 def copy_square(source: Memory, index: Value, target: Memory, place: Value) -> None:
     target.store(place, _square(source, index))

@@ -105,7 +105,7 @@ def _langtons_loops() -> tuple[Diagram, Looks]:
     }
 
     def result(read: str) -> int:
-        cell, north, west, east, south = read
+        cell, north, west, east, south = tuple(read)
         return changes.get(cell + north + east + south + west, int(cell))
 
     layers = folded(

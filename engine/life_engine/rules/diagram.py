@@ -19,6 +19,8 @@ from life_engine.rules.neighbourhoods import CENTRE, NE, NW, SE, SW, E, N, S, W,
 # The centre decides most, so reading it first keeps diagrams small. The rest is a @TREE's order.
 ORDER = (CENTRE, NW, NE, SW, SE, N, W, E, S)
 MAX_ENTRIES = 2**24
+# A diagram that would be larger than this reads the centre again at the end.
+ROOMY_ENTRIES = 2**21
 
 Indices = NDArray[np.int32]
 Layers = list[Indices]
@@ -35,7 +37,8 @@ class Diagram(NamedTuple):
             at = entries[at + cell(x + dx, y + dy)]
 
     The centre is read first, and other cells only if they matter. Equal nodes are shared, and
-    rules that do the same have the same diagram.
+    rules that do the same have the same diagram, unless it is so large that it reads the centre
+    last as well.
     """
 
     offsets: tuple[tuple[int, int], ...]
@@ -53,9 +56,13 @@ class Diagram(NamedTuple):
         return at
 
 
-def check_size(entries: int) -> None:
-    if entries > MAX_ENTRIES:
-        raise PatternError(f"the rule is too intricate: it needs over {MAX_ENTRIES:,} entries")
+class TooIntricateError(PatternError):
+    """A diagram has outgrown its limit."""
+
+
+def check_size(entries: int, most: int = MAX_ENTRIES) -> None:
+    if entries > most:
+        raise TooIntricateError(f"the rule is too intricate: it needs over {most:,} entries")
 
 
 def distinct_rows(layer: Indices) -> tuple[Indices, Indices]:
@@ -111,6 +118,7 @@ def paired(
     roots: tuple[Indices, Indices],
     result: Callable[[Indices, Indices], Indices],
     settled: Sequence[NDArray[np.bool_]] = (),
+    most_entries: int = MAX_ENTRIES,
 ) -> tuple[Layers, Indices]:
     """The functions `result(first's, second's)`, one for each pair of roots, and their roots.
 
@@ -120,7 +128,7 @@ def paired(
     for depth, (our_layer, their_layer) in enumerate(zip(first, second, strict=True)):
         report()
         size += len(ours) * our_layer.shape[1]
-        check_size(size)
+        check_size(size, most_entries)
         ours, theirs = our_layer[ours], their_layer[theirs]
         if depth + 1 == len(first):
             layers.append(result(ours, theirs))
@@ -142,6 +150,30 @@ def _numbered(keys: NDArray[np.int64]) -> tuple[NDArray[np.int64], Indices]:
     distinct, places = np.unique(flat[starts], return_inverse=True)
     lengths = np.diff(starts, append=len(flat))
     return distinct, np.repeat(places.astype(np.int32), lengths).reshape(keys.shape)
+
+
+def remembering_centre(states: int, depth: int) -> Layers:
+    """Layers whose result is the centre's state."""
+    every = np.arange(states, dtype=np.int32)
+    return [every[None], *[np.repeat(every[:, None], states, axis=1)] * (depth - 1)]
+
+
+def with_centre(layers: Layers, cells: Sequence[int], endings: Indices) -> Diagram:
+    """The diagram of layers whose results are rows of `endings`, to be indexed by the centre."""
+    root, centres = np.zeros(1, np.int32), remembering_centre(endings.shape[1], len(layers))
+    try:
+        whole, _ = paired(
+            layers,
+            centres,
+            (root, root),
+            lambda row, centre: endings[row, centre],
+            (),
+            ROOMY_ENTRIES,
+        )
+    except TooIntricateError:
+        used, rows = _numbered(layers[-1].astype(np.int64))
+        return finished([*layers[:-1], rows, endings[used]], [*cells, CENTRE])
+    return finished(whole, cells)
 
 
 def finished(layers: Layers, cells: Sequence[int] = ORDER) -> Diagram:

@@ -9,7 +9,16 @@ from functools import cache, lru_cache
 
 import numpy as np
 
-from life_engine.rules.diagram import ORDER, Diagram, Layers, finished, folded, paired, reduced
+from life_engine.rules.diagram import (
+    ORDER,
+    Diagram,
+    Layers,
+    finished,
+    folded,
+    paired,
+    reduced,
+    remembering_centre,
+)
 from life_engine.rules.family import Family
 from life_engine.rules.neighbourhoods import CENTRE
 
@@ -72,8 +81,8 @@ def _fates(family: Family, states: int, neighbours: int) -> Layers:
         older = (np.arange(states, dtype=np.int32) + 1) % states
         fates = older * 257
         fates[:2] = 1 << 8, older[1] | 1 << 8
-        same = np.repeat(np.arange(states, dtype=np.int32)[:, None], states, axis=1)
-        return [same.T[:1], *[same] * 7, fates[same]]
+        *upper, centres = remembering_centre(states, len(ORDER))
+        return [*upper, fates[centres]]
     notice, decide = _LOGIC[family]
     noticed = cache(notice)
 

@@ -1,10 +1,11 @@
 """From the rows of a table, of which the first that matches wins, to the layers of a diagram.
 
 Each row starts as a little diagram of its own. Neighbouring ones are then merged in pairs, all at
-once, until one is left. Until then a result is a state plus one, or 0 for no match.
+once, until one is left. A result is a state plus one, or 0 for no match.
 """
 
 from functools import cache
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,17 +26,14 @@ Forest = tuple[Layers, Indices]
 def first_match(rows: Indices, sets: Sets, any_order: bool) -> Layers:
     """A row is a set's number for the centre and for each neighbour, and then the new state.
 
-    With `any_order`, the neighbours may match in any order. A cell that no row matches stays.
+    With `any_order`, the neighbours may match in any order.
     """
     states, cells = sets.shape[1], rows.shape[1] - 1
     if any_order:
         rows = np.column_stack([rows[:, 0], np.sort(rows[:, 1:-1]), rows[:, -1]])
     rows = rows[np.sort(np.unique(distinct_rows(rows)[1], return_index=True)[1])]
     batch = max(_BATCH_ENTRIES // states // (16 if any_order else 1), 1)
-    every = np.arange(states, dtype=np.int32)
-    same = np.repeat(every[:, None], states, axis=1)
-    # Going backward from the default, what is built so far is always a whole rule.
-    whole, work = [every[None], *[same] * (cells - 2), same + 1], 0
+    whole, work = [np.zeros((1, states), np.int32)] * cells, 0
     root = np.zeros(1, np.int32)
     for end in range(len(rows), 0, -batch):
         start = max(end - batch, 0)
@@ -50,11 +48,11 @@ def first_match(rows: Indices, sets: Sets, any_order: bool) -> Layers:
         work += sum(layer.size for layer in whole)
         if work > _MAX_WORK:
             raise PatternError(f"the rule is too intricate: it takes over {_MAX_WORK:,} steps")
-    return [*whole[:-1], whole[-1] - 1]
+    return whole
 
 
 def _either(first: Layers, second: Layers, roots: tuple[Indices, Indices]) -> Forest:
-    always_matches = [first[-1].all(axis=1)]
+    always_matches: list[Any] = [first[-1].all(axis=1)]
     for layer in reversed(first[:-1]):
         always_matches.append(always_matches[-1][layer].all(axis=1))
     return paired(first, second, roots, lambda a, b: np.where(a, a, b), always_matches[::-1])

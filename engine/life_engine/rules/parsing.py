@@ -9,7 +9,6 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
 from itertools import chain
-from typing import NamedTuple
 
 from life_engine.errors import PatternError
 from life_engine.rules.built_in import built_in
@@ -159,16 +158,3 @@ def _in_users_looks(rule: Rule, search: Search) -> Rule:
         return rule
     files = chain(search.carried(name), search.stored(name))
     return restyled(rule, first_looks(file for file in files if not file.has_rule))
-
-
-class FileRule(NamedTuple):
-    rule: Rule
-    states: int
-
-
-def parse_file_rule(text: str) -> FileRule:
-    """The two-state rule that a file's live cells follow, and how many states the file has."""
-    rule = parse_rule(text)
-    if rule.base.states > 2:
-        raise PatternError(f"{rule} is a multi-state {rule.family.value} rule")
-    return FileRule(rule.base, rule.states)

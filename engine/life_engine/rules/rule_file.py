@@ -76,7 +76,7 @@ def rule_of(diagram: Diagram, states: int) -> Rule:
         return rule
     if diagram.results(_EVERY_BLOCK * 2).max() <= 3 and rule.diagram.fingerprint() == fingerprint:
         return replace(rule, own_looks=usual_looks(Family.TABLE, states))
-    hexagons = set(diagram.offsets[1:]) == set(map(offset_of, clockwise(HEXAGONAL)))
+    hexagons = set(diagram.offsets) == {(0, 0), *map(offset_of, clockwise(HEXAGONAL))}
     rule = Rule(b"", "", None, Family.TABLE, states, compiled=diagram, fingerprint=fingerprint)
     return replace(rule, drawn_as_hexagons=hexagons)
 

@@ -7,7 +7,7 @@ from collections import Counter
 
 import numpy as np
 
-from life_engine.rules.diagram import ORDER, Diagram, Indices, finished
+from life_engine.rules.diagram import ORDER, Diagram, Indices, with_centre
 from life_engine.rules.family import MAX_STATES
 from life_engine.rules.matching import first_match
 from life_engine.rules.neighbourhoods import CENTRE, HEXAGONAL, MOORE, VON_NEUMANN, E, W, clockwise
@@ -134,4 +134,7 @@ class _Table:
         for members, number in self._sets.items():
             sets[number, list(members)] = True
         rows = rows[:, images].reshape(-1, size + 2)
-        return finished(first_match(rows, sets, self._symmetry == "permute"), cells)
+        # With no match the cell stays as it is.
+        endings = np.indices((self.states + 1, self.states), np.int32)[0] - 1
+        endings[0] = np.arange(self.states)
+        return with_centre(first_match(rows, sets, self._symmetry == "permute"), cells, endings)

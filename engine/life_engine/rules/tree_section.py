@@ -9,11 +9,9 @@ from life_engine.rules.diagram import (
     MAX_ENTRIES,
     ORDER,
     Diagram,
-    Indices,
     Layers,
-    check_size,
-    finished,
     reduced,
+    with_centre,
 )
 from life_engine.rules.family import MAX_STATES
 from life_engine.rules.neighbourhoods import CENTRE
@@ -26,7 +24,7 @@ _SETTING = re.compile(r"(num_states|num_neighbors|num_nodes)\s*+=\s*+(\S*+)")
 def read_tree(section: Section) -> tuple[int, Diagram]:
     """The number of states, and the diagram."""
     settings: dict[str, Line] = {}
-    nodes = []
+    nodes: list[Line] = []
     for line in section.lines():
         if not nodes and (match := _SETTING.match(line.text)):
             settings[match[1]] = Line(line.number, match[2])
@@ -41,8 +39,9 @@ def read_tree(section: Section) -> tuple[int, Diagram]:
     if size.integer(size.text, "num_nodes", 1, MAX_ENTRIES // states) != len(nodes):
         raise size.error(f"num_nodes is {size.text}, but the tree has {len(nodes):,}")
     neighbours = ORDER[-int(shape.text) :]
-    layers = _layers(nodes, states, len(neighbours) + 1)
-    return states, finished(_centre_first(layers), (CENTRE, *neighbours))
+    *layers, endings = reduced(_layers(nodes, states, len(neighbours) + 1))[0]
+    any_centre = np.zeros((1, states), np.int32)
+    return states, with_centre([any_centre, *layers], (CENTRE, *neighbours), endings)
 
 
 def _layers(nodes: list[Line], states: int, height: int) -> Layers:
@@ -69,21 +68,3 @@ def _layers(nodes: list[Line], states: int, height: int) -> Layers:
         layers.append(places.reshape(layer.shape).astype(np.int32))
         layer = rows[children]
     return [*layers, layer]
-
-
-def _centre_first(layers: Layers) -> Layers:
-    """A tree reads the centre last, so each state of the centre gets a reduced copy of the rest."""
-    *upper, lowest, results = layers
-    stacks: list[list[Indices]] = [[] for _ in layers[1:]]
-    # How many nodes each layer has so far. Results are not moved.
-    filled = np.zeros(len(layers), np.int32)
-    roots = []
-    for centre, column in enumerate(results.T):
-        report(centre / results.shape[1])
-        part = reduced([*upper, column[lowest]])[0]
-        roots.append(filled[0])
-        for stack, layer, start in zip(stacks, part, filled[1:], strict=True):
-            stack.append(layer + start)
-        filled[:-1] += [len(layer) for layer in part]
-        check_size(int(filled.sum()) * results.shape[1])
-    return [np.array([roots], np.int32), *map(np.concatenate, stacks)]

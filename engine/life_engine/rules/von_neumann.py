@@ -187,8 +187,8 @@ def _diagram(states: int, step: Step) -> Diagram:
 
     def result(summary: Summary) -> int:
         cell, (north, west, east, south) = summary
-        links, ahead = zip(east, north, west, south, strict=True)
-        return step(cell, links, max(ahead))
+        ahead = east[1] + north[1] + west[1] + south[1]
+        return step(cell, (east[0], north[0], west[0], south[0]), ahead)
 
     return finished(folded(states, lambda cell: (cell, ()), add, result))
 

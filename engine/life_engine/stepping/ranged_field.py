@@ -19,7 +19,7 @@ from life_engine.store.memory import new_record, reserve
 from life_engine.store.planes import Planes, ids_of, occupied
 from life_engine.store.store import EMPTY, spare_bytes, store
 
-_FUEL_A_SLICE = 8_000_000
+_FUEL_A_SLICE = 4_000_000
 _SQUARES_A_SLICE = 16_384
 _SPARE_SQUARES = 256
 # Beside its cells: two entries with up to four slots each, a box, two changes and a flag.

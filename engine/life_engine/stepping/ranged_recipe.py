@@ -24,6 +24,8 @@ _MOST_SLOPES = 4
 # A block's side is about this many times the reach, so that its margins are a small part.
 _REACHES_A_BLOCK = 8
 _LEAST_BLOCK_LOG2, _MOST_BLOCK_LOG2 = 7, 11
+# From here on, looking for a window's empty margins costs less than summing them.
+_LEAST_TRIMMED_REACH = 40
 
 Weights = NDArray[np.int32]
 
@@ -116,11 +118,13 @@ def recipe_for(rule: Rule, most_bytes: int) -> Recipe:
     lane_bits = next(bits for bits in (8, 16, 32) if greatest - least < 1 << bits)
     weights = [weight - min(ranged.state_weights) for weight in ranged.state_weights]
     beyond = summing.along_rows + slopes.count(1), len(slopes), slopes.count(-1), 0
+    trims = reach >= _LEAST_TRIMMED_REACH and slopes == (0,) and _counts_live_cells(ranged)
+    margin = reach + _MOST_SLOPES + LEAF_SIDE * trims
 
     def rings_for(block_log2: int) -> tuple[int, list[int]]:
         """A window's words, and the lanes of each ring."""
-        words = ((1 << block_log2) + 2 * (reach + _MOST_SLOPES)) // LEAF_SIDE + 1
-        rows = [2 * (reach + _MOST_SLOPES + LEAF_SIDE)] + [2] * (len(slopes) - 1)
+        words = ((1 << block_log2) + 2 * margin) // LEAF_SIDE + 1
+        rows = [2 * (margin + LEAF_SIDE)] + [2] * (len(slopes) - 1)
         return words, [1 << (count * words * LEAF_SIDE).bit_length() for count in rows]
 
     least_log2 = max((reach - 1).bit_length(), _LEAST_BLOCK_LOG2)
@@ -135,6 +139,7 @@ def recipe_for(rule: Rule, most_bytes: int) -> Recipe:
     settings["planes"], settings["layers"] = planes, planes + (planes > 1)
     settings["last_state"], settings["lane_bits"] = rule.states - 1, lane_bits
     settings["along_rows"], settings["block_log2"] = summing.along_rows, block_log2
+    settings["trims"] = trims
     settings["weighted_states"] = 0 if _counts_live_cells(ranged) else rule.states
     settings["period"] = settings["grid"] = 0, 0, FIELD_SIDE, FIELD_SIDE
     x, y = to_tree(*(rule.grid.rect[:2] if rule.grid else (0, 0)))
