@@ -65,8 +65,8 @@ def test_a_cancelled_result_is_never_delivered(jobs):
 def test_errors_become_one_line(jobs, tmp_path):
     missing, failures = tmp_path / "missing", []
     jobs.start("load", missing.read_bytes)
-    jobs.start("load", lambda: life.parse_rule("WireWorld"), failed=failures.append)
+    jobs.start("load", lambda: life.parse_rule("NoSuchRule"), failed=failures.append)
     assert jobs.wait(PATIENCE)
     assert jobs.poll() == [life.Notice(f"{missing}: No such file or directory", True)]
     [line] = failures
-    assert "WireWorld" in line
+    assert "NoSuchRule" in line

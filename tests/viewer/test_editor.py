@@ -1,6 +1,5 @@
 """The editor's model, with no window."""
 
-import itertools
 import subprocess
 import sys
 
@@ -13,7 +12,7 @@ from life_viewer.editor import clipboard, wording
 from life_viewer.editor.actions import ACTIONS
 from life_viewer.editor.graph import Graph
 from life_viewer.editor.piece import Piece
-from life_viewer.editor.tools import Tool, line
+from life_viewer.editor.tools import Tool
 from reference import cells_of, drawn, step, wrap
 
 GLIDER = ".O. ..O OOO"
@@ -26,13 +25,6 @@ def pattern_of(cells, rule="B3/S23"):
 def test_the_model_does_not_import_pygame():
     check = "import sys, life_viewer.editor.actions; sys.exit('pygame' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", check]).returncode == 0
-
-
-@given(st.integers(-50, 50), st.integers(-50, 50))
-def test_a_line_has_no_gaps(dx, dy):
-    cells = line((3, 4), dx, dy)
-    assert (cells[0], cells[-1]) == ((3, 4), (3 + dx, 4 + dy))
-    assert all(max(abs(a - c), abs(b - d)) <= 1 for (a, b), (c, d) in itertools.pairwise(cells))
 
 
 @given(
@@ -177,6 +169,31 @@ def test_undo_and_redo_bring_the_selection_along(desk):
     assert desk.editor.selection.frame == (0, 0, 3, 3)
     desk.do("redo")
     assert desk.editor.selection.frame == (10, 0, 3, 3)
+
+
+def test_a_cut_is_not_lost_when_another_program_holds_the_clipboard(desk):
+    def refuse(text):
+        raise OSError("another program is using the clipboard")
+
+    desk.open(pattern_of(drawn(GLIDER)))
+    desk.clipboard.put_text = refuse
+    desk.do("select_all", "cut")
+    assert not desk.cells and "this window only" in desk.notices
+    desk.do("paste")
+    desk.drag((1, 1))
+    assert desk.cells == drawn(GLIDER)
+
+
+def test_the_pencil_draws_in_a_selection(desk):
+    desk.drag((0, 0), (9, 9), shift=True)
+    desk.drag((4, 4))
+    assert desk.cells == {(4, 4)}
+    desk.drag((4, 4), (5, 4))
+    assert desk.cells == {(5, 4)}
+    desk.do("draw")
+    desk.drag((3, 6), (5, 6))
+    assert desk.cells == {(5, 4)} | drawn("OOO", 3, 6)
+    assert desk.editor.selection.frame == (1, 0, 10, 10)
 
 
 def test_cells_pasted_outside_a_bounded_grid_are_counted(desk):

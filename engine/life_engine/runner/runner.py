@@ -190,18 +190,10 @@ class Runner:
             return reply
 
     def edit(
-        self,
-        change: Callable[[Pattern], Pattern | Edited],
-        label: str = "edit",
-        *,
-        applied: Callback | None = None,
-        reverted: Callback | None = None,
+        self, change: Callable[[Pattern], Pattern | Edited], label: str = "edit"
     ) -> Reply[Snapshot]:
         """Apply `change` to the pattern as it is by then, on the runner's thread. A run goes on."""
-        reply = self.edit_selected(lambda pattern, _: change(pattern), label)
-        if applied:
-            reply.then(lambda _: applied(), reverted)
-        return reply
+        return self.edit_selected(lambda pattern, _: change(pattern), label)
 
     def edit_selected(
         self, change: Callable[[Pattern, Any], Pattern | Edited], label: str = "edit"
@@ -228,24 +220,14 @@ class Runner:
         return self._pause_for(Kind.EDIT, "redo", self._document.redo, Kind.TRAVEL)
 
     def replace(
-        self,
-        pattern: Pattern,
-        *,
-        edits: Sequence[Pattern] = (),
-        origin: Pattern | None = None,
-        unsaved: bool = False,
-        applied: Callback | None = None,
+        self, pattern: Pattern, *, edits: Sequence[Pattern] = (), unsaved: bool = False
     ) -> Reply[Snapshot]:
         """Pause, and start afresh on `pattern`, with nothing selected and nothing to undo.
 
         If `edits` are given, in rising generations, they are the timeline, and `pattern` is on it.
         """
-        edits = edits or [pattern if origin is None else origin]
-        work = partial(self._document.replace, pattern, edits, unsaved)
-        reply = self._pause_for(Kind.OPEN, "open", work, Kind.TRAVEL | Kind.EDIT)
-        if applied:
-            reply.then(lambda _: applied())
-        return reply
+        work = partial(self._document.replace, pattern, edits or [pattern], unsaved)
+        return self._pause_for(Kind.OPEN, "open", work, Kind.TRAVEL | Kind.EDIT)
 
     def mark_saved(self, snapshot: Snapshot) -> None:
         """Note that this snapshot's pattern is in a file. Edits made since then stay unsaved."""

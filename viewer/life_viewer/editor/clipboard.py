@@ -6,6 +6,7 @@ from typing import NamedTuple, Protocol
 
 import life_engine as life
 from life_viewer.editor import wording
+from life_viewer.editor.piece import Piece
 from life_viewer.editor.selected import Selected
 from life_viewer.editor.session import Session
 
@@ -13,8 +14,8 @@ from life_viewer.editor.session import Session
 MOST_BYTES = 4_000_000
 
 UNREADABLE = (
-    "The clipboard holds no text, or more than this system passes on (about 1 MB). "
-    "Save a large pattern to a file and open that"
+    "The clipboard holds no text, or more than this system passes on (about 1 MB), or another "
+    "program is using it. Save a large pattern to a file and open that"
 )
 
 
@@ -41,18 +42,25 @@ class SharedClipboard:
 
 
 def _copy_of(snapshot: life.Snapshot) -> Copy:
-    """A whole pattern keeps its notes, grid, place and generation; a part, its cells and frame."""
+    """With nothing selected, all is kept: notes, grid, place and generation.
+
+    A selection keeps its frame instead, and the notes and grid only if it holds all the cells.
+    """
     pattern = snapshot.pattern
     selected: Selected | None = snapshot.selection
     cells, frame = pattern, None
-    if selected:
-        piece = selected.contents(pattern)
+    piece = selected.contents(pattern) if selected else None
+    if piece and piece.cells.occupied() != pattern.occupied():
+        piece = Piece(piece.cells.with_notes("", "", ()), piece.rect)
+    elif pattern.rule.grid:
+        piece = None
+    if piece:
         frame = life.Rect(0, 0, piece.rect.width, piece.rect.height)
-        cells = piece.cells.shift(-piece.rect.x, -piece.rect.y).with_notes("", "", ())
+        cells = piece.cells.shift(-piece.rect.x, -piece.rect.y)
         cells = cells.with_generation(pattern.generation % len(pattern.rule.phases))
     if not cells:
         raise life.PatternError("there are no live cells to copy")
-    amount = wording.counted(cells.population, "cell")
+    amount = wording.counted(cells.occupied().population, "cell")
     try:
         text = life.to_text(cells, max_bytes=MOST_BYTES, frame=frame)
         remark = f"Copied {amount} as RLE"
@@ -63,9 +71,8 @@ def _copy_of(snapshot: life.Snapshot) -> Copy:
 
 
 class Clipboard:
-    def __init__(self, session: Session, shared: SharedClipboard | SystemClipboard) -> None:
-        self._session = session
-        self._shared = shared if isinstance(shared, SharedClipboard) else SharedClipboard(shared)
+    def __init__(self, session: Session, shared: SharedClipboard) -> None:
+        self._session, self._shared = session, shared
 
     def copy(self) -> life.Reply[Copy]:
         """Copy the selection, or else everything."""
@@ -75,17 +82,25 @@ class Clipboard:
             if shared.under_way is reply:
                 shared.under_way = None
             if copy:
-                shared.offered = copy
-                shared.system.put_text(copy.text)
-                self._session.say(copy.remark)
+                # If the system refuses the text, what it still holds stands for the copy here.
+                is_taken = self._offer(copy.text, copy.remark, "Copied for this window only")
+                shared.offered = copy if is_taken else copy._replace(text=shared.system.get_text())
 
         reply = shared.under_way = self._session.runner.query(_copy_of, "copy")
         reply.then(done, done)
         return reply
 
     def put_text(self, text: str) -> None:
-        self._shared.system.put_text(text[: MOST_BYTES // 4])
-        self._session.say("Copied")
+        self._offer(text[: MOST_BYTES // 4], "Copied", "Not copied")
+
+    def _offer(self, text: str, remark: str, if_refused: str) -> bool:
+        try:
+            self._shared.system.put_text(text)
+        except OSError as error:
+            self._session.warn(f"{if_refused}: {error}")
+            return False
+        self._session.say(remark)
+        return True
 
     def contents(self) -> Callable[[], life.Loaded] | None:
         """A function for another thread that gives what the clipboard holds now.
@@ -96,20 +111,16 @@ class Clipboard:
         if under_way := shared.under_way:
             return lambda: under_way.result().contents
         text, own = shared.system.get_text(), shared.offered
+        if own and text.split() == own.text.split():  # the system may change line ends
+            return lambda: own.contents
         if not text.strip():
             self._session.warn(UNREADABLE)
             return None
 
         def read() -> life.Loaded:
-            if own and text.split() == own.text.split():  # the system may change line ends
-                return own.contents
             try:
                 return life.read(text.encode(errors="replace"))
             except life.PatternError as error:
                 raise life.PatternError(f"Cannot read the clipboard: {error}") from None
 
         return read
-
-    def reader(self) -> Callable[[], tuple[life.Loaded, None]] | None:
-        read = self.contents()
-        return read and (lambda: (read(), None))

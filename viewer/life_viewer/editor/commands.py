@@ -4,8 +4,9 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 import life_engine as life
-from life_viewer.editor.piece import Change, converted
+from life_viewer.editor.piece import Change
 from life_viewer.editor.questions import Choice, Menu
+from life_viewer.editor.states import converted
 
 if TYPE_CHECKING:
     from life_viewer.editor.editor import Editor
@@ -14,6 +15,13 @@ if TYPE_CHECKING:
 def transform(editor: "Editor", label: str, change: Change) -> None:
     """Change the ghost if there is one, and otherwise the selected cells."""
     (editor.ghost if editor.ghost.active else editor.selection).transform(label, change)
+
+
+def nudge(editor: "Editor", dx: int, dy: int) -> None:
+    if editor.ghost.active:
+        editor.ghost.nudge(editor.pointer.cell, dx, dy)
+    else:
+        editor.selection.transform("move", lambda piece, _: piece.shifted(dx, dy))
 
 
 def cut(editor: "Editor") -> None:

@@ -15,10 +15,7 @@ def region(pattern: life.Pattern, cell: Cell, limit: life.Rect | None) -> life.P
     state = pattern.state_at(*cell)
     area = limit or (pattern.bounds or life.Rect(*cell, 1, 1)).grow(1)
     whole = life.filled(area)
-    if state:
-        free = whole.masked(pattern.where(state))
-    else:
-        free = whole - whole.masked(pattern.occupied())
+    free = whole & pattern.where(state) if state else whole - pattern.occupied()
     outside = life.empty() if limit else whole.clear(area.grow(-1))
 
     def check(reached: life.Pattern) -> life.Pattern:

@@ -4,11 +4,12 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 import life_engine as life
+from life_viewer.editor import states
 from life_viewer.editor.keymap import key_name
 from life_viewer.editor.piece import Change, PasteMode, Piece, Placement
+from life_viewer.editor.selected import Selected
 from life_viewer.editor.session import Session
-
-Cell = tuple[int, int]
+from life_viewer.editor.shapes import Cell
 
 
 @dataclass(frozen=True)
@@ -17,7 +18,7 @@ class _Carried:
 
     piece: Piece
     names_rule: bool
-    remarks: tuple[str, ...]
+    remarks: tuple[str, ...] = ()
 
     def rule_on(self, field: life.Pattern) -> life.Rule:
         own = self.piece.cells.rule
@@ -30,16 +31,26 @@ class _Carried:
         return cell[0] - x - width // 2, cell[1] - y - height // 2
 
 
+def _with_notes_of(piece: Piece, field: life.Pattern) -> life.Pattern:
+    cells = piece.cells
+    comments = field.comments + cells.comments * (cells.comments != field.comments)
+    return field.with_notes(field.name or cells.name, field.author or cells.author, comments)
+
+
 def _latest(versions: Sequence[life.Reply[_Carried]]) -> _Carried | None:
     return next((reply.result() for reply in reversed(versions) if reply.succeeded), None)
 
 
 class Ghost:
-    """Each change is a query on the last, so a click lands what the keys before it made."""
+    """Each change is a query on the last, so a click lands what the keys before it made.
+
+    While it is `pinned`, its middle is on that cell and not under the pointer.
+    """
 
     def __init__(self, session: Session) -> None:
         self.mode = PasteMode.OR
         self.label = ""
+        self.pinned: Cell | None = None
         self._session = session
         self._versions: tuple[life.Reply[_Carried], ...] = ()
 
@@ -49,7 +60,8 @@ class Ghost:
 
     def placement(self, cell: Cell) -> Placement | None:
         if carried := _latest(self._versions):
-            return Placement(self._session.pattern, carried.piece, carried.offset(cell), self.mode)
+            offset = carried.offset(self.pinned or cell)
+            return Placement(self._session.pattern, carried.piece, offset, self.mode)
         return None
 
     def stamp(self, label: str, make: Callable[[], life.Pattern]) -> None:
@@ -61,9 +73,6 @@ class Ghost:
 
         self.carry(label, read)
 
-    def summon(self, label: str, make: Callable[[], tuple[Piece, tuple[str, ...]]]) -> None:
-        self.stamp(label, lambda: make()[0].cells)
-
     def carry(self, label: str, read: Callable[[], life.Loaded]) -> None:
         """Like `stamp`, with the frame, notes and remarks of a text."""
         open_key = key_name(self._session.settings.values, "open_clipboard")
@@ -72,13 +81,20 @@ class Ghost:
             loaded, field = read(), snapshot.pattern
             if not loaded.pattern:
                 raise life.PatternError("there are no live cells to paste")
-            carried = _Carried(Piece.of(loaded.pattern, loaded.frame), loaded.names_rule, ())
+            carried = _Carried(Piece.of(loaded.pattern, loaded.frame), loaded.names_rule)
             rule, remarks = loaded.pattern.rule, loaded.notices
             if rule.grid and rule.grid != field.rule.grid:
                 remarks += (f"Made for the bounded grid {rule}; {open_key} opens it on that",)
-            if rule.unbounded().base != carried.rule_on(field).unbounded().base:
+            elif field and loaded.pattern.comments not in ((), field.comments):
+                remarks += (f"Its comments are left out; {open_key} opens it with them",)
+            landing_rule = carried.rule_on(field).unbounded()
+            if rule.unbounded().base != landing_rule.base:
                 remarks += (f"Made for the rule {rule}, but this field runs {field.rule}",)
-            return replace(carried, remarks=remarks)
+            cells, losses = states.converted(carried.piece.cells, landing_rule)
+            if not cells:
+                raise life.PatternError(f"{field.rule} has none of the states of these cells")
+            piece = replace(carried.piece, cells=cells).measured()
+            return _Carried(piece, landing_rule != field.rule.unbounded(), remarks + losses)
 
         def done(carried: _Carried) -> None:
             for remark in carried.remarks:
@@ -89,11 +105,21 @@ class Ghost:
                 self.dismiss()
 
         reply = self._session.runner.query(take, "paste")
-        self.label, self._versions = label, (reply,)
+        self.label, self._versions, self.pinned = label, (reply,), None
         reply.then(done, failed)
 
     def dismiss(self) -> None:
-        self.label, self._versions = "", ()
+        self.label, self._versions, self.pinned = "", (), None
+
+    def pin(self, cells: life.Pattern) -> None:
+        """Carry these cells instead, and hold them where they are until the pointer moves away."""
+        if self.active and (bounds := cells.bounds):
+            self.transform("snap", lambda piece, _: Piece.of(cells))
+            self.pinned = bounds.x + bounds.width // 2, bounds.y + bounds.height // 2
+
+    def nudge(self, cell: Cell, dx: int, dy: int) -> None:
+        x, y = self.pinned or cell
+        self.pinned = life.wrap(x + dx), life.wrap(y + dy)
 
     def cycle_mode(self) -> None:
         modes = list(PasteMode)
@@ -107,12 +133,12 @@ class Ghost:
             if not (carried := _latest(versions)):
                 raise life.Cancelled
             rule = carried.rule_on(snapshot.pattern).unbounded()
-            return replace(carried, piece=change(carried.piece, rule))
+            return replace(carried, piece=change(carried.piece, rule).measured())
 
         self._versions = (*versions, self._session.runner.query(work, label))
 
     def land(self, cell: Cell, keep: bool = False) -> None:
-        versions, mode = self._versions, self.mode
+        versions, mode, cell = self._versions, self.mode, self.pinned or cell
 
         def change(pattern: life.Pattern) -> life.Edited:
             if not (carried := _latest(versions)):
@@ -120,7 +146,12 @@ class Ghost:
             piece, rule = carried.piece.shifted(*carried.offset(cell)), carried.rule_on(pattern)
             remarks = () if rule == pattern.rule else (f"The field now runs {rule}",)
             landed, losses = piece.landed_on(pattern.with_rule(rule), mode)
-            return life.Edited(landed, remarks=remarks + losses)
+            if pattern:
+                return life.Edited(landed, remarks=losses)
+            edited = life.Edited(_with_notes_of(piece, landed), remarks=remarks + losses)
+            # Comments may place labels from the frame's corner, so a copy must have that frame.
+            keeps_frame = piece.cells.comments and piece.rect != landed.bounds
+            return edited._replace(selection=Selected(piece.rect)) if keeps_frame else edited
 
         self._session.runner.edit(change, "paste")
         if not keep:

@@ -1,14 +1,15 @@
 """Cells that are being carried: a selection's contents, or a ghost. Every method is a writer."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from enum import Enum
 from typing import Literal
 
 import life_engine as life
-from life_viewer.editor import wording
+from life_viewer.editor import shapes, states
+from life_viewer.editor.retiming import retimed
 
-PHASE_SEARCH_GENERATIONS = 4096
+MOST_UNLIKE_COPIES = 4096
 
 
 class PasteMode(Enum):
@@ -17,44 +18,17 @@ class PasteMode(Enum):
     COPY = "Copy"
 
 
-def converted(cells: life.Pattern, rule: life.Rule) -> tuple[life.Pattern, tuple[str, ...]]:
-    """The cells under another rule, and remarks on what that loses."""
-    changed = cells.with_rule(rule)
-    if dropped := cells.population - changed.population:
-        return changed, (f"Dropped {wording.counted(dropped, 'cell')} outside the bounded grid",)
-    return changed, ()
-
-
-def _earlier(cells: life.Pattern, generations: int) -> life.Pattern:
-    """What something that repeats was, so many generations ago."""
-    rule = cells.rule
-    # A ship on a bounded plane repeats only without the walls; an agar, only on its grid.
-    for alone in dict.fromkeys((cells.with_rule(rule.unbounded()), cells)):
-        found = life.identify(alone, PHASE_SEARCH_GENERATIONS)
-        if found.period is None:
-            continue
-        laps, rest = divmod(-generations, found.period)
-        earlier = alone.advance(rest).with_rule(rule.unbounded())
-        earlier = earlier.shift(laps * (found.dx or 0), laps * (found.dy or 0))
-        if not rule.grid:
-            return earlier
-        # What has left by one edge comes in by the opposite one. Other joins fail the check.
-        _, _, width, height = rule.grid.rect
-        earlier |= earlier.shift(width, 0) | earlier.shift(-width, 0)
-        earlier |= earlier.shift(0, height) | earlier.shift(0, -height)
-        earlier = earlier.with_rule(rule)
-        if earlier.advance(generations) == cells:
-            return earlier
-    where = ", clear of the grid's edge," if rule.grid else ""
-    raise life.PatternError(f"only something that repeats{where} can be moved back in phase")
-
-
 @dataclass(frozen=True)
 class Piece:
-    """Cells and the frame around them. The rule is unbounded, so nothing is lost in transit."""
+    """Cells and the frame around them. The rule is unbounded, so nothing is lost in transit.
+
+    `moved` and `ticks` say how far it has been shifted and rephased since it was taken up.
+    """
 
     cells: life.Pattern
     rect: life.Rect
+    moved: tuple[int, int] = field(default=(0, 0), compare=False)
+    ticks: int = field(default=0, compare=False)
 
     @classmethod
     def of(cls, cells: life.Pattern, rect: life.Rect | None = None) -> "Piece":
@@ -62,8 +36,14 @@ class Piece:
         rect = rect or cells.bounds or life.Rect(0, 0, 0, 0)
         return cls(cells.with_rule(cells.rule.unbounded()), rect)
 
+    def measured(self) -> "Piece":
+        """Itself, made ready for the window's thread to draw without waiting."""
+        _ = self.cells.population, self.cells.bounds
+        return self
+
     def shifted(self, dx: int, dy: int) -> "Piece":
-        return Piece(self.cells.shift(dx, dy), self.rect.shift(dx, dy))
+        moved = life.wrap(self.moved[0] + dx), life.wrap(self.moved[1] + dy)
+        return Piece(self.cells.shift(dx, dy), self.rect.shift(dx, dy), moved, self.ticks)
 
     def turned(self, degrees: Literal[90, -90]) -> "Piece":
         """Turned about its middle. Rounding toward zero makes opposite turns cancel exactly."""
@@ -71,29 +51,64 @@ class Piece:
         inset = int((width - height) / 2)
         rect = life.Rect(x, y, height, width).shift(inset, -inset)
         left, top = (-(y + height - 1), x) if degrees == 90 else (y, -(x + width - 1))
-        return Piece(self.cells.rotate(degrees).shift(rect.x - left, rect.y - top), rect)
+        cells = self.cells.rotate(degrees).shift(rect.x - left, rect.y - top)
+        return replace(self, cells=cells, rect=rect)
 
     def flipped(self, axis: Literal["x", "y"]) -> "Piece":
         x, y, width, height = self.rect
         dx, dy = (2 * x + width - 1, 0) if axis == "x" else (0, 2 * y + height - 1)
-        return Piece(self.cells.flip(axis).shift(dx, dy), self.rect)
+        return replace(self, cells=self.cells.flip(axis).shift(dx, dy))
 
     def stepped(self, direction: Literal[1, -1], rule: life.Rule) -> "Piece":
-        """Its next or previous phase, alone on the field. The frame moves rather than clip it."""
+        """Its next or previous phase."""
         # Under a flashing rule only every other generation matches the field's background.
-        generations = len(rule.phases)
-        cells = self.cells.with_rule(rule)
-        cells = cells.advance(generations) if direction == 1 else _earlier(cells, generations)
-        return Piece.of(cells, None if cells.clear(self.rect) else self.rect)
+        return self.retimed(direction * len(rule.phases), rule)
+
+    def retimed(self, generations: int, rule: life.Rule) -> "Piece":
+        """So many generations on or back, as if alone on the field."""
+        cells = retimed(self.cells.with_rule(rule), generations)
+        return replace(self._holding(cells), ticks=self.ticks + generations)
+
+    def repeated(self, count: int, dx: int, dy: int, generations: int, rule: life.Rule) -> "Piece":
+        """So many in all, each (dx, dy) from the last and so many generations further on."""
+        # Once a copy is the first again, but for its place, the rest follow by doubling.
+        copies = [self.cells.with_rule(rule.unbounded())]
+        while len(copies) < count:
+            following = retimed(copies[-1], generations).shift(dx, dy)
+            if (lap := _shift_between(copies[0], following)) or not following:
+                break
+            if len(copies) == MOST_UNLIKE_COPIES:
+                raise life.PatternError(f"at most {MOST_UNLIKE_COPIES:,} copies can all differ")
+            copies.append(following)
+        else:
+            lap = None
+        cells = copies[0] - copies[0]
+        for place, copy in enumerate(copies):
+            laps = -(-(count - place) // len(copies))
+            cells = states.laid_over(cells, shapes.repeated(copy, laps, *lap) if lap else copy)
+        return self._holding(cells)
+
+    def _holding(self, cells: life.Pattern) -> "Piece":
+        """The frame moves rather than clip them."""
+        piece = Piece.of(cells, None if cells.clear(self.rect) else self.rect)
+        return replace(piece, moved=self.moved, ticks=self.ticks)
 
     def landed_on(
         self, pattern: life.Pattern, mode: PasteMode
     ) -> tuple[life.Pattern, tuple[str, ...]]:
         """The pattern with this piece in it, and remarks on the cells that it cannot hold."""
-        cells, losses = converted(self.cells, pattern.rule)
+        cells, losses = states.converted(self.cells, pattern.rule)
         if mode is PasteMode.COPY:
-            pattern = pattern.clear(self.rect)
-        return pattern ^ cells if mode is PasteMode.XOR else pattern | cells, losses
+            return pattern.clear(self.rect) | cells, losses
+        combine = states.toggled_by if mode is PasteMode.XOR else states.laid_over
+        return combine(pattern, cells), losses
+
+
+def _shift_between(first: life.Pattern, second: life.Pattern) -> tuple[int, int] | None:
+    if not (first.bounds and second.bounds):
+        return None
+    dx, dy = second.bounds.x - first.bounds.x, second.bounds.y - first.bounds.y
+    return (dx, dy) if first.shift(dx, dy) == second else None
 
 
 Change = Callable[[Piece, life.Rule], Piece]

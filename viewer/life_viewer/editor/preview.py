@@ -3,6 +3,7 @@
 import life_engine as life
 from life_viewer.editor.piece import Placement
 from life_viewer.editor.session import Session
+from life_viewer.editor.states import BOUNDARY
 from life_viewer.field import View
 
 DISTANCES = (0, 8, 16, 32, 64, 128, 256, 512, 1024, 4096)  # in generations; 0 is no preview
@@ -13,16 +14,18 @@ def _future(placement: Placement, view: View, generations: int) -> life.Pattern:
     scene, _ = placement.piece.shifted(*placement.offset).landed_on(
         placement.beneath, placement.mode
     )
+    if not (scene.rule.has_markers and scene.where(BOUNDARY)):  # which alone of the markers acts
+        scene = scene.alive()
     if not scene.rule.grid:
         # The rest is too far away to reach the view in time.
         scene = scene.crop(view.squares.rect.grow(generations * scene.rule.reach + 1))
-    future = scene.advance(generations)
-    _ = future.bounds  # cached here, for the window's thread to read
+    future = scene.advance(generations).alive().occupied()
+    _ = future.population, future.bounds  # cached here, for the window's thread to read
     return future
 
 
 class Preview:
-    """`pattern` is the latest answer. It may trail the pointer, but never holds up a frame."""
+    """`pattern` is a mask, the latest answer. It may trail the pointer, but holds up no frame."""
 
     def __init__(self, session: Session) -> None:
         self.pattern: life.Pattern | None = None

@@ -8,17 +8,33 @@ import life_engine as life
 from life_viewer.counts import parse_signed
 from life_viewer.editor import wording
 from life_viewer.editor.editor import Editor
-from life_viewer.editor.keymap import key_name
 from life_viewer.editor.questions import Notes, Prompt
 from life_viewer.editor.session import EXPORT
 from life_viewer.field import check_export, export_image
 
 
-def _signed(text: str) -> int:
+def signed(text: str) -> int:
     try:
         return parse_signed(text)
     except ValueError as error:
         raise life.PatternError(str(error)) from None
+
+
+def pair(text: str) -> tuple[int, int]:
+    inner = text.strip().strip("()[]")
+    # A comma before a space, or the only comma, parts the two; the others group digits.
+    parts = re.split(r"\s*[,;]?\s+|\s*;", inner) if re.search(r"[\s;]", inner) else inner.split(",")
+    if len(parts) != 2:
+        raise life.PatternError("Give two numbers, x and y, such as 120, -45.")
+    return signed(parts[0]), signed(parts[1])
+
+
+def percentage(text: str) -> float:
+    """As a share of 1."""
+    number = text.strip().removesuffix("%").strip().replace(",", ".")
+    if not re.fullmatch(r"\d+\.?\d*|\.\d+", number) or float(number) > 100:
+        raise life.PatternError("Give a percentage from 0 to 100.")
+    return float(number) / 100
 
 
 def go_to_generation(editor: Editor) -> None:
@@ -27,7 +43,7 @@ def go_to_generation(editor: Editor) -> None:
     def accept(text: str) -> None:
         snapshot = runner.snapshot
         relative = text.strip().startswith(("+", "-", "−"))
-        target = _signed(text) + snapshot.pattern.generation * relative
+        target = signed(text) + snapshot.pattern.generation * relative
         if target < snapshot.start:
             start = wording.count(snapshot.start)
             raise life.PatternError(f"The timeline starts at generation {start}.")
@@ -39,34 +55,11 @@ def go_to_generation(editor: Editor) -> None:
 
 def jump_to_coordinates(editor: Editor) -> None:
     def accept(text: str) -> None:
-        inner = text.strip().strip("()[]")
-        # A comma before a space, or the only comma, parts the two; the others group digits.
-        parts = (
-            re.split(r"\s*[,;]?\s+|\s*;", inner) if re.search(r"[\s;]", inner) else inner.split(",")
-        )
-        if len(parts) != 2:
-            raise life.PatternError("Give two numbers, x and y, such as 120, -45.")
-        editor.camera.centre_on(_signed(parts[0]), _signed(parts[1]))
+        editor.camera.centre_on(*pair(text))
 
     hint = "x, y, such as 120, -45 or 2^31, 0. The field wraps round after 2^32 cells."
     here = "{}, {}".format(*editor.camera.view.centre)
     editor.session.questions.ask(Prompt("Jump to coordinates", hint, here, "Jump", accept))
-
-
-def random_fill(editor: Editor) -> None:
-    settings = editor.session.settings
-
-    def accept(text: str) -> None:
-        number = text.strip().removesuffix("%").strip().replace(",", ".")
-        if not re.fullmatch(r"\d+\.?\d*|\.\d+", number) or float(number) > 100:
-            raise life.PatternError("Give a percentage from 0 to 100.")
-        settings.change(fill_density=float(number) / 100)
-        editor.selection.fill(settings.values.fill_density)
-
-    again = key_name(settings.values, "fill")
-    hint = f"The percentage of cells to make alive. {again} fills again at the same density."
-    percentage = f"{settings.values.fill_density * 100:g}%"
-    editor.session.questions.ask(Prompt("Random fill", hint, percentage, "Fill", accept))
 
 
 def edit_notes(editor: Editor) -> None:
@@ -88,7 +81,7 @@ def export_picture(editor: Editor) -> None:
 
 def export_animation(editor: Editor) -> None:
     def accept(text: str) -> None:
-        frames = _signed(text)
+        frames = signed(text)
         check_export(Path("animation.gif"), editor.camera.view, frames)
         _choose_export(editor, "Export an animation", ".gif", frames)
 

@@ -19,6 +19,11 @@ class Lifted:
     beneath: life.Pattern
     whole: life.Pattern
 
+    def measured(self) -> "Lifted":
+        """Itself, made ready for the window's thread to draw without waiting."""
+        _ = self.beneath.population, self.beneath.bounds, self.piece.measured()
+        return self
+
 
 @dataclass(frozen=True)
 class Selected:
@@ -41,8 +46,9 @@ class Selected:
         return whole is not None and whole == pattern and whole.generation == pattern.generation
 
     def object_in(self, pattern: life.Pattern) -> life.Pattern | None:
-        """The picked object as it is in `pattern`, or None if it is no longer there."""
+        """The picked object as it is among the live cells, or None if it is no longer there."""
         assert self.picked
+        pattern = pattern.alive()
         elapsed = pattern.generation - self.picked.pattern.generation
         is_predictable = not elapsed or self.picked.identity.period
         if pattern.rule != self.picked.pattern.rule or not is_predictable:
@@ -65,4 +71,5 @@ class Selected:
         own = self.object_in(pattern) if self.picked else pattern.crop(self.rect)
         if own is None:
             raise life.PatternError("the object has changed; pick it again")
+        own = pattern.masked(own) if self.picked else own
         return Lifted(Piece.of(own, None if self.picked else self.rect), pattern - own, pattern)

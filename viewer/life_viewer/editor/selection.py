@@ -2,28 +2,37 @@
 
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 
 import life_engine as life
 from life_viewer.editor.piece import Change, PasteMode, Piece, Placement
+from life_viewer.editor.retiming import first_cell
 from life_viewer.editor.selected import Lifted, Selected
 from life_viewer.editor.session import Session
 
 SECONDS_BETWEEN_CHECKS = 0.1
-_LANE = "tracking"
+SECONDS_OF_A_STALE_COUNT = 0.25
+_LANE, _COUNTING = "tracking", "counting"
 # Stands for a selection that is still being worked out, so that commands can queue behind it.
 _AWAITED = Selected(life.Rect(0, 0, 0, 0))
 
 
 def _pick_alone(piece: Piece, field: life.Pattern) -> life.PickedObject | None:
-    cells = piece.cells.with_rule(field.rule).with_generation(field.generation)
-    return life.pick(cells, *cells.cells()[0].tolist()) if cells else None
+    """The piece as a picked object, if it is still one object."""
+    cells = piece.cells.with_rule(field.rule).with_generation(field.generation).alive()
+    with suppress(life.LimitError):
+        picked = life.pick(cells, *first_cell(cells)) if cells else None
+        return picked if picked and picked.pattern == cells else None
+    return None
 
 
 class Selection:
     def __init__(self, session: Session) -> None:
         self._session = session
         self._checked: tuple[object, float] = (None, 0.0)
+        self._counted: tuple[life.Rect, life.Pattern] | None = None
+        self._population: int | None = None
 
     @property
     def selected(self) -> Selected | None:
@@ -39,6 +48,13 @@ class Selection:
     def frame(self) -> life.Rect | None:
         selected = self.selected
         return selected.frame_at(self._session.pattern.generation) if selected else None
+
+    @property
+    def population(self) -> int | None:
+        """The live cells in the rectangle, a moment ago; None while the count takes long."""
+        counting = self._session.jobs.active(_COUNTING)
+        is_stale = counting and counting[0].seconds > SECONDS_OF_A_STALE_COUNT
+        return None if is_stale else self._population
 
     @property
     def resting(self) -> Placement | None:
@@ -59,9 +75,20 @@ class Selection:
 
         self._select_by(choose, "select all", "There are no cells to select")
 
+    def shrink(self) -> None:
+        def choose(snapshot: life.Snapshot) -> Selected | None:
+            selected: Selected | None = snapshot.selection
+            if not selected or selected.picked:
+                return selected
+            if not (bounds := selected.contents(snapshot.pattern).cells.bounds):
+                raise life.PatternError("there are no cells in the selection")
+            return Selected(bounds)
+
+        self._select_by(choose, "shrink", "")
+
     def pick(self, x: int, y: int, reach: int) -> None:
         def choose(snapshot: life.Snapshot) -> Selected | None:
-            picked = life.pick(snapshot.pattern, x, y, reach)
+            picked = life.pick(snapshot.pattern.alive(), x, y, reach)
             if not (picked and picked.pattern.bounds):
                 return None
             selected = Selected(picked.pattern.bounds, picked)
@@ -73,8 +100,11 @@ class Selection:
     def _select_by(
         self, choose: Callable[[life.Snapshot], Selected | None], label: str, if_nothing: str
     ) -> None:
-        reply = self._session.runner.select_by(choose, label, self.selected or _AWAITED)
-        reply.then(lambda found: found or not if_nothing or self._session.say(if_nothing))
+        def done(found: Selected | None) -> None:
+            if if_nothing and not found:
+                self._session.say(if_nothing)
+
+        self._session.runner.select_by(choose, label, self.selected or _AWAITED).then(done)
 
     def read(self, label: str) -> life.Reply[life.Pattern]:
         """The selected cells, or else all, in their place and with the field's rule and age."""
@@ -86,17 +116,10 @@ class Selection:
 
         return self._session.runner.query(cells, label)
 
-    def reader(self) -> Callable[[life.Pattern], Piece]:
-        def read(pattern: life.Pattern) -> Piece:
-            selected: Selected | None = self._session.runner.snapshot.selection
-            return selected.contents(pattern) if selected else Piece.of(pattern)
-
-        return read
-
     def lift(self) -> life.Reply[Lifted | None]:
         def lifted(snapshot: life.Snapshot) -> Lifted | None:
             selected: Selected | None = snapshot.selection
-            return selected.lift(snapshot.pattern) if selected else None
+            return selected.lift(snapshot.pattern).measured() if selected else None
 
         return self._session.runner.query(lifted, "move")
 
@@ -107,6 +130,18 @@ class Selection:
         return self._session.runner.edit_selected(
             lambda pattern, selected: change(pattern, selected) if selected else pattern, label
         )
+
+    def rewrite(
+        self, label: str, change: Callable[[life.Pattern, life.Rect], life.Pattern]
+    ) -> None:
+        """Replace all that is inside the rectangle with what `change` makes of it."""
+
+        def edit(pattern: life.Pattern, selected: Selected) -> life.Edited:
+            rect = selected.frame_at(pattern.generation)
+            inside = change(pattern.crop(rect).with_rule(pattern.rule.unbounded()), rect)
+            return life.Edited(pattern.clear(rect) | inside.with_rule(pattern.rule), Selected(rect))
+
+        self.edit(label, edit)
 
     def transform(self, label: str, change: Change) -> life.Reply[life.Snapshot]:
         """Take the selected cells out, change them, and put them back."""
@@ -119,7 +154,9 @@ class Selection:
             if selected.picked:
                 piece = replace(piece, rect=piece.cells.bounds or piece.rect)
                 picked = _pick_alone(piece, pattern)
-            moved = Selected(piece.rect, picked, Lifted(piece, lifted.beneath, whole), True)
+            moved = Selected(
+                piece.rect, picked, Lifted(piece, lifted.beneath, whole).measured(), True
+            )
             return life.Edited(whole, moved, losses)
 
         return self.edit(label, edit)
@@ -143,15 +180,30 @@ class Selection:
 
         self.edit("clear outside", edit)
 
-    def fill(self, density: float) -> None:
-        def edit(pattern: life.Pattern, selected: Selected) -> life.Edited:
-            rect = selected.frame_at(pattern.generation)
-            soup = life.random_fill(rect, density, rule=pattern.rule)
-            return life.Edited(pattern.clear(rect) | soup, Selected(rect))
-
-        self.edit("random fill", edit)
-
     def update(self) -> None:
+        self._count()
+        self._follow()
+
+    def _count(self) -> None:
+        frame, jobs = self.frame, self._session.jobs
+        if not frame or self.picked:
+            self._counted = self._population = None
+        elif self._counted != (frame, self._session.pattern) and not jobs.active(_COUNTING):
+            pattern = self._session.pattern
+            self._counted = frame, pattern
+
+            def show(population: int | None) -> None:
+                self._population = population
+
+            jobs.start(
+                "count",
+                lambda: pattern.alive().crop(frame).population,
+                show,
+                failed=lambda _: show(None),
+                lane=_COUNTING,
+            )
+
+    def _follow(self) -> None:
         """Let go of an object that has been destroyed."""
         session = self._session
         snapshot = session.runner.snapshot

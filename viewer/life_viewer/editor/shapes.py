@@ -10,7 +10,7 @@ import life_engine as life
 Cell = tuple[int, int]
 
 MOST_CELLS_TO_LIST = 1024  # a shorter line is quicker cell by cell
-# No two stretches of a curve are alike, nor of a line before its steps repeat, so each costs a node.
+# No two stretches are alike of a curve, or of a line until its steps repeat: each costs a node.
 LONGEST_UNLIKE = 1 << 20
 
 

@@ -1,154 +1,51 @@
 """What the pointer does on the field. Positions are pixels of the camera's view."""
 
+import math
+from dataclasses import replace
 from enum import Enum
+from itertools import product
 
 import life_engine as life
+from life_viewer.editor import painting
 from life_viewer.editor.camera import Camera, Pixel
-from life_viewer.editor.ghost import Cell, Ghost
+from life_viewer.editor.drags import Drag, Moving, Panning, Selecting, resizing
+from life_viewer.editor.ghost import Ghost
+from life_viewer.editor.painting import Brush, Stroke
 from life_viewer.editor.piece import Placement
 from life_viewer.editor.selection import Selection
 from life_viewer.editor.session import Session
+from life_viewer.editor.shapes import Cell
+from life_viewer.field.marks import Place
+
+__all__ = ["SHAPES", "Drag", "Moving", "Panning", "Pointer", "Selecting", "Stroke", "Tool"]
 
 PICK_REACH_PIXELS = 12
 MOST_PICK_REACH_CELLS = 256
-SLIP_PIXELS = 3  # a click that moves no further than this is not a drag
+HANDLE_REACH_PIXELS, HANDLE_REACH_INSIDE_PIXELS = 9, 4
+# On a shorter side than these, handles would leave no room to take hold of the cells.
+PIXELS_FOR_HANDLES, PIXELS_FOR_MIDDLE_HANDLES = 28, 64
+PIXELS_TO_UNPIN = 32
+RIM_PIXELS = 12
 
 
 class Tool(Enum):
     DRAW = "draw"
+    LINE = "line"
+    RECTANGLE = "rectangle"
+    ELLIPSE = "ellipse"
+    FLOOD = "flood"
     PICK = "pick"
     SELECT = "select"
     PAN = "pan"
 
 
-def line(start: Cell, dx: int, dy: int) -> list[Cell]:
-    """The cells from `start` to the one (dx, dy) away, each touching the one before."""
-    steps = max(abs(dx), abs(dy), 1)
-    return [
-        (start[0] + round(dx * step / steps), start[1] + round(dy * step / steps))
-        for step in range(steps + 1)
-    ]
-
-
-class Drag:
-    """One press of a button, until its release. `dx` and `dy` are the cells travelled so far."""
-
-    scrolls_at_edges = False
-
-    def __init__(self, pointer: "Pointer") -> None:
-        self.pointer = pointer
-        self.start = self._cell = pointer.cell
-        self.dx = self.dy = 0
-        self.has_moved = False
-        self._first_pixel = self._pixel = pointer.pixel
-
-    def follow(self) -> None:
-        """Count the way from the last place. Zoomed far out, it may be over half the torus."""
-        pixel, cell, view = self.pointer.pixel, self.pointer.cell, self.pointer.camera.view
-        steps = []
-        for axis in (0, 1):
-            expected = view.cells_across(pixel[0] - self._pixel[0], pixel[1] - self._pixel[1])[axis]
-            steps.append(expected + life.wrap(cell[axis] - self._cell[axis] - expected))
-            slipped = abs(pixel[axis] - self._first_pixel[axis]) > SLIP_PIXELS
-            self.has_moved |= slipped or (pixel == self._pixel and cell != self._cell)
-        self.dx, self.dy = self.dx + steps[0], self.dy + steps[1]
-        last_cell, last_pixel = self._cell, self._pixel
-        self._cell, self._pixel = cell, pixel
-        self.moved(last_cell, last_pixel)
-
-    def moved(self, last_cell: Cell, last_pixel: Pixel) -> None:
-        raise NotImplementedError
-
-    def end(self, cancelled: bool) -> None:
-        pass
-
-
-class Panning(Drag):
-    def moved(self, last_cell: Cell, last_pixel: Pixel) -> None:
-        x, y = self.pointer.pixel
-        self.pointer.camera.pan(last_pixel[0] - x, last_pixel[1] - y)
-
-
-class Stroke(Drag):
-    """The first cell decides between drawing and erasing."""
-
-    def __init__(self, pointer: "Pointer") -> None:
-        super().__init__(pointer)
-        self._erases: bool | None = None
-        pointer.session.runner.begin_gesture()
-        self._paint([self.start])
-
-    def moved(self, last_cell: Cell, last_pixel: Pixel) -> None:
-        view, cell = self.pointer.camera.view, self.pointer.cell
-        dx, dy = life.wrap(cell[0] - last_cell[0]), life.wrap(cell[1] - last_cell[1])
-        # A longer way than across the view means that the view has leapt, not the hand.
-        is_stroke = max(abs(dx), abs(dy)) * view.scale <= 2 * max(view.width, view.height)
-        if (dx or dy) and view.zoom >= 0 and is_stroke:
-            self._paint(line(last_cell, dx, dy))
-
-    def _paint(self, cells: list[Cell]) -> None:
-        session = self.pointer.session
-
-        def change(pattern: life.Pattern) -> life.Pattern:
-            if self._erases is None:
-                self._erases = self.start in pattern
-            stroke = life.from_cells(cells, pattern.rule)
-            return pattern - stroke if self._erases else pattern | stroke
-
-        session.runner.edit(change, "drawing")
-        grid = session.pattern.rule.grid
-        if grid and not grid.rect.contains(*cells[-1]):
-            session.say("Cells outside the bounded grid are dropped")
-
-    def end(self, cancelled: bool) -> None:
-        self.pointer.session.runner.end_gesture()
-
-
-class Selecting(Drag):
-    scrolls_at_edges = True
-
-    def moved(self, last_cell: Cell, last_pixel: Pixel) -> None:
-        if self.has_moved:
-            width, height = (min(abs(d) + 1, life.FIELD_SIDE) for d in (self.dx, self.dy))
-            rect = life.Rect(*self.start, width, height).shift(min(self.dx, 0), min(self.dy, 0))
-            self.pointer.selection.select(rect)
-
-    def end(self, cancelled: bool) -> None:
-        if cancelled or not self.has_moved:
-            self.pointer.selection.select(None)
-
-
-class Moving(Drag):
-    """The cells are only drawn at an offset until they are let go."""
-
-    scrolls_at_edges = True
-
-    def __init__(self, pointer: "Pointer") -> None:
-        super().__init__(pointer)
-        pointer.session.runner.begin_gesture()
-        pointer.carrying = self
-        self._lifted = pointer.selection.lift()
-
-    @property
-    def placement(self) -> Placement | None:
-        lifted = self._lifted.result() if self._lifted.succeeded and self.has_moved else None
-        return lifted and Placement(lifted.beneath, lifted.piece, (self.dx, self.dy))
-
-    def moved(self, last_cell: Cell, last_pixel: Pixel) -> None:
-        if self.has_moved:
-            self.pointer.camera.locked = False
-
-    def end(self, cancelled: bool) -> None:
-        def put_down(_: object = None) -> None:
-            if self.pointer.carrying is self:
-                self.pointer.carrying = None
-
-        if self.has_moved and not cancelled:
-            move = self.pointer.selection.transform
-            move("move", lambda piece, _: piece.shifted(self.dx, self.dy)).then(put_down, put_down)
-        else:
-            put_down()
-        self.pointer.session.runner.end_gesture()
+SHAPES: dict[Tool, type[Drag]] = {
+    Tool.LINE: painting.Lining,
+    Tool.RECTANGLE: painting.Boxing,
+    Tool.ELLIPSE: painting.Rounding,
+    Tool.FLOOD: painting.Flooding,
+}
+_DRAGS: dict[Tool, type[Drag]] = {Tool.SELECT: Selecting, Tool.PAN: Panning, **SHAPES}
 
 
 class Pointer:
@@ -159,11 +56,16 @@ class Pointer:
     ) -> None:
         self.session, self.camera, self.selection, self.ghost = session, camera, selection, ghost
         self.tool = Tool.DRAW
+        self.last_shape = Tool.LINE
+        self.brush = Brush()
         self.pixel: Pixel = (camera.view.width // 2, camera.view.height // 2)
         self.on_field = False
+        self.shift = False
         self.drag: Drag | None = None
         self.carrying: Moving | None = None
         self.borrowed: type[Drag] | None = None  # takes the place of the tool until one is chosen
+        self._frame_when_chosen: life.Rect | None = None
+        self._unpinned_pixel = self.pixel
 
     @property
     def cell(self) -> Cell:
@@ -173,6 +75,59 @@ class Pointer:
     def placement(self) -> Placement | None:
         return self.carrying.placement if self.carrying else self.ghost.placement(self.cell)
 
+    def choose(self, tool: Tool) -> None:
+        self.tool, self.borrowed = tool, None
+        self.last_shape = tool if tool in SHAPES else self.last_shape
+        self._frame_when_chosen = self.selection.frame
+        self.ghost.dismiss()
+
+    def rest_brush(self) -> None:
+        """A mirror or a state that suited one pattern would be a surprise in the next."""
+        self.brush = Brush(is_solid=self.brush.is_solid)
+
+    def choose_state(self, state: int) -> None:
+        self.brush = replace(self.brush, state=state)
+        self.choose(self.tool if self.tool in SHAPES else Tool.DRAW)
+
+    @property
+    def paints_in_selection(self) -> bool:
+        """The pencil moves a selection that was made with it in hand, and draws in an older one."""
+        is_older = self.selection.frame == self._frame_when_chosen
+        return self.tool in SHAPES or (self.tool is Tool.DRAW and is_older)
+
+    @property
+    def handles(self) -> dict[Cell, Place]:
+        """Each is named by its side on each axis: -1, 1, or 0 for the middle."""
+        frame = self.selection.frame
+        if not frame or self.selection.picked or self.ghost.active or self.paints_in_selection:
+            return {}
+        x, y, width, height = frame
+        across, down = (side * self.camera.view.scale for side in (width, height))
+        if max(across, down) < PIXELS_FOR_HANDLES or self.tool is Tool.PAN:
+            return {}
+        sides = (
+            (-1, 0, 1) if pixels >= PIXELS_FOR_MIDDLE_HANDLES else (-1, 1)
+            for pixels in (across, down)
+        )
+        return {
+            (right, low): (x + (width * (right + 1) - 1) / 2, y + (height * (low + 1) - 1) / 2)
+            for right, low in product(*sides)
+            if right or low
+        }
+
+    @property
+    def handle(self) -> Cell | None:
+        """The one under the pointer."""
+        distances = (
+            (math.dist(self.camera.view.position_of(*place), self.pixel), sides)
+            for sides, place in self.handles.items()
+        )
+        distance, sides = min(distances, default=(math.inf, None))
+        if distance > HANDLE_REACH_PIXELS:
+            return None
+        is_for_cells = distance > HANDLE_REACH_INSIDE_PIXELS and self._is_over_selection()
+        return None if is_for_cells else sides
+
     def drag_for(self, shift: bool = False) -> type[Drag] | None:
         """What the main button would start here. None stands for landing the ghost, or picking."""
         if self.ghost.active:
@@ -181,11 +136,13 @@ class Pointer:
             return Selecting
         if self.borrowed:
             return self.borrowed
-        if self.tool is not Tool.PAN and self._is_over_selection():
+        if handle := self.handle:
+            return resizing(handle)
+        if self.tool is not Tool.PAN and not self.paints_in_selection and self._is_over_selection():
             return Moving
         if self.tool is Tool.DRAW:
             return Stroke if self.camera.view.zoom >= 0 else Panning
-        return {Tool.SELECT: Selecting, Tool.PAN: Panning}.get(self.tool)
+        return _DRAGS.get(self.tool)
 
     def _is_over_selection(self) -> bool:
         frame = self.selection.frame
@@ -199,18 +156,21 @@ class Pointer:
 
     def move(self, pixel: Pixel) -> None:
         self.pixel, self.on_field = pixel, True
+        if not self.ghost.pinned or math.dist(pixel, self._unpinned_pixel) > PIXELS_TO_UNPIN:
+            self.ghost.pinned, self._unpinned_pixel = None, pixel
         if self.drag:
             self.drag.follow()
 
     def press(self, pixel: Pixel, *, pans: bool = False, shift: bool = False) -> None:
         self.release()
         self.move(pixel)
+        self.shift = shift
         if kind := Panning if pans else self.drag_for(shift):
             self.drag = kind(self)
         elif self.ghost.active:
             self.ghost.land(self.cell, keep=shift)
         else:
-            reach = round(PICK_REACH_PIXELS / 2**self.camera.view.zoom)
+            reach = round(PICK_REACH_PIXELS / self.camera.view.scale)
             self.camera.locked = False
             self.session.runner.begin_gesture()
             self.selection.pick(*self.cell, min(max(reach, 2), MOST_PICK_REACH_CELLS))
@@ -221,9 +181,19 @@ class Pointer:
         if drag:
             drag.end(cancelled)
 
+    def click_in_selection(self) -> None:
+        """A press that moved nothing is the pencil's after all."""
+        if self.tool is Tool.DRAW and self.camera.view.zoom >= 0:
+            Stroke(self).end(cancelled=False)
+
     def overshoot(self) -> Pixel:
         """How far past the field's edges a drag has gone, if it is one that scrolls there."""
         if not (self.drag and self.drag.scrolls_at_edges):
             return 0, 0
         (x, y), view = self.pixel, self.camera.view
-        return min(x, 0) or max(x - view.width, 0), min(y, 0) or max(y - view.height, 0)
+        # A window that fills the screen leaves no room beyond its edge, so the rim counts too.
+        rim = RIM_PIXELS * self.drag.has_moved
+        return (
+            min(x - rim, 0) or max(x - view.width + rim, 0),
+            min(y - rim, 0) or max(y - view.height + rim, 0),
+        )

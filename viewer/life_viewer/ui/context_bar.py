@@ -3,20 +3,25 @@
 import pygame
 
 from life_viewer.editor import wording
+from life_viewer.editor.drags import Resizing, Selecting, offset_text
 from life_viewer.editor.editor import Editor
-from life_viewer.editor.tools import Selecting
+from life_viewer.editor.keymap import key_name
 from life_viewer.ui.action_buttons import ActionPanel
 from life_viewer.ui.look import SMALL, put
 from life_viewer.ui.widgets import FLOATING, Canvas, Gui
 
-_TURNS = "turn_left turn_right flip_x flip_y|phase_back phase_on"
+_TURNS = "turn_left turn_right flip_x flip_y|phase_back phase_on retime"
+_MAKING = "shrink repeat fill_with identify"
 _GROUPS = {
     "ghost": f"{_TURNS}|paste_mode preview_further|stop",
     "object": f"copy clear|{_TURNS}|lock preview_further|select_none",
-    "selection": f"cut copy clear clear_outside|{_TURNS}|fill_with identify|select_none",
+    "selection": f"cut copy clear clear_outside|{_TURNS}|{_MAKING}|select_none",
 }
+# A narrow bar does without these, the first ones first. The menu still has them.
+_SPARE = ("repeat", "shrink", "retime", "fill_with", "clear_outside", "cut")
 _WIDTHS = {"paste_mode": 84, "preview_further": 96}
 _BUTTON, _GAP, _HEIGHT, _CAPTION, _PADDING = 30, 7, 46, 210, 8
+_LEAST_CAPTION = 150
 
 
 def subject(editor: Editor) -> str | None:
@@ -29,11 +34,33 @@ def subject(editor: Editor) -> str | None:
     return "object" if editor.selection.picked else "selection"
 
 
+def _journey(editor: Editor) -> str:
+    """How far the cells in hand have been moved and rephased, if at all."""
+    selected, placement = editor.selection.selected, editor.pointer.placement
+    if placement:
+        piece, (dx, dy) = placement.piece, (0, 0) if editor.ghost.active else placement.offset
+    elif selected and selected.lifted and selected.is_lifted_from(editor.session.pattern):
+        piece, dx, dy = selected.lifted.piece, 0, 0
+    else:
+        return ""
+    dx, dy, ticks = dx + piece.moved[0], dy + piece.moved[1], piece.ticks
+    parts = [offset_text(dx, dy)] if dx or dy else []
+    if ticks:
+        parts.append(f"{wording.counted(abs(ticks), 'tick')} {'on' if ticks > 0 else 'back'}")
+    return " · ".join(parts)
+
+
 def caption(editor: Editor) -> tuple[str, str]:
+    title, detail = _description(editor)
+    return title, _journey(editor) or detail
+
+
+def _description(editor: Editor) -> tuple[str, str]:
     if editor.ghost.active:
         placement = editor.pointer.placement
         size = f" · {wording.dimensions(*placement.rect[2:])}" if placement else ""
-        return editor.ghost.label + size, "Click to put it down"
+        how = f"{key_name(editor.settings, 'run')} or click" if editor.ghost.pinned else "Click"
+        return editor.ghost.label + size, f"{how} to put it down"
     if picked := editor.selection.picked:
         found = picked.identity
         if found.period is None:
@@ -42,15 +69,22 @@ def caption(editor: Editor) -> tuple[str, str]:
         facts = f"Period {found.period} · {found.speed or found.kind}"
         return name[0].upper() + name[1:], "Still life" if found.kind == "still life" else facts
     x, y, width, height = editor.selection.frame or (0, 0, 0, 0)
-    is_growing = isinstance(editor.pointer.drag, Selecting)
-    return wording.dimensions(width, height), f"From {x}, {y}" if is_growing else "Drag to move"
+    title, population = wording.dimensions(width, height), editor.selection.population
+    title += f" · {wording.counted(population, 'cell')}" if population is not None else ""
+    if isinstance(editor.pointer.drag, Selecting | Resizing):
+        return title, f"From {x}, {y}"
+    return title, "Drag to draw in it" if editor.pointer.paints_in_selection else "Drag to move"
 
 
 class ContextBar(ActionPanel):
     def __init__(self, gui: Gui, editor: Editor, field: pygame.Rect, kind: str) -> None:
         look = gui.look
-        groups = [group.split() for group in _GROUPS[kind].split("|")]
-        buttons = sum(_GAP + sum(_WIDTHS.get(name, _BUTTON) for name in g) for g in groups)
+        for count in range(len(_SPARE) + 1):
+            named = (group.split() for group in _GROUPS[kind].split("|"))
+            groups = [[name for name in group if name not in _SPARE[:count]] for group in named]
+            buttons = sum(_GAP + sum(_WIDTHS.get(name, _BUTTON) for name in g) for g in groups)
+            if field.width / look.scale - buttons - 2 * _PADDING >= _LEAST_CAPTION:
+                break
         caption_width = min(_CAPTION, field.width / look.scale - buttons - 2 * _PADDING)
         rect = look.rect(0, 0, caption_width + buttons + _PADDING, _HEIGHT)
         rect.midtop = field.centerx, field.top + look.px(10)
