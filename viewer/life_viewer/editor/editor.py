@@ -69,6 +69,7 @@ class Editor:
     def opened(self, view: View | None) -> None:
         """A new pattern is in the runner. With no view to return to, it is fitted."""
         self.pointer.release(cancelled=True)
+        self.pointer.rest_brush()
         self.session.jobs.cancel(ANALYSIS)
         runner = self.session.runner
         runner.set_speed(life.Speed(min(runner.speed.level, life.Speed().level)))
@@ -96,6 +97,8 @@ class Editor:
         self.camera.resize(other.camera.view.width, other.camera.view.height)
         mine, theirs = self.pointer, other.pointer
         mine.tool, mine.pixel, mine.on_field = theirs.tool, theirs.pixel, theirs.on_field
+        mine.last_shape, mine.shift = theirs.last_shape, theirs.shift
+        self.ghost.mode = other.ghost.mode
         if self._was_running:
             self.session.runner.run()
 

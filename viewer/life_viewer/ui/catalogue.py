@@ -9,10 +9,12 @@ from life_viewer.editor import findings
 from life_viewer.editor.browser import Browser
 from life_viewer.editor.command_search import CommandSearch, HelpPages, KeyChange
 from life_viewer.editor.editor import Editor
+from life_viewer.editor.forms import Form
 from life_viewer.editor.questions import Confirm, Notes, Prompt, Question, Questions
-from life_viewer.ui import compare_card, context_bar
+from life_viewer.ui import brush_panels, compare_card, context_bar
 from life_viewer.ui.dialog import Modal
 from life_viewer.ui.file_dialog import FileDialog
+from life_viewer.ui.form_dialog import FormDialog
 from life_viewer.ui.help_pages import HelpPagesDialog
 from life_viewer.ui.identity_card import IdentityCard
 from life_viewer.ui.key_dialog import KeyDialog
@@ -34,6 +36,8 @@ class Floating(NamedTuple):
 
 FLOATING = {
     "context": Floating(context_bar.subject, context_bar.ContextBar),
+    "shapes": Floating(brush_panels.strip_subject, brush_panels.ShapeStrip),
+    "palette": Floating(brush_panels.palette_subject, brush_panels.StatePalette),
     "findings": Floating(findings.card, IdentityCard),
     "compare": Floating(compare_card.subject, compare_card.CompareCard),
 }
@@ -42,6 +46,7 @@ DIALOGS: dict[type[Question], Callable[[Gui, Questions, Any], Modal]] = {
     Browser: FileDialog,
     CommandSearch: SearchDialog,
     Confirm: ConfirmDialog,
+    Form: FormDialog,
     HelpPages: HelpPagesDialog,
     KeyChange: KeyDialog,
     Notes: NotesDialog,
