@@ -19,11 +19,12 @@ _SHORT_RULE = 12  # characters; a longer one takes room from the slider
 
 # The groups of buttons at the left and at the right, for windows of at least this width.
 _LAYOUTS = {
-    1180: ("menu library_open|new open save|undo redo", "fit identify comments help"),
-    960: ("menu library_open|undo redo", "fit identify help"),
-    0: ("menu library_open|undo", "fit help"),
+    1200: ("menu library_open|new open save|undo redo", "fit identify comments help"),
+    1000: ("menu library_open|undo redo", "fit identify help"),
+    860: ("menu library_open|undo", "fit help"),
+    0: ("menu library_open|undo", "help"),
 }
-_ALWAYS = "reset back run next|draw pick select pan"
+_ALWAYS = "reset back run next|draw shapes pick select pan"
 
 # The slider gives the slow speeds, which are the most used, more of its length.
 _NOTCHES = 1000
