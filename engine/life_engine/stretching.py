@@ -92,7 +92,8 @@ def _taps(tiling: Tiling, ruling: Ruling, width: int, height: int, shape: tuple[
     inks = np.array([[ruling.thin], [ruling.bold]], np.uint32).repeat(width, axis=1)
     is_bold = np.zeros_like(rows)
     if ruling.period:
-        inks[0, (columns[0] - ruling.first_bold[0]) % ruling.period == 0] = ruling.bold
+        is_near_bold = (columns[0] - ruling.first_bold[0]) % ruling.period == 0
+        inks[0, is_near_bold & (covers[0] > 0)] = ruling.bold
         is_bold[(rows - ruling.first_bold[1]) % ruling.period == 0] = 1
     squares, shares, covers, zigzag = np.array([columns, weights, covers, zigzag], np.uint32)
     down = np.column_stack([rows, below, is_bold])

@@ -2,9 +2,11 @@
 
     python tests/benchmarks/frames.py [PATTERN_FOLDER] [--only SECTION ...]
 
-From PATTERN_FOLDER it takes caterpillar, metapixel-galaxy and hydra (.mc.gz); a 4096x4096 soup is
-always included. It uses the display if there is one (try xvfb-run -s "-screen 0 1920x1080x24"),
-and SDL's dummy driver otherwise. Times are wall times, a frame's including its flip.
+From PATTERN_FOLDER it takes caterpillar, metapixel-galaxy and hydra (.mc.gz), and for
+`states` the WireWorld computer, ../states/patterns/WireWorld-primes.mc. Soups are always included.
+It uses the display if there is one (try xvfb-run -s "-screen 0 1920x1080x24"), and SDL's dummy
+driver otherwise. Times are wall times, a frame's including its flip; the last column of a table of
+frames is the processor time of the window's thread, which a busy machine inflates less.
 """
 
 import argparse
@@ -28,7 +30,7 @@ from life_viewer.field import MAX_ZOOM
 SIZE = (1920, 1080)
 FRAME_MS = 1000 / 60
 WORKLOADS = ("caterpillar", "metapixel-galaxy", "hydra")
-FRAMES_A_ZOOM = 12
+FRAMES_A_NOTCH = 6
 
 FIRST_PICTURE = """
 import os
@@ -59,46 +61,68 @@ def opened(pattern, **settings):
 
 
 def timed_frame(driver):
-    """One frame's work in milliseconds, after which it waits as the app's loop does."""
-    started = time.perf_counter()
+    """One frame's wall and processor milliseconds, after which it waits as the app's loop does."""
+    started, used = time.perf_counter(), time.thread_time()
     driver.app.frame()
-    spent = time.perf_counter() - started
+    spent, used = time.perf_counter() - started, time.thread_time() - used
     time.sleep(max(FRAME_MS / 1000 - spent, 0))
-    return spent * 1000
+    return spent * 1000, used * 1000
 
 
 def sweep_zooms(driver):
-    """The view moves in every frame, so that no frame can reuse the last one's picture."""
-    camera, times = driver.editor.camera, {}
-    camera.zoom(MAX_ZOOM - camera.view.zoom)
-    for zoom in range(MAX_ZOOM, camera.view.min_zoom - 1, -1):
-        for frame in range(FRAMES_A_ZOOM):
-            camera.pan(3 if frame % 2 else -3, 0)
-            times.setdefault(zoom, []).append(timed_frame(driver))
+    """Rows of zoom, wall and processor time: out to the whole torus by the wheel, and flying back.
+
+    The view moves in every frame, so that no frame can reuse the last one's picture.
+    """
+    camera, rows = driver.editor.camera, []
+    camera.show(camera.view.zoom_to(MAX_ZOOM))
+    driver.session.settings.change(motion=True)
+    for _ in range(2 * (MAX_ZOOM - camera.view.min_zoom)):
         camera.zoom(-1)
-    return times
+        for frame in range(FRAMES_A_NOTCH):
+            camera.pan(3 if frame % 2 else -3, 0)
+            times = timed_frame(driver)
+            rows.append((camera.view.zoom, *times))
+    camera.fit(driver.session.pattern)
+    while camera.is_moving:
+        times = timed_frame(driver)
+        rows.append((camera.view.zoom, *times))
+    return np.array(rows)
 
 
-def frames(folder):
-    patterns = {name: life.load(folder / f"{name}.mc.gz") for name in WORKLOADS if folder}
-    patterns["soup 4096"] = life.random_fill(life.Rect(0, 0, 4096, 4096), 0.4, seed=1)
-    print(f"{'ms a frame':36}{'median':>8}{'99%':>8}{'worst':>8}{'in time':>9}  slowest zoom")
+def table_of_frames(patterns):
+    heads = f"{'median':>8}{'99%':>8}{'worst':>8}{'in time':>9}{'at zoom':>9}{'99% busy':>10}"
+    print(f"{'ms a frame':38}{heads}")
     for name, pattern in patterns.items():
         for state in ("idle", "running", "running, activity"):
             driver = opened(pattern, activity="activity" in state)
             if state != "idle":
                 driver.runner.set_speed(life.Speed(life.Speed().level + 10 * (state == "running")))
                 driver.runner.run()
-            times = sweep_zooms(driver)
+            zooms, wall, busy = sweep_zooms(driver).T
             driver.close()
-            every = np.concatenate(list(times.values()))
-            figures = "".join(f"{ms:8.1f}" for ms in np.percentile(every, (50, 99, 100)))
-            slowest = max(times, key=lambda zoom: np.median(times[zoom]))
+            figures = "".join(f"{ms:8.1f}" for ms in np.percentile(wall, (50, 99, 100)))
             print(
-                f"{name + ', ' + state:36}{figures}{np.mean(every < FRAME_MS):9.1%}"
-                f"  2^{slowest}: {np.median(times[slowest]):.1f}",
+                f"{name + ', ' + state:38}{figures}{np.mean(wall < FRAME_MS):9.1%}"
+                f"{f'2^{zooms[busy.argmax()]:.1f}':>9}{np.percentile(busy, 99):10.1f}",
                 flush=True,
             )
+
+
+def soup(rule, side=4096):
+    return life.random_fill(life.Rect(0, 0, side, side), 0.4, seed=1, rule=rule)
+
+
+def frames(folder):
+    patterns = {name: life.load(folder / f"{name}.mc.gz") for name in WORKLOADS if folder}
+    table_of_frames(patterns | {"soup 4096": soup("B3/S23")})
+
+
+def states(folder):
+    computer = folder and folder.parent / "states/patterns/WireWorld-primes.mc"
+    patterns = {"WireWorld computer": life.load(computer)} if computer else {}
+    soups = {"Generations soup": "345/2/4", "hexagonal soup": "B2/S34H"}
+    table_of_frames(patterns | {name: soup(rule) for name, rule in soups.items()})
 
 
 def launch(_):
@@ -155,7 +179,7 @@ def answer_times(pattern):
     measure("put it down", lambda: driver.post_drag((x, y)))
     key("one generation", "Space")
     key("one back", "B")
-    driver.editor.camera.zoom(3 - driver.editor.camera.view.zoom)
+    driver.editor.camera.show(driver.editor.camera.view.zoom_to(3))
     measure("paint", lambda: driver.post_drag((x, y), (x + 16, y)))
     driver.press("F3")
     measure("pick", lambda: driver.post_drag((x, y)))
@@ -184,7 +208,7 @@ def answers(_):
 
 
 def main():
-    sections = {section.__name__: section for section in (frames, launch, idle, answers)}
+    sections = {each.__name__: each for each in (frames, states, launch, idle, answers)}
     parser = argparse.ArgumentParser(description=__doc__.split("\n")[0])
     parser.add_argument("folder", nargs="?", type=Path, metavar="PATTERN_FOLDER")
     parser.add_argument("--only", nargs="+", choices=sections, default=list(sections))

@@ -203,6 +203,7 @@ def test_every_tenth_line_is_bolder(middle):
     tenths = [middle - 10, middle, middle + 10]
     assert [view.cell_at(x + 1, 0)[0] for x in np.flatnonzero(bold.all(axis=0)).tolist()] == tenths
     assert [view.cell_at(0, y + 1)[1] for y in np.flatnonzero(bold.all(axis=1)).tolist()] == tenths
+    assert bold.sum() == 6 * 240 - 9
 
 
 @pytest.mark.parametrize("theme", PALETTES)

@@ -1,6 +1,7 @@
 """Where the window looks, and how it gets there."""
 
 import math
+from fractions import Fraction
 
 import life_engine as life
 from life_viewer.editor.flight import Flight
@@ -21,15 +22,13 @@ ROOM_TO_GROW = 0.25
 class Camera:
     """`view` is what shows now, and `goal` where it will rest.
 
-    `fitting` keeps the whole pattern in sight, and `locked` keeps a picked object centred. `track`
-    is a speed in cells a generation, at which the view moves with the pattern until it is panned.
+    `fitting` keeps the whole pattern in sight, and `locked` keeps a picked object centred.
     """
 
     def __init__(self, width: int, height: int) -> None:
         self.view = View(width, height).centre_on(0, 0)
         self.fitting = False
         self.locked = False
-        self.track: tuple[float, float] | None = None
         self._is_animated = False
         self._flight: Flight | None = None
         self._about: Pixel | None = None
@@ -37,7 +36,6 @@ class Camera:
         # The sum of the notches, unrounded, so that as many back undo them.
         self._wanted_zoom: float | None = None
         self._seconds_to_rest = 0.0
-        self._generation: int | None = None
 
     @property
     def goal(self) -> View:
@@ -88,6 +86,12 @@ class Camera:
             self._stop_flying()
             self.view = self.view.pan(right, down)
 
+    def carry(self, dx: Fraction, dy: Fraction) -> None:
+        """Move along with the pattern by so many cells, whatever else is under way."""
+        self.view = self.view.shift(dx, dy)
+        if self._flight:
+            self._flight.end = self._flight.end.shift(dx, dy)
+
     def zoom(self, notches: float, about: Pixel | None = None) -> None:
         self._stop_flying()
         wanted = self.view.zoom if self._wanted_zoom is None else self._wanted_zoom
@@ -114,7 +118,7 @@ class Camera:
         """Show all of the pattern, or the `rect` that stands for it."""
         self._take_shape(pattern)
         rect = rect or pattern.bounds or (pattern.rule.grid.rect if pattern.rule.grid else None)
-        self.locked, self.track = False, None
+        self.locked = False
         self._go(
             self.view.fit(rect) if rect else self.view.zoom_to(EMPTY_ZOOM).centre_on(0, 0), fly
         )
@@ -125,22 +129,13 @@ class Camera:
             self.fit(pattern)
 
     def toggle_lock(self) -> None:
-        self.locked, self.fitting, self.track = not self.locked, False, None
+        self.locked, self.fitting = not self.locked, False
 
     def follow(self, pattern: life.Pattern, picked: life.PickedObject | None) -> None:
         self._take_shape(pattern)
-        before, self._generation = self._generation, pattern.generation
         if self.locked and picked:
             x, y = picked.centre_at(pattern.generation)
             self._hold_on(x - 0.5, y - 0.5)
-        elif self.track and before is not None and before != pattern.generation:
-            # In whole numbers, since a run may be longer than a float can count.
-            ratios = (speed.as_integer_ratio() for speed in self.track)
-            dx, dy = (
-                (pattern.generation - before) * cells % (life.FIELD_SIDE * ticks) / ticks
-                for cells, ticks in ratios
-            )
-            self.view = self.view.shift(dx, dy)
         elif self.fitting and pattern.bounds and not self._flight:
             self._keep_fitting(pattern.bounds)
 
@@ -166,10 +161,11 @@ class Camera:
         self.view, self._about = self.view.centre_on(x, y), None
 
     def _let_go(self) -> None:
-        self.fitting, self.locked, self.track = False, False, None
+        self.fitting = self.locked = False
 
     def _go(self, view: View, fly: bool) -> None:
-        view = view.resize(self.view.width, self.view.height).zoom_by(0)
+        view = view.resize(self.view.width, self.view.height)
+        view = view.zoom_to(view.resting_zoom(view.zoom))
         self._zooming, self._wanted_zoom = False, None
         if fly and self._is_animated and view != self.view:
             self._flight = Flight(self.view, view)

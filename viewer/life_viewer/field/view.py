@@ -210,7 +210,7 @@ class View:
         x, y = self._points(right, down)
         return replace(self, left=self.left + x, top=self.top + y)
 
-    def shift(self, dx: float, dy: float) -> "View":
+    def shift(self, dx: float | Fraction, dy: float | Fraction) -> "View":
         """Moved by this many cells."""
         x, y = (round(Fraction(way) * POINTS_PER_CELL) for way in (dx, dy))
         return replace(self, left=self.left + x, top=self.top + y)

@@ -11,6 +11,7 @@ HEIGHT = 28
 _SIZE = 13
 _DIGITS = (24, 15, 12, 9, 6)  # the most that are shown in full, tried until the line fits
 _GRID = 24  # figures start on a grid, so that one that changes does not shake the next
+_LONGEST_NAME = 40
 
 
 def figures(editor: Editor, digits: int) -> tuple[tuple[str, str], ...]:
@@ -26,7 +27,11 @@ def figures(editor: Editor, digits: int) -> tuple[tuple[str, str], ...]:
         ("Zoom", editor.camera.view.zoom_text),
     ]
     if editor.pointer.on_field:
-        shown.append(("Cursor", "{}, {}".format(*editor.pointer.cell)))
+        cell, rule = editor.pointer.cell, pattern.rule
+        shown.append(("Cursor", "{}, {}".format(*cell)))
+        if rule.states > 2 and editor.camera.view.zoom >= 0:
+            state = pattern.state_at(*cell)
+            shown.append(("State", f"{state}  {rule.state_names[state][:_LONGEST_NAME]}".strip()))
     return tuple(shown)
 
 
@@ -41,7 +46,10 @@ class StatusBar(Panel):
             return
         for digits in _DIGITS:
             if self._draw(figures(self._editor, digits), roomy=digits > _DIGITS[-2]):
-                break
+                return
+        # What is under the cursor matters more than what the toolbar and the field also show.
+        shown = figures(self._editor, _DIGITS[-1])
+        self._draw(tuple(each for each in shown if each[0] not in ("Speed", "Zoom")), roomy=False)
 
     def _draw(self, shown: tuple[tuple[str, str], ...], roomy: bool) -> bool:
         """False if they do not all fit."""

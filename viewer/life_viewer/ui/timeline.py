@@ -1,20 +1,24 @@
 """The timeline under the field, which is also the population graph."""
 
 import time
+from dataclasses import replace
 
 import numpy as np
 import pygame
 
 from life_viewer.editor import wording
 from life_viewer.editor.editor import Editor
-from life_viewer.editor.graph import Graph
+from life_viewer.editor.graph import Graph, Point
 from life_viewer.ui.action_buttons import ActionPanel
 from life_viewer.ui.look import SMALL, put
 from life_viewer.ui.widgets import DOCKED, Canvas, Gui
 
-HEIGHT = 76
+HEIGHT = 96
 _SECONDS_BETWEEN_PLOTS = 0.1  # during a run
 _TEXT_ROW = 12
+_TICK_SIZE = 11
+_TICK_SPACING = 84
+_GUTTER_STEP = 16  # the axis's labels get room in such steps, so that the plot seldom moves
 
 
 class Timeline(ActionPanel):
@@ -23,10 +27,10 @@ class Timeline(ActionPanel):
         look = self.look
         self._canvas = Canvas(self, self.area, "panel")
         width = rect.width / look.scale
-        self.add_action("log_graph", look.rect(width - 50, 3, 40, 20), "Log", "@chip")
-        self.add_action("go_to", look.rect(width - 112, 3, 60, 20), "Go to…", "@chip")
-        self.plot_area = look.rect(14, 27, width - 28, HEIGHT - 34)
-        self._plot = pygame.Surface(self.plot_area.size)
+        self.add_action("log_graph", look.rect(width - 84, 3, 74, 20), "Log scale", "@chip")
+        self.add_action("go_to", look.rect(width - 146, 3, 60, 20), "Go to…", "@chip")
+        self.plot_area = look.rect(14, 29, width - 28, HEIGHT - 48)
+        self._plot = pygame.Surface(rect.size)
         self._graph: Graph | None = None
         self._plotted_at = 0.0
         self._scrubbed_to: int | None = None
@@ -79,6 +83,7 @@ class Timeline(ActionPanel):
         if old and (is_same or can_wait):
             graph = old
         if graph is not old:
+            graph = self._beside_its_axis(graph)
             self._graph, self._plotted_at = graph, time.monotonic()
             self._draw_plot(graph)
         pointer = self.gui.get_mouse_position()
@@ -87,29 +92,76 @@ class Timeline(ActionPanel):
         if self._canvas.changed((self._plotted_at, hovered, self._scrubbed_to)):
             self._draw(graph, hovered)
 
+    def _label(self, text: str) -> pygame.Surface:
+        return self.look.text(text, "muted", _TICK_SIZE)
+
+    def _beside_its_axis(self, graph: Graph) -> Graph:
+        """Narrowed, along with `plot_area`, to leave room for the labels of population."""
+        look, right = self.look, self.plot_area.right
+        widest = max(self._label(text).width for _, text in graph.population_ticks())
+        step = look.px(_GUTTER_STEP)
+        left = max(-(-(widest + look.px(16)) // step), 3) * step
+        self.plot_area.update(left, self.plot_area.y, right - left, self.plot_area.height)
+        return replace(graph, width=self.plot_area.width)
+
     def _draw_plot(self, graph: Graph) -> None:
-        look, plot, points = self.look, self._plot, graph.points()
-        plot.fill(look.colours["panel"])
-        if len(points) > 1:
-            # Filling a polygon of thousands of corners would take a whole frame.
-            columns = np.arange(plot.width)
-            tops = np.interp(columns, *np.transpose(points))
-            beneath = np.arange(plot.height) > tops[:, None]
-            wash = pygame.Color(look.colours["accent_wash"])
-            pygame.surfarray.pixels2d(plot)[beneath] = plot.map_rgb(wash)
-            for row in range(look.hairline):
-                line = [(x, y + row) for x, y in points] if row else points
-                pygame.draw.aalines(plot, look.colours["accent"], False, line)
+        look, area = self.look, self.plot_area
+        self._plot.fill(look.colours["panel"])
+        plot = self._plot.subsurface(area)
+        if graph.snapshot.end > graph.snapshot.start:
+            lines, dots = graph.strokes()
+            if not graph.floor:  # a wash would suggest that the axis starts at 0
+                self._wash_beneath(plot, lines)
+            self._draw_axes(graph)
+            self._draw_strokes(lines, dots)
         plot.fill(look.colours["line"], (0, plot.height - look.hairline, plot.width, look.hairline))
         for generation in graph.snapshot.edited_at:
             mark = (graph.x_of(generation) - 1, plot.height - look.px(7), look.px(2), look.px(7))
             plot.fill(look.colours["selection"], mark)
 
+    def _wash_beneath(self, plot: pygame.Surface, lines: list[list[Point]]) -> None:
+        """Filling a polygon of thousands of corners would take a whole frame."""
+        tops = np.full(plot.width, float(plot.height))
+        for line in lines:
+            columns = np.arange(line[0][0], line[-1][0] + 1)
+            tops[columns] = np.interp(columns, *np.transpose(line))
+        wash = plot.map_rgb(pygame.Color(self.look.colours["accent_wash"]))
+        pygame.surfarray.pixels2d(plot)[np.arange(plot.height) > tops[:, None]] = wash
+
+    def _draw_axes(self, graph: Graph) -> None:
+        look, area, surface, line = self.look, self.plot_area, self._plot, self.look.colours["line"]
+        taken = pygame.Rect()
+        for population, text in graph.population_ticks():
+            y, label = area.y + round(graph.y_of(population)), self._label(text)
+            place = label.get_rect(midright=(area.x - look.px(6), y))
+            if not place.inflate(0, -look.px(5)).colliderect(taken):
+                taken = surface.blit(label, place).inflate(0, -look.px(5))
+                surface.fill(line, (area.x, y, area.width, 1))
+        for generation, text in graph.generation_ticks(look.px(_TICK_SPACING)):
+            x, label = area.x + graph.x_of(generation), self._label(text)
+            surface.fill(line, (x, area.bottom, look.hairline, look.px(4)))
+            place = label.get_rect(midtop=(x, area.bottom + look.px(3)))
+            surface.blit(label, place.clamp(self.area.inflate(-look.px(8), 0)))
+
+    def _draw_strokes(self, lines: list[list[Point]], dots: list[Point]) -> None:
+        look, area = self.look, self.plot_area
+        accent = pygame.Color(look.colours["accent"])
+        for line in lines:
+            for row in range(look.hairline):
+                moved = [(area.x + x, area.y + y + row) for x, y in line]
+                pygame.draw.aalines(self._plot, accent, False, moved)
+        if dots:
+            side = look.px(3 if len(dots) * look.px(6) < area.width else 2)
+            xs, ys = (np.rint(dots).astype(int) + area.topleft - side // 2).T
+            pixels = pygame.surfarray.pixels2d(self._plot)
+            for right, down in np.ndindex(side, side):
+                pixels[xs + right, ys + down] = self._plot.map_rgb(accent)
+
     def _draw(self, graph: Graph, hovered: tuple[int, int] | None) -> None:
         look, surface, area = self.look, self._canvas.blank(), self.plot_area
         snapshot = graph.snapshot
+        surface.blit(self._plot)
         surface.fill(look.colours["line"], (0, 0, surface.width, look.hairline))
-        surface.blit(self._plot, area)
         if hovered:
             x = self._draw_marker(graph, hovered[0], "muted")
             dot = (x, area.y + graph.y_of(hovered[1]))
@@ -122,9 +174,9 @@ class Timeline(ActionPanel):
             self._caption(graph, hovered),
             "text" if hovered else "muted",
             SMALL,
-            width=area.width - look.px(104),
+            width=surface.width - look.px(166),
         )
-        put(surface, caption, midleft=(area.x, look.px(_TEXT_ROW + 1)))
+        put(surface, caption, midleft=(look.px(14), look.px(_TEXT_ROW + 1)))
 
     def _draw_marker(self, graph: Graph, generation: int, colour: str) -> int:
         area, look = self.plot_area, self.look
@@ -139,5 +191,4 @@ class Timeline(ActionPanel):
             return "The population is plotted here as the pattern runs. Drag along it to rewind."
         if hovered:
             return "Generation {}   ·   population {}".format(*map(wording.count, hovered))
-        span = f"generation {wording.count(start)} to {wording.count(end)}"
-        return f"Population from {span}   ·   peak {wording.count(graph.peak)}"
+        return graph.summary
