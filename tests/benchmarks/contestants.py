@@ -8,6 +8,7 @@ import json
 import subprocess
 import sys
 import time
+from operator import attrgetter
 from pathlib import Path
 from typing import NamedTuple
 
@@ -41,9 +42,10 @@ def _run(command, timeout):
     )
 
 
-def golly(algorithm, job, timeout):
+def golly(algorithm, job, timeout, options=()):
     """bgolly, less a run that only loads. The job's file starts at generation 0."""
     command = ["bgolly", "-a", algorithm, "-M", PEER_MEGABYTES, *["-i", 1] * job.one_by_one]
+    command += options
     loading = _run([*command, "-m", 0, job.file], 60)
     whole = loading and _run([*command, "-m", job.generations, job.file], timeout + loading[0])
     if not whole:
@@ -63,12 +65,12 @@ def _memory(field):
     return next(int(line.split()[1]) / 1024 for line in lines if line.startswith(field))
 
 
-def _time(load, advance, job):
+def _time(load, advance, count, job):
     idle, pattern = _memory("VmRSS"), load(job.file)
     start = time.perf_counter()
     for generations in [1] * job.generations if job.one_by_one else [job.generations]:
         pattern = advance(pattern, generations)
-        population = pattern.population
+        population = count(pattern)
     return Result(time.perf_counter() - start, population, _memory("VmHWM") - idle)
 
 
@@ -76,20 +78,31 @@ def _lifelib(job):
     import lifelib
 
     tree = lifelib.load_rules("b3s23").lifetree(memory=PEER_MEGABYTES, n_layers=1)
-    return _time(tree.load, lambda pattern, generations: pattern[generations], job)
+    return _time(
+        tree.load, lambda pattern, generations: pattern[generations], attrgetter("population"), job
+    )
 
 
 def _ours(stepper, job):
     import life_engine as life
     from life_engine.stepping.policy import Method, always
-    from life_engine.stepping.stepper import use_policy
+    from life_engine.stepping.stepper import Stepper, use_policy
 
     life.warm_up()
     if job.megabytes:
         life.set_memory_budget(job.megabytes)
     if stepper != "ours":
         use_policy(always(Method[stepper.upper()]))
-    return _time(life.load, life.Pattern.advance, job)
+
+    def load(file):
+        pattern = life.load(file)
+        # Kernels for many states are loaded on demand, and the rule is compiled.
+        for method in Method if pattern.rule.states > 2 or pattern.rule.reach > 1 else ():
+            planes = life.from_cells([(0, 0)], pattern.rule)._planes
+            Stepper(always(method)).advance(planes, pattern.rule, 0, 1)
+        return pattern
+
+    return _time(load, life.Pattern.advance, lambda pattern: pattern.occupied().population, job)
 
 
 if __name__ == "__main__":

@@ -132,6 +132,7 @@ class Bench:
         }
 
     def table(self, jobs, rivals):
+        """`rivals` are contestants by name, or a function that gives those for a job."""
         times = "Ours, s | Fastest rival | Its s | Times faster"
         print(f"| Workload | Generations | {times} | Our MB | Golly's MB |")
         print("|---|--:|--:|---|--:|--:|--:|--:|")
@@ -139,7 +140,7 @@ class Bench:
         for job in jobs:
             if self.options.only not in job.name:
                 continue
-            results = self.race(job, rivals)
+            results = self.race(job, rivals(job) if callable(rivals) else rivals)
             ours = results.pop("ours")
             name, rival = min(results.items(), key=lambda item: item[1].seconds)
             gollys = [result for name, result in results.items() if name.startswith("Golly")]
@@ -225,14 +226,11 @@ def budget(bench):
     bench.table(bench.workload("unlimited-novelty", megabytes=128), bench.lifelib)
 
 
-SECTIONS = {
-    section.__name__: section for section in (suite, unseen, corpus, choice, playing, rules, budget)
-}
-
-if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
+def main(description, sections):
+    sections = {section.__name__: section for section in sections}
+    parser = argparse.ArgumentParser(description=description)
     parser.add_argument("patterns", type=Path)
-    parser.add_argument("sections", nargs="*", default=[*SECTIONS], help=", ".join(SECTIONS))
+    parser.add_argument("sections", nargs="*", default=[*sections], help=", ".join(sections))
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--only", default="", help="run the workloads whose names hold this")
     parser.add_argument("--chart", type=Path, help="write the suite's ratios here, as SVG")
@@ -240,5 +238,9 @@ if __name__ == "__main__":
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         for section in options.sections:
-            print(f"\n## {SECTIONS[section].__doc__}\n")
-            SECTIONS[section](Bench(options, Path(scratch)))
+            print(f"\n## {sections[section].__doc__}\n")
+            sections[section](Bench(options, Path(scratch)))
+
+
+if __name__ == "__main__":
+    main(__doc__, [suite, unseen, corpus, choice, playing, rules, budget])
