@@ -12,10 +12,22 @@ from life_engine.analysis import (
 from life_engine.atomic import replacing
 from life_engine.building import empty, filled, from_array, from_cells, random_fill
 from life_engine.errors import Cancelled, LifeError, MemoryBudgetError, PatternError
-from life_engine.files import SAVE_FORMATS, Loaded, format_for, load, parse, read, save, to_text
+from life_engine.files import (
+    SAVE_FORMATS,
+    Archive,
+    Description,
+    Loaded,
+    describe,
+    format_for,
+    load,
+    parse,
+    read,
+    save,
+    to_text,
+)
 from life_engine.geometry import FIELD_SIDE, Rect, wrap
 from life_engine.kernels.jit import warm_up
-from life_engine.pattern import Pattern
+from life_engine.pattern import Anchor, Pattern
 from life_engine.progress import portion, report, watching
 from life_engine.rules import (
     LIFE,
@@ -55,7 +67,10 @@ __all__ = [
     "LIFE",
     "RULE_PRESETS",
     "SAVE_FORMATS",
+    "Anchor",
+    "Archive",
     "Cancelled",
+    "Description",
     "Edited",
     "Family",
     "Grid",
@@ -84,6 +99,7 @@ __all__ = [
     "borrowing",
     "census",
     "common_name",
+    "describe",
     "describe_error",
     "empty",
     "filled",

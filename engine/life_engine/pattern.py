@@ -44,10 +44,18 @@ def checked_rect(rect: Any) -> Rect:
     return Rect(x, y, width, height)
 
 
+class Anchor(NamedTuple):
+    """The box and the generation that the coordinates in `[[ ]]` comments count from."""
+
+    frame: Rect
+    generation: int
+
+
 class Notes(NamedTuple):
     name: str = ""
     author: str = ""
     comments: tuple[str, ...] = ()
+    anchor: Anchor | None = None
 
 
 _NO_NOTES = Notes()
@@ -136,6 +144,10 @@ class Pattern:
     def comments(self) -> tuple[str, ...]:
         return self._notes.comments
 
+    @property
+    def anchor(self) -> Anchor | None:
+        return self._notes.anchor
+
     @classmethod
     def from_tree(cls, tree: FlatTree, rule: Rule | str = LIFE) -> "Pattern":
         return cls((transfer.import_tree(tree),)).with_rule(rule)
@@ -192,13 +204,22 @@ class Pattern:
     def with_generation(self, generation: int) -> "Pattern":
         if whole(generation, "a generation") < 0:
             raise PatternError("a generation cannot be negative")
-        return Pattern(self._planes, self._rule, int(generation), self._notes)
+        notes = self._notes
+        if anchor := notes.anchor:
+            moved = anchor.generation + int(generation) - self._generation
+            notes = notes._replace(anchor=anchor._replace(generation=moved))
+        return Pattern(self._planes, self._rule, int(generation), notes)
+
+    def _with_anchor(self, anchor: Anchor | None) -> "Pattern":
+        notes = self._notes._replace(anchor=anchor)
+        return Pattern(self._planes, self._rule, self._generation, notes)
 
     def with_notes(
         self,
         name: str | None = None,
         author: str | None = None,
         comments: tuple[str, ...] | list[str] | str | None = None,
+        anchor: Anchor | None = None,
     ) -> "Pattern":
         """Change the notes that are given, and keep the others. Comments are lines of text."""
         if isinstance(comments, str):
@@ -208,6 +229,9 @@ class Pattern:
             self.author if author is None else str(author),
             self.comments if comments is None else tuple(map(str, comments)),
         )
+        if any("[[" in line for line in notes.comments):
+            here = anchor or self.anchor or Anchor(self.bounds or Rect(0, 0, 0, 0), self.generation)
+            notes = notes._replace(anchor=here)
         return Pattern(self._planes, self._rule, self._generation, notes)
 
     def advance(self, generations: int) -> "Pattern":
@@ -219,7 +243,10 @@ class Pattern:
 
     def shift(self, dx: int, dy: int) -> "Pattern":
         dx, dy = whole(dx, "dx"), whole(dy, "dy")
-        return self._on_grid(self._each_plane(lambda plane: edits.shift(plane, dx, dy)))
+        shifted = self._on_grid(self._each_plane(lambda plane: edits.shift(plane, dx, dy)))
+        if anchor := self._notes.anchor:
+            return shifted._with_anchor(anchor._replace(frame=anchor.frame.shift(dx, dy)))
+        return shifted
 
     def rotate(self, degrees: int) -> "Pattern":
         """Turned clockwise, as it is drawn, about the cell (0, 0): 90 sends (x, y) to (-y, x)."""
@@ -245,7 +272,7 @@ class Pattern:
             plane = edits.mirror(plane, swap_axes, flip_x, flip_y)
             return edits.shift(plane, origin[0] - column, origin[1] - row)
 
-        return self._on_grid(self._each_plane(mirrored))
+        return self._on_grid(self._each_plane(mirrored))._with_anchor(None)
 
     def crop(self, rect: Rect) -> "Pattern":
         """Only the cells inside the rectangle."""

@@ -23,7 +23,7 @@ import frames
 
 import life_engine as life
 from life_viewer import app, library
-from life_viewer.field import MAX_ZOOM, Activity, View, draw_field, export_image
+from life_viewer.field import MAX_ZOOM, Activity, View, export_image, paint_field
 
 INPUTS = {
     "soup 16": lambda: life.random_fill(life.Rect(0, 0, 16, 16), 0.4, seed=3),
@@ -132,7 +132,7 @@ def drawing(path):
         patterns.append(patterns[-1].advance(1))
     centred, rows = FRAME.fit(patterns[0].bounds), {}
     for zoom in (*range(MAX_ZOOM, -6, -1), -8, -12, -16, FRAME.min_zoom):
-        draw = partial(draw_field, view=centred.zoom_by(zoom - centred.zoom), grid=True, marks=True)
+        draw = partial(paint_field, view=centred.zoom_by(zoom - centred.zoom), grid=True, edges=True)
         plain, coloured = (
             median(seconds(partial(draw, pattern, activity=activity)) for pattern in patterns)
             for activity in (None, Activity())

@@ -85,21 +85,21 @@ def _lifelib(job):
 
 def _ours(stepper, job):
     import life_engine as life
+    from life_engine.stepping.odds import ADAPTIVE
     from life_engine.stepping.policy import Method, always
-    from life_engine.stepping.stepper import Stepper, use_policy
+    from life_engine.stepping.stepper import use_policy
 
     life.warm_up()
     if job.megabytes:
         life.set_memory_budget(job.megabytes)
-    if stepper != "ours":
-        use_policy(always(Method[stepper.upper()]))
 
     def load(file):
         pattern = life.load(file)
         # Kernels for many states are loaded on demand, and the rule is compiled.
-        for method in Method if pattern.rule.states > 2 or pattern.rule.reach > 1 else ():
-            planes = life.from_cells([(0, 0)], pattern.rule)._planes
-            Stepper(always(method)).advance(planes, pattern.rule, 0, 1)
+        for method in Method if pattern.rule.states > 2 or pattern.rule.ranged else ():
+            use_policy(always(method))
+            life.from_cells([(0, 0)], pattern.rule).advance(1)
+        use_policy(ADAPTIVE if stepper == "ours" else always(Method[stepper.upper()]))
         return pattern
 
     return _time(load, life.Pattern.advance, lambda pattern: pattern.occupied().population, job)

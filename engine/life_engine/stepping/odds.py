@@ -51,6 +51,7 @@ class Odds(Choice):
         self._learning = 1 if task.rule.states == 2 else _SMALL_LEAVES_FACTOR
         self._jump_time = self._earned = self._next_guess = 0.0
         self._won = 0  # generations in the jumps that beat tiles, since tiles last ran
+        self._first_jump = _FIRST_JUMP_PASSES * task.stride
         self._jump_to_beat = (0, 0.0)  # generations and seconds, while LOOKING
 
     def _enter(self, state: State) -> None:
@@ -60,8 +61,7 @@ class Odds(Choice):
     @property
     def jump_log2(self) -> int:
         """Jumps double while they win, so the pattern cannot outgrow the guess by much."""
-        first = (_FIRST_JUMP_PASSES * self._task.stride).bit_length() - 1
-        return max(self._won.bit_length(), first)
+        return max(self._won.bit_length(), self._first_jump.bit_length() - 1)
 
     @property
     def tiles_should_pause(self) -> bool:
@@ -112,6 +112,9 @@ class Odds(Choice):
         if any(ids_of(place.planes)):
             self._tiles.calibrate(place.planes)
             self._raise_price()
+        if self._task.rule.states > 2:
+            # Each jump ends by unpacking the whole pattern, which only a long one can pay for.
+            self._first_jump = self._tiles.generations_in(self._credit)
         self._enter(State.ON_CREDIT if self.tiles_should_pause else State.SAVING_UP)
 
     def tiles_do_not_fit(self) -> None:

@@ -13,6 +13,7 @@ from life_engine.stepping.jumps import MAX_LOG2, Jumper
 from life_engine.stepping.odds import ADAPTIVE
 from life_engine.stepping.policy import Choice, Method, Place, Policy, Task
 from life_engine.stepping.program import counts_neighbours
+from life_engine.stepping.ranged import advance_ranged
 from life_engine.stepping.tiler import Tiler, TilesFull
 from life_engine.store.budget import Rank, budget
 from life_engine.store.planes import Planes, ids_of
@@ -224,6 +225,8 @@ def use_policy(policy: Policy) -> None:
 
 
 def advance(planes: Planes, rule: Rule, generation: int, count: int) -> Planes:
+    if rule.ranged:
+        return advance_ranged(planes, rule, generation, count)
     # A stepper is kept only if it stopped at a place of its own choosing, which Ctrl+C does not.
     stepper, _per_thread.idle = _per_thread.idle, None
     if not stepper or stepper.policy is not _policy:

@@ -66,6 +66,9 @@ class TileCost:
     def seconds_for(self, generations: int) -> float:
         return min(generations, _FARTHEST) * self._pace
 
+    def generations_in(self, seconds: float) -> int:
+        return int(min(seconds / self._pace, _FARTHEST)) + 1 if self._pace else _FARTHEST
+
     def guess(self, planes: Planes) -> None:
         """Scale the cost to cells that tiles have not run. At first, all count as awake."""
         self.survey = Survey.of(planes, most_leaves(self._depth))
