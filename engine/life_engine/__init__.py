@@ -55,6 +55,7 @@ from life_engine.runner import (
 from life_engine.store import (
     Rank,
     borrowing,
+    memory_budget,
     memory_usage,
     on_memory_pressure,
     set_memory_budget,
@@ -108,6 +109,7 @@ __all__ = [
     "from_cells",
     "identify",
     "load",
+    "memory_budget",
     "memory_usage",
     "on_memory_pressure",
     "parse",

@@ -132,7 +132,9 @@ def drawing(path):
         patterns.append(patterns[-1].advance(1))
     centred, rows = FRAME.fit(patterns[0].bounds), {}
     for zoom in (*range(MAX_ZOOM, -6, -1), -8, -12, -16, FRAME.min_zoom):
-        draw = partial(paint_field, view=centred.zoom_by(zoom - centred.zoom), grid=True, edges=True)
+        draw = partial(
+            paint_field, view=centred.zoom_by(zoom - centred.zoom), grid=True, edges=True
+        )
         plain, coloured = (
             median(seconds(partial(draw, pattern, activity=activity)) for pattern in patterns)
             for activity in (None, Activity())

@@ -10,6 +10,7 @@ price of a trial, which doubles with each failure.
 from enum import Enum, auto
 
 from life_engine.stepping.policy import Choice, Method, Place, Policy, Task
+from life_engine.stepping.program import walks_diagram
 from life_engine.stepping.tile_cost import TileCost
 from life_engine.store.planes import ids_of
 
@@ -17,14 +18,16 @@ from life_engine.store.planes import ids_of
 _PRICE, _HEAD_START = 24e-6, 30e-6
 _LEAST_PRICE, _LEAST_HEAD_START = 300e-6, 1e-3
 _HEAD_START_SHARE = 0.2
-# With small leaves, HashLife has so many times as much to learn about the same cells.
-_SMALL_LEAVES_FACTOR = 8
+# With small leaves, HashLife has so many times as much to learn before it pays.
+_SMALL_LEAVES_FACTOR = 32
 # HashLife may save this share of its time, up to so many seconds, to outlast a collection.
 _RESERVE_SHARE, _LARGEST_RESERVE = 0.25, 1.0
 # Even a soup this small loses less on HashLife than a change of stepper costs.
 _FEW_LEAVES = 128
 # What tiles put by: a share of their time, or if it is more, of the time they have yet to take.
 _LEAST_SHARE, _SHARE_OF_THE_REST = 0.05, 0.012
+# Tiles that walk a diagram seldom stay ahead, so they put by more.
+_WALKING_SHARE = 0.2
 # HashLife must be ahead by a margin, since it takes far more memory.
 _HANDICAP = 0.8
 # Neither a wrong guess for tiles nor HashLife's slow start explains a lead of so many times.
@@ -48,7 +51,6 @@ class Odds(Choice):
         self._enter(State.ON_CREDIT if task.rule.states == 2 else State.SAVING_UP)
         self._tiles, self._task = TileCost(task), task
         self._credit = self._head_start = self._price = 0.0
-        self._learning = 1 if task.rule.states == 2 else _SMALL_LEAVES_FACTOR
         self._jump_time = self._earned = self._next_guess = 0.0
         self._won = 0  # generations in the jumps that beat tiles, since tiles last ran
         self._first_jump = _FIRST_JUMP_PASSES * task.stride
@@ -99,7 +101,8 @@ class Odds(Choice):
         self._tiles.measure(generations, seconds)
         # Far from the goal, even a long trial is cheap beside what tiles alone would take.
         rest = self._worth(remaining) / (self._tiles.seconds_measured + _LEAST_PRICE)
-        self._credit += seconds * min(max(_SHARE_OF_THE_REST * rest, _LEAST_SHARE), 1)
+        least = _WALKING_SHARE if walks_diagram(self._task.rule) else _LEAST_SHARE
+        self._credit += seconds * min(max(_SHARE_OF_THE_REST * rest, least), 1)
 
     def tiles_paused(self, place: Place) -> None:
         """Go back to HashLife, if the price is still met now that the pattern's size is known."""
@@ -109,10 +112,13 @@ class Odds(Choice):
         if self.state is State.LOOKING and self._tiles.seconds_for(generations) < seconds:
             # The credit was earned against a wrong guess.
             self._credit = min(self._credit, _HEAD_START_SHARE * self._worth(place.remaining))
+        is_first = not self._tiles.survey.leaves
         if any(ids_of(place.planes)):
             self._tiles.calibrate(place.planes)
             self._raise_price()
         if self._task.rule.states > 2:
+            if is_first and (walks_diagram(self._task.rule) or not self._tiles.survey.is_soup):
+                self._give_head_start(place, _SMALL_LEAVES_FACTOR * _HEAD_START)
             # Each jump ends by unpacking the whole pattern, which only a long one can pay for.
             self._first_jump = self._tiles.generations_in(self._credit)
         self._enter(State.ON_CREDIT if self.tiles_should_pause else State.SAVING_UP)
@@ -162,14 +168,18 @@ class Odds(Choice):
         elif is_first and survey.is_soup and survey.leaves > _FEW_LEAVES:
             self._enter(State.SAVING_UP)
         elif not self._tiles.seconds_measured:
-            most = _HEAD_START * max(survey.distinct, _FEW_LEAVES)
-            start = min(_HEAD_START_SHARE * self._worth(place.remaining), most)
-            start = max(start + _LEAST_HEAD_START + survey.setup_seconds / 2, self._head_start)
-            self._credit, self._head_start = self._credit + start - self._head_start, start
+            self._give_head_start(place, _HEAD_START)
+
+    def _give_head_start(self, place: Place, seconds_a_leaf: float) -> None:
+        survey = self._tiles.survey
+        most = seconds_a_leaf * max(survey.distinct, _FEW_LEAVES)
+        start = min(_HEAD_START_SHARE * self._worth(place.remaining), most)
+        start = max(start + _LEAST_HEAD_START + survey.setup_seconds / 2, self._head_start)
+        self._credit, self._head_start = self._credit + start - self._head_start, start
 
     def _raise_price(self) -> None:
         # A short stride means short steps or a dear rule, where HashLife has less to gain.
-        leaf_price = _PRICE * self._learning / self._task.stride
+        leaf_price = _PRICE / self._task.stride
         self._price = max(self._price, leaf_price * self._tiles.survey.distinct, _LEAST_PRICE)
 
 

@@ -92,6 +92,11 @@ class Budget:
 budget = Budget()
 
 
+def memory_budget() -> int:
+    """The megabytes that `set_memory_budget` last set, or the default."""
+    return budget.megabytes
+
+
 def on_memory_pressure(release: Release, rank: Rank = Rank.CHECKPOINTS) -> None:
     """Ask `release`, a bound method that is held weakly, to drop patterns before work fails.
 
