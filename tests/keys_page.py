@@ -17,7 +17,7 @@ def keys_of(action, mac):
 def row_of(action):
     keys, on_a_mac = keys_of(action, mac=False), keys_of(action, mac=True)
     usual = keys.replace("Ctrl", "Cmd").replace("Alt", "Option").replace("Enter", "Return")
-    return f"| {action.title} | {keys} | {on_a_mac * (on_a_mac != usual)} |".replace("|  |", "| |")
+    return " ".join(f"| {action.title} | {keys} | {on_a_mac * (on_a_mac != usual)} |".split())
 
 
 def page():

@@ -2,7 +2,8 @@
 
     NUMBA_BOUNDSCHECK=1 python tests/monkey.py --seconds 600 [--seed N] [--patterns FOLDER]
 
-Rounds of random input alternate with rounds of edits whose result is worked out on plain sets.
+Rounds of random input, at every window size and in several tabs, alternate with edits whose result
+is worked out on plain sets, and with edits under many states, which one undo must take back.
 Throughout, any two frames of one history must agree with the reference stepper. It writes only
 inside its own temporary folder. The seed fixes the input; the threads' timing still varies.
 """
@@ -24,11 +25,13 @@ import pygame
 
 import life_engine as life
 import reference
+import reference_states
 from driver import Driver
 from life_viewer import library
 from life_viewer.app import favour_frames
-from life_viewer.editor.actions import ACTIONS
+from life_viewer.editor.actions import ACTIONS, AREAS
 from life_viewer.editor.browser import Browser
+from life_viewer.storage import scripts_folder
 
 BUDGET_MEGABYTES = 64
 HANG_SECONDS = 90
@@ -44,9 +47,33 @@ SCALES = [0.0, *(quarters / 4 for quarters in range(2, 17))]
 TYPED = [
     *("12", "1e9", "2^70", "-3", "2^31, 2^31", "0, 0", "50%", "glider", "saved", "saved.mc.gz"),
     *("B36/S23", "B3/S23", "B0/S2", "B3/S23:T30,20", "B3/S23:K20*,20", "B2-a/S12", "/2/3"),
+    *("LifeHistory", "LifeSuper", "WireWorld", "345/2/4", "R2,C0,M1,S6..9,B7..8,NM", "W110"),
+    *("B2/S34H", "0", "1", "3, 4", "5, 5, 2", "30", "1e30, -1e30", "64 x 64"),
     *("<b>&amp;", "%{x}", "日本語", "\u200d", "\u0301e\u0301\u00ad", "\U0001f600", "x" * 30),
 ]
-PASTED = ["", "no pattern", "x = 2, y = 1, rule = B2/S\n2o!", "1000000000o!", "a\tb\x01\n\n<i>"]
+PASTED = [
+    *("", "no pattern", "x = 2, y = 1, rule = B2/S\n2o!", "1000000000o!", "a\tb\x01\n\n<i>"),
+    "x = 5, y = 2, rule = LifeHistory\nABCDE$F3A!",
+    "x = 4, y = 1, rule = WireWorld\nBA2C!",
+    '#C [[ ZOOM 3 X 9 STEP 7 LABEL 1 1 4 "<b>here" TRACK 1/4 1/4 ]]\nbo$2bo$3o!',
+]
+SCRIPTS = {
+    "shift": "tab.pattern = tab.pattern.shift(1, 0)",
+    "ask": "tab.say(tab.ask('What?'))",
+    "open": "tab.open(tab.pattern)",
+    "fail": "tab.pattern.crop(tab.selection).shift(1 / 0, 0)",
+    "endless": "while True: __import__('time').sleep(1)",
+    "crash": "__import__('os')._exit(3)",
+}
+LIFE_LAW = reference_states.counting({3}, {2, 3})
+LAWS = {
+    "LifeHistory": reference_states.history(LIFE_LAW),
+    "LifeSuper": reference_states.super_(LIFE_LAW),
+    "345/2/4": reference_states.generations(reference_states.counting({2}, {3, 4, 5}), 4),
+}
+COMMANDS = [action for action in ACTIONS.values() if action.name != "quit"]
+# Those that may change the selected cells.
+EDITS = [a for area in AREAS if area.title in ("Selection", "Build") for a in area.actions]
 ROUND_OF_EDITS = (
     "paint", "paint", "paste", "move", "flip", "clear", "step", "run", "undo", "back"
 )  # fmt: skip
@@ -75,6 +102,10 @@ class Monkey:
         for number, text in enumerate(self.random.sample(self.texts, 12)):
             self.files.append(folder / f"{number}.rle")
             self.files[-1].write_text(text, encoding="utf-8")
+        scripts_folder().mkdir(parents=True)
+        for name, line in SCRIPTS.items():
+            script = f'"""Script to {name}"""\ndef run(tab):\n    {line}\n'
+            (scripts_folder() / f"{name}.py").write_text(script)
         self.driver = Driver(folder=str(folder))
         self.driver.display.window.minimum_size = (1, 1)  # a tiling window manager ignores it
         self._seen = None
@@ -88,6 +119,7 @@ class Monkey:
                     self.misbehave()
                 self.calm_down()
                 self.edit_with_care()
+                self.edit_and_undo()
                 gc.collect()
                 self.memory.append(resident_megabytes())
                 if time.monotonic() > deadline:
@@ -118,11 +150,17 @@ class Monkey:
         early, late = sorted((seen.pattern, now.pattern), key=lambda pattern: pattern.generation)
         span = late.generation - early.generation
         if 0 < span * max(early.population, late.population, 100) <= MOST_REPLAYED_CELL_STEPS:
-            cells, table = reference.cells_of(early), early.rule.table
-            assert reference.cells_of(late) == reference.step_table(
-                cells, table, span, early.generation
-            )
-            self.counts["frames replayed"] += 1
+            laws = {life.parse_rule(name): law for name, law in LAWS.items()}
+            if early.rule.family is life.Family.LIFE:
+                cells, table = reference.cells_of(early), early.rule.table
+                expected = reference.step_table(cells, table, span, early.generation)
+                assert reference.cells_of(late) == expected
+                self.counts["frames replayed"] += 1
+            elif early.rule in laws and early.occupied().population * span < 2000:
+                states = reference_states.states_of(early)
+                expected = reference_states.step(states, laws[early.rule], span)
+                assert reference_states.states_of(late) == expected
+                self.counts["frames replayed with states"] += 1
 
     def somewhere(self):
         """Any pixel, with a liking for the controls."""
@@ -136,11 +174,19 @@ class Monkey:
     def misbehave(self):
         driver, choose = self.driver, self.random
         kinds = {"key": 40, "click": 14, "drag": 16, "wheel": 6, "type": 9, "paste": 6}
-        [kind] = choose.choices([*kinds, "load", "resize", "wait"], [*kinds.values(), 3, 3, 5])
+        kinds |= {"command": 20, "script": 1, "load": 3, "resize": 3, "wait": 5}
+        [kind] = choose.choices([*kinds], kinds.values())
+        if driver.question and kind in ("command", "script"):
+            driver.post_key(choose.choice(("Enter", "Esc")))
+            self.frame()
+            return
         self.counts[kind] += 1
         in_browser = isinstance(driver.question, Browser)
         if kind == "key":
             driver.post_key(choose.choice(KEYS).replace("/", "Ctrl+F"))
+        elif kind in ("command", "script"):
+            script = f"Script to {choose.choice([*SCRIPTS])}"
+            self.post_command(choose.choice(COMMANDS).title if kind == "command" else script)
         elif kind in ("click", "drag"):
             driver.post_drag(
                 *(self.somewhere() for _ in range(1 if kind == "click" else 3)),
@@ -150,7 +196,7 @@ class Monkey:
             )
         elif kind == "wheel":
             driver.post_move(self.somewhere())
-            driver.post_wheel(choose.choice((-20, -1, -0.4, 0.4, 1, 3, 20)))
+            driver.post_wheel(choose.choice((-20, -3, -1, 1, 3, 20)))
         elif kind == "type":
             if not driver.question:
                 driver.post_key(choose.choice(("R", "Ctrl+G", "Ctrl+J", "I", "Ctrl+F")))
@@ -174,14 +220,20 @@ class Monkey:
             time.sleep(0.01)
             self.frame()
 
+    def post_command(self, title):
+        self.driver.post_key("Ctrl+Shift+P")
+        self.driver.post_text(title)
+        self.driver.post_key("Enter")
+
     def calm_down(self):
         """Esc, or Discard where typing is at stake, must quiet the window, and New empty it."""
         driver = self.driver
         driver.session.settings.change(interface_scale=0.0, keys=())
         driver.display.window.size = self.random.randint(800, 1700), self.random.randint(600, 1250)
-        for _ in range(8):
-            driver.post_key("Esc")
-            self.frame()
+        for _ in [*driver.workspace.tabs, None]:
+            for chord in ["Esc"] * 8 + ["Ctrl+Tab"]:
+                driver.post_key(chord)
+                self.frame()
         driver.post(pygame.MOUSEBUTTONUP, pos=(0, 0), button=pygame.BUTTON_LEFT)
         driver.settle()
         presses = 0
@@ -262,6 +314,30 @@ class Monkey:
             if cells != past[-1] or kind == "back" or driver.session.pattern.generation != before:
                 past.append(cells)
             self.counts["edits checked"] += 1
+
+    def edit_and_undo(self):
+        driver, choose = self.driver, self.random
+        driver.answer("R", choose.choice([*LAWS, "WireWorld", "Life"]))
+        x, y = driver.editor.camera.view.centre
+        for _ in range(4):
+            driver.press("Ctrl+K", "F2", "Q")
+            driver.drag((x - 3, y - choose.randint(0, 3)), (x + choose.randint(0, 3), y + 2))
+            driver.press("Space")
+            driver.drag((x - 4, y - 3), (x + 4, y + 3), shift=True)
+            before, action = driver.session.pattern, choose.choice(EDITS)
+            self.post_command(action.title)
+            driver.settle()
+            for chord in ("Enter", "Esc"):  # take what a dialog suggests, or else leave it
+                if driver.question:
+                    driver.press(chord)
+            if (after := driver.session.pattern) != before:
+                driver.press("Ctrl+Z")
+                assert driver.session.pattern == before, action.name
+                driver.press("Ctrl+Y")
+                assert driver.session.pattern == after, action.name
+                self.counts["commands undone"] += 1
+            if action.name.startswith("soup"):
+                break
 
 
 def main():

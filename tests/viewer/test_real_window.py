@@ -18,7 +18,7 @@ pytestmark = pytest.mark.skipif(
 )
 
 # An empty field opens with cell (0, 0) in its middle, at 16 pixels a cell.
-ORIGIN, CELL = (772, 332), 16
+ORIGIN, CELL = (772, 322), 16
 
 
 def wait_for(condition, seconds=30):

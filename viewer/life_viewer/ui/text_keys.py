@@ -14,7 +14,7 @@ def press(field: Entry | TextArea, chord: str) -> bool:
     """False for any other key."""
     *modifiers, key = chord.split("+")
     by_words = ["Alt" if is_mac() else "Ctrl"]
-    if chord == "Ctrl+V":
+    if chord in ("Ctrl+V", "Ctrl+Shift+V"):
         field.put_over_selection(system_clipboard.get_text())
     elif chord in ("Ctrl+C", "Ctrl+X"):
         _copy(field, cuts=key == "X")
