@@ -1,0 +1,87 @@
+"""Which known parts a machine is made of."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from life_engine.building import from_cells
+from life_engine.circuits.finding import find_poses
+from life_engine.circuits.joins import folded_in, unrolled
+from life_engine.circuits.matches import Copies, Matches
+from life_engine.circuits.poses import poses_of
+from life_engine.circuits.shapes import MAX_PART_CELLS, checked
+from life_engine.geometry import Rect
+from life_engine.pattern import Pattern, whole
+from life_engine.progress import portion, report
+
+
+class PartsList(NamedTuple):
+    """The copies of each part that occurs, the commonest first, and the cells that are in none."""
+
+    parts: dict[str, Matches]
+    rest: Pattern
+
+
+def parts_list(pattern: Pattern, known: Iterable[Pattern]) -> PartsList:
+    """Count the known parts, by their names. What lies within a larger part is not counted again.
+
+    Parts that share a name are counted together. Those under another rule are left out.
+    """
+    field = checked(pattern, "the pattern").alive()
+    parts = _usable(known, field)
+    poses = []
+    for done, part in enumerate(parts):
+        with portion(0.3 * done / len(parts), 0.3 * done / len(parts)):
+            poses.append(poses_of(part, field.generation))
+    with portion(0.3, 0.7):
+        found = find_poses(field, poses)
+    named = [(part.name, each) for part, own in zip(parts, found, strict=True) for each in own]
+    named.sort(key=lambda pair: -len(pair[1].pose.shape.cells))
+    rest, by_name = field, dict[str, list[Copies]]()
+    for done, (name, copies) in enumerate(named):
+        report(0.7 + 0.3 * done / len(named))
+        with portion(0.7 + 0.3 * done / len(named), 0.7 + 0.3 * done / len(named)):
+            if (copies := _with_cells_in(copies, rest)).mask:
+                by_name.setdefault(name, []).append(copies)
+                rest = rest.painted(folded_in(copies.cells(), field.rule.grid), 0)
+    counted = [(name, Matches(pattern, copies, None)) for name, copies in by_name.items()]
+    return PartsList(dict(sorted(counted, key=lambda pair: (-pair[1].count, pair[0]))), rest)
+
+
+def part_at(pattern: Pattern, x: int, y: int, known: Iterable[Pattern]) -> Pattern | None:
+    """The largest known part that has the cell (x, y), as it lies there and under its name."""
+    field = checked(pattern, "the pattern").alive()
+    cell, parts = Rect(whole(x, "x"), whole(y, "y"), 1, 1), _usable(known, field)
+    poses = [poses_of(part, field.generation) for part in parts]
+    reach = max((max(pose.shape.box[2:]) for each in poses for pose in each.each), default=0)
+    around = unrolled(field, reach).crop(cell.grow(reach))
+    best = None
+    for part, found in zip(parts, find_poses(around, poses), strict=True):
+        for copies in found:
+            offsets = copies.from_mask(copies.pose.shape.cells)
+            if best and len(offsets) <= best.population:
+                continue
+            if len(places := (copies.mask & from_cells(cell[:2] - offsets)).cells()):
+                cells = folded_in(from_cells(offsets + places[0]), field.rule.grid)
+                best = field.masked(cells).with_notes(part.name, "", ())
+    return best
+
+
+def _usable(known: Iterable[Pattern], field: Pattern) -> list[Pattern]:
+    parts = (checked(part, "a part").alive() for part in known)
+    rule = field.rule.unbounded()
+    return [
+        part.with_rule(rule)
+        for part in parts
+        if part.rule.unbounded() == rule and 0 < part.population <= MAX_PART_CELLS
+    ]
+
+
+def _with_cells_in(copies: Copies, rest: Pattern) -> Copies:
+    """Those that have a piece which no other part has claimed. Two parts may share a piece."""
+    shape = copies.pose.shape
+    free = unrolled(rest, max(shape.box[2:])).occupied()
+    waiting = copies.mask
+    for dx, dy in copies.from_mask(shape.first_cells()).tolist():
+        if not (waiting := (waiting.shift(dx, dy) - free).shift(-dx, -dy)):
+            break
+    return Copies(copies.pose, copies.mask - waiting)

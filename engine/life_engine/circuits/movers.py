@@ -1,0 +1,104 @@
+"""Small periodic objects, with where they are at any generation."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from life_engine.analysis import identify
+from life_engine.analysis.cells import clusters
+from life_engine.analysis.cycles import find_cycle
+from life_engine.circuits.shapes import Shape
+from life_engine.pattern import Pattern
+from life_engine.progress import report
+from life_engine.rules import Rule
+
+# A ship is recognised in a crowd if it has at most this many cells, and a period up to 64.
+MAX_SHIP_CELLS = 128
+_STRIDE = 8
+_COMPASS = (
+    ("north-west", "north", "north-east"),
+    ("west", "", "east"),
+    ("south-west", "south", "south-east"),
+)
+
+
+class Mover(NamedTuple):
+    """`phases` are one period from `generation` on, after which it has moved by (dx, dy)."""
+
+    rule: Rule
+    generation: int
+    phases: tuple[Shape, ...]
+    dx: int
+    dy: int
+
+    @classmethod
+    def of(cls, pattern: Pattern, period: int, dx: int, dy: int) -> "Mover":
+        phases = [Shape.of(later := pattern)]
+        for _ in range(period - 1):
+            report()
+            shape = Shape.of(later := later.advance(1))
+            phases.append(shape.beside(phases[0]))
+        return cls(pattern.rule, pattern.generation, tuple(phases), dx, dy)
+
+    @property
+    def period(self) -> int:
+        return len(self.phases)
+
+    @property
+    def velocity(self) -> NDArray[np.float64]:
+        return np.array([self.dx / self.period, self.dy / self.period])
+
+    @property
+    def heading(self) -> str:
+        return _COMPASS[np.sign(self.dy) + 1][np.sign(self.dx) + 1]
+
+    @property
+    def name(self) -> str:
+        first = self.phases[0]
+        return _name(first.shift(-first.cells[0]).pattern(self.rule, self.generation))
+
+    def at(self, generation: int) -> Shape:
+        laps, phase = divmod(generation - self.generation, self.period)
+        return self.phases[phase].shift((laps * self.dx, laps * self.dy))
+
+    def centre_at(self, generation: int) -> NDArray[np.float64]:
+        """Its middle, gliding evenly."""
+        middles = [shape.centre - time * self.velocity for time, shape in enumerate(self.phases)]
+        return np.asarray(np.mean(middles, axis=0) + (generation - self.generation) * self.velocity)
+
+
+@lru_cache(maxsize=256)
+def _name(ship: Pattern) -> str:
+    identity = identify(ship)
+    return identity.name if identity.name != "unknown" else f"{identity.speed} ship"
+
+
+def islands(shape: Shape) -> list[Shape]:
+    """The groups of cells that are too far apart to affect each other."""
+    if not len(shape.cells):
+        return []
+    labels = clusters(shape.cells)
+    order = np.argsort(labels, kind="stable")
+    groups = np.split(order, np.flatnonzero(np.diff(labels[order])) + 1)
+    return [Shape(shape.cells[group], shape.states[group]) for group in groups]
+
+
+def as_ship(shape: Shape, rule: Rule, generation: int) -> Mover | None:
+    """The shape as a ship, if it is one."""
+    if len(shape.cells) > MAX_SHIP_CELLS:
+        return None
+    corner = shape.cells[0]
+    if not (ship := _ship(shape.shift(-corner).pattern(rule, generation))):
+        return None
+    phases = tuple(phase.shift(corner) for phase in ship.phases)
+    return ship._replace(generation=generation, phases=phases)
+
+
+@lru_cache(maxsize=1024)
+def _ship(pattern: Pattern) -> Mover | None:
+    found = find_cycle(pattern, _STRIDE, 4 * MAX_SHIP_CELLS)
+    if found and found.pattern is pattern and found.cycle.moves:
+        return Mover.of(pattern, *found.cycle)
+    return None

@@ -1,0 +1,66 @@
+"""The different ways in which one part can look: each orientation of each phase."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from life_engine.analysis import identify
+from life_engine.circuits.shapes import Orientation, Shape, orientations
+from life_engine.circuits.templates import Template, template_of
+from life_engine.pattern import Pattern
+from life_engine.progress import report
+
+# A part is taken in all its phases up to this period, and up to this many cells over a period.
+MAX_PERIOD = 1024
+MAX_PHASE_CELLS = 1 << 18
+_REMEMBERED_CELLS = 2000
+
+
+class Pose(NamedTuple):
+    """The part after `phase` generations, then turned about (0, 0). That gives `shape`."""
+
+    orientation: Orientation
+    phase: int
+    shape: Shape
+    template: Template
+
+
+class Poses(NamedTuple):
+    """No two look alike. `period` is None if none was found, and then the only phase is 0."""
+
+    each: tuple[Pose, ...]
+    period: int | None
+
+
+def poses_of(part: Pattern, parity: int) -> Poses:
+    """Of a part on the plane, as it can be in a field whose generation has this parity."""
+    small = part.occupied().population <= _REMEMBERED_CELLS
+    return (_remembered if small else _poses)(part, parity % len(part.rule.phases))
+
+
+def _period(part: Pattern) -> int | None:
+    if part.rule.has_markers:  # Markers alone are wanted, and are taken as they lie.
+        return None
+    if part.advance(len(part.rule.phases)) == part:
+        return len(part.rule.phases)
+    limit = min(MAX_PERIOD, MAX_PHASE_CELLS // part.population)
+    period = identify(part, limit).period if limit > 1 else None
+    return period if period and period <= limit else None
+
+
+def _poses(part: Pattern, parity: int) -> Poses:
+    rule, period = part.rule, _period(part)
+    found: dict[bytes, Pose] = {}
+    for phase in range(period or 1):
+        part = part.advance(1) if phase else part
+        if period and part.generation % len(rule.phases) != parity:
+            continue
+        shape = Shape.of(part)
+        for orientation in orientations(rule):
+            report()
+            if (turned := shape.turned(orientation)).form not in found:
+                template = template_of(turned, len(part.planes()), rule.is_hexagonal)
+                found[turned.form] = Pose(orientation, phase, turned, template)
+    return Poses(tuple(found.values()), period)
+
+
+_remembered = lru_cache(maxsize=512)(_poses)
