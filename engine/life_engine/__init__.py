@@ -27,6 +27,7 @@ from life_engine.files import (
 )
 from life_engine.geometry import FIELD_SIDE, Rect, wrap
 from life_engine.kernels.jit import warm_up
+from life_engine.lifeviewer import Directions, Sign, directions, with_signs, without_sign
 from life_engine.pattern import Anchor, Pattern
 from life_engine.progress import portion, report, watching
 from life_engine.rules import (
@@ -72,6 +73,7 @@ __all__ = [
     "Archive",
     "Cancelled",
     "Description",
+    "Directions",
     "Edited",
     "Family",
     "Grid",
@@ -92,6 +94,7 @@ __all__ = [
     "Rule",
     "Ruling",
     "Runner",
+    "Sign",
     "Snapshot",
     "Speed",
     "Tiling",
@@ -102,6 +105,7 @@ __all__ = [
     "common_name",
     "describe",
     "describe_error",
+    "directions",
     "empty",
     "filled",
     "format_for",
@@ -129,5 +133,7 @@ __all__ = [
     "user_rule_folder",
     "warm_up",
     "watching",
+    "with_signs",
+    "without_sign",
     "wrap",
 ]

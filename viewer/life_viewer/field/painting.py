@@ -39,23 +39,24 @@ def paint_field(
     marks: Iterable[Cells | Values] = (),
     inks: Mapping[str, Colour] | None = None,
     boldness: int = 1,
+    blends: bool = True,
     canvas: Canvas | None = None,
 ) -> Canvas:
     """The picture, in `canvas` if one of the view's size is given.
 
     `grid` shows only up close. `edges` are the torus's seam and a bounded grid's border. `inks` are
-    the colours that marks name. Far out, small objects are spread by `boldness` squares.
+    the colours that marks name. Far out, small objects are spread by `boldness` squares. A
+    picture that `blends` mixes in finer squares by their `fineness`, which takes twice as long.
     """
     if canvas is None:
         canvas = np.empty((view.height, view.width), np.uint32)
     painter = _Painter(canvas, view, (0, 0), theme, grid, boldness)
     scale_log2 = view.squares.scale_log2
-    # Between two resting zooms, the finer squares fade in as they grow to a pixel.
-    fineness = (view.zoom + scale_log2 - 1) * RESTS_PER_DOUBLING + 1 if scale_log2 else 0
-    if fineness < 0.9:
-        painter.paint_pattern(pattern, scale_log2, activity, 1.0)
-    if fineness > 0.1:
-        painter.paint_pattern(pattern, scale_log2 - 1, activity, fineness if fineness < 0.9 else 1)
+    finer = fineness(view) if blends else 0
+    if finer < 1:
+        painter.paint_pattern(pattern, scale_log2, activity, 1)
+    if finer > 0:
+        painter.paint_pattern(pattern, scale_log2 - 1, activity, finer)
     if edges:
         draw_edges(canvas, view, pattern.rule, theme)
     for mark in marks:
@@ -64,6 +65,16 @@ def paint_field(
         else:
             painter.paint_values(mark, inks or {})
     return canvas
+
+
+def fineness(view: View) -> float:
+    """Just short of a pixel wide, the next finer squares fade in, so that they never pop.
+
+    That is between two resting zooms, so a picture at rest has squares of one size.
+    """
+    scale_log2 = view.squares.scale_log2
+    share = (view.zoom + scale_log2 - 1) * RESTS_PER_DOUBLING + 1 if scale_log2 else 0
+    return 0 if share < 0.1 else 1 if share > 0.9 else share
 
 
 def paint_thumbnail(pattern: Pattern, width: int, height: int, theme: str) -> Canvas:

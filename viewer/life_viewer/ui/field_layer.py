@@ -1,5 +1,7 @@
 """The field, with the marks of the tab's parts over it."""
 
+import time
+
 import numpy as np
 import pygame
 
@@ -8,8 +10,13 @@ from life_viewer.editor.hand_marks import beneath_hand, hand_marks
 from life_viewer.editor.overlay import Overlay
 from life_viewer.field import Canvas, paint_field
 from life_viewer.field.marks import Cells, Values
+from life_viewer.field.painting import fineness
 from life_viewer.ui.look import Look
 from life_viewer.ui.mark_pen import MarkPen
+
+# Mixing two scales of squares is left out where it would cost the frame.
+_BLENDING_COST = 2.3
+_MOST_BLENDING_SECONDS = 0.010
 
 
 def surface_of(canvas: Canvas) -> pygame.Surface:
@@ -26,6 +33,7 @@ class FieldLayer:
         colours = {name: pygame.Color(code) for name, code in look.colours.items()}
         self._inks = {name: (colour.r, colour.g, colour.b) for name, colour in colours.items()}
         self._painted: object = None
+        self._seconds = 0.0  # that the last picture took, or would have with no blending
         self._canvas: Canvas = np.zeros((1, 1), np.uint32)
 
     def draw(self, window: pygame.Surface) -> None:
@@ -42,6 +50,8 @@ class FieldLayer:
         if subject != self._painted:
             self._painted = subject
             is_same_size = self._canvas.shape == (view.height, view.width)
+            blends = fineness(view) > 0 and self._seconds * _BLENDING_COST < _MOST_BLENDING_SECONDS
+            started = time.perf_counter()
             self._canvas = paint_field(
                 pattern,
                 view,
@@ -52,8 +62,10 @@ class FieldLayer:
                 marks=cell_marks,
                 inks=self._inks,
                 boldness=self._look.hairline,
+                blends=blends,
                 canvas=self._canvas if is_same_size else None,
             )
+            self._seconds = (time.perf_counter() - started) / (_BLENDING_COST if blends else 1)
         surface = window.subsurface(self.rect)
         surface.blit(surface_of(self._canvas))
         pen = MarkPen(surface, view, self._look)
