@@ -11,6 +11,7 @@ inside its own temporary folder. The seed fixes the input; the threads' timing s
 import argparse
 import faulthandler
 import gc
+import logging
 import os
 import random
 import re
@@ -349,6 +350,8 @@ def main():
     files = sorted(filter(Path.is_file, arguments.patterns.iterdir())) if arguments.patterns else ()
     files = [file.absolute() for file in files]
     os.environ.setdefault("SDL_VIDEODRIVER", "dummy")
+    logging.basicConfig()
+    logging.getLogger("life_engine").setLevel(logging.DEBUG)  # the tracebacks behind notices
     life.set_memory_budget(BUDGET_MEGABYTES)
     life.warm_up()
     favour_frames()
