@@ -1,3 +1,4 @@
+import sys
 import threading
 import time
 
@@ -60,6 +61,14 @@ def test_a_cancelled_result_is_never_delivered(jobs):
     job.cancel()
     jobs.poll()
     assert shown == []
+
+
+def test_an_exit_inside_a_job_does_not_end_its_lane(jobs):
+    shown = []
+    jobs.start("script", sys.exit)
+    jobs.start("load", lambda: 1, shown.append)
+    assert jobs.wait(PATIENCE)
+    assert [notice.is_error for notice in jobs.poll()] == [True] and shown == [1]
 
 
 def test_errors_become_one_line(jobs, tmp_path):

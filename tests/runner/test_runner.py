@@ -201,7 +201,6 @@ def test_an_exit_inside_a_request_ends_only_that(start, request_kind):
 
 def test_the_graph_finds_the_true_peak_after_a_jump_and_after_an_undone_reset(start, monkeypatch):
     monkeypatch.setattr("life_engine.runner.document.COUNTING_TRIAL_SECONDS", PATIENCE)
-    monkeypatch.setattr("life_engine.runner.runner.MOST_SECONDS_OF_COUNTING", PATIENCE)
     runner = start(R_PENTOMINO)
     for move in (lambda: runner.go_to(1103), lambda: runner.reset() and runner.undo()):
         assert not move().result(PATIENCE).is_all_counted

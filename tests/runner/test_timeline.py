@@ -186,3 +186,13 @@ def test_no_runner_loses_undo_while_another_keeps_checkpoints(monkeypatch):
     while len(newer._timeline.checkpoints):
         assert older.snapshot.undo_label == "move"
         assert budget.release()
+
+
+def test_a_graph_that_is_too_dear_to_fill_claims_only_what_it_knows(monkeypatch):
+    monkeypatch.setattr("life_engine.runner.document.COUNTING_TRIAL_SECONDS", -100)
+    document = Document(life.from_cells(R_PENTOMINO), Mailbox())
+    document.go_to(1103, "step", object())
+    with pytest.raises(life.Cancelled):
+        document.fill_graph(lambda: False)
+    assert not document.snapshot.is_all_counted
+    assert not any(first <= 821 <= last for first, last in document.snapshot.counted)

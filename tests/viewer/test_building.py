@@ -3,6 +3,7 @@
 import pytest
 
 import life_engine as life
+from life_viewer.editor import commands
 from life_viewer.ui.context_bar import caption
 from reference import cells_of, drawn, step
 
@@ -279,6 +280,46 @@ def test_the_preview_shows_live_cells(desk, field, survivors):
     desk.session.settings.change(preview_generations=1)
     desk.do("paste")
     assert desk.editor.preview.pattern.population == survivors
+
+
+def test_a_nudged_selection_is_previewed(desk):
+    desk.open(life.from_cells(drawn(GLIDER)))
+    desk.do("select_all", "nudge_left")
+    assert cells_of(desk.editor.preview.pattern) == drawn(GLIDER, 15, 16)
+
+
+def test_the_rule_that_came_with_a_pattern_can_be_typed_with_a_grid(desk):
+    table = "@RULE Mine\n@TABLE\nn_states:3\nneighborhood:vonNeumann\nsymmetries:none\n100002\n"
+    desk.open(history("12", life.parse_rule("Mine", sources=[table])))
+    commands.set_rule(desk.editor, "Mine:T8,8")
+    commands.set_rule(desk.editor, "Yours")
+    desk.settle()
+    assert (str(desk.session.pattern.rule), picture(desk, 0, 0, 2, 1)) == ("Mine:T8,8", "12")
+    assert "unknown rule Yours" in desk.notices
+
+
+def test_the_palette_offers_every_one_of_256_states(app):
+    assert "palette" not in app.screen.panels
+    app.answer("R", "23/3/256")
+    palette = app.screen.panels["palette"]
+    assert app.screen.field.rect.contains(palette.rect)
+    app.post_drag((int(palette.rect.right) - 12, int(palette.rect.bottom) - 12))
+    app.drag((5, 5))
+    assert app.session.pattern.state_counts() == {255: 1}
+
+
+def test_a_form_is_filled_in_from_the_keyboard(app):
+    app.drag((0, 0))
+    app.press("Ctrl+A", "Ctrl+D")
+    for text in ("3", "2", "no"):
+        app.post_text(text)
+        app.press("Tab")
+    app.press("Enter")
+    assert "'no' is not a whole number" in app.question.problem
+    app.press("Shift+Tab")
+    app.post_text("-1")
+    app.press("Enter")
+    assert app.cells == {(0, 0), (2, -1), (4, -2)} and not app.question
 
 
 def test_a_copy_of_any_size_goes_to_another_tab(desk):

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from life_engine.errors import Cancelled, PatternError
 from life_engine.geometry import LEAF_SIDE
 from life_engine.pattern import Pattern
-from life_engine.progress import report
+from life_engine.progress import watching
 from life_engine.runner.job import Mailbox, Notice
 from life_engine.runner.populations import BUCKETS, Span
 from life_engine.runner.timeline import Edit, Story, Timeline, edit_in_force, replay, told_from
@@ -22,7 +22,7 @@ NEGLIGIBLE_SHARE_OF_BUDGET = 1 / 16
 BYTES_A_LEAF = 256  # with its share of the nodes above it
 # The graph is filled in only if that takes little memory, and this much of the processor's time.
 MOST_CELLS_TO_COUNT = 200_000
-COUNTING_SECONDS, COUNTING_TRIAL_SECONDS = 2.0, 0.05
+COUNTING_SECONDS, COUNTING_TRIAL_SECONDS = 2.0, 0.1
 MOST_GENERATIONS_TO_COUNT = 50_000
 
 _KEPT: Any = object()
@@ -191,8 +191,11 @@ class Document:
             raise
         approach(reached)
 
-    def fill_graph(self) -> None:
-        """Count the generations that were skipped, if that is cheap: a spread first, then all."""
+    def fill_graph(self, is_called_off: Callable[[], bool]) -> None:
+        """Count the generations that were skipped: a spread first, then all.
+
+        Raises `Cancelled` when it is called off, or looks too dear.
+        """
         with self._lock:
             timeline = self._timeline
             populations, start, end = timeline.populations, timeline.start, timeline.end
@@ -201,38 +204,43 @@ class Document:
             spread = list(
                 populations.gaps(start, end, 1 << ((end - start) // BUCKETS).bit_length())
             )
-        if self._count(spread):
-            with self._lock:
-                rest = list(populations.uncounted(start, end))
-            if sum(span.stop - span.start for span in rest) <= MOST_GENERATIONS_TO_COUNT:
-                self._count(rest)
+        self._count(spread, is_called_off)
+        with self._lock:
+            rest = list(populations.uncounted(start, end))
+        if sum(span.stop - span.start for span in rest) <= MOST_GENERATIONS_TO_COUNT:
+            self._count(rest, is_called_off)
 
-    def _count(self, spans: list[range]) -> bool:
-        """Add these generations to the graph. Gives up, with False, once it looks too slow."""
-        generations = [generation for span in spans for generation in span]
+    def _count(self, spans: list[range], is_called_off: Callable[[], bool]) -> None:
+        generations = deque(generation for span in spans for generation in span)
+        if not (total := len(generations)):
+            return
         pattern, began, shown_at = None, time.thread_time(), time.monotonic()
+
+        def check(_: float | None = None) -> None:
+            allowed = COUNTING_TRIAL_SECONDS + COUNTING_SECONDS * (1 - len(generations) / total)
+            if is_called_off() or time.thread_time() - began > allowed:
+                raise Cancelled
+
         try:
-            for done, generation in enumerate(generations, 1):
+            while generations:
+                generation = generations.popleft()
                 known = self._nearest(generation)
                 if pattern is None or pattern.generation < known.generation:
                     pattern = known
-                pattern = pattern.advance(generation - pattern.generation)
-                population, spent = pattern.population, time.thread_time() - began
+                with watching(check):
+                    pattern = pattern.advance(generation - pattern.generation)
+                if (population := pattern.population) > MOST_CELLS_TO_COUNT:
+                    raise Cancelled
                 with self._lock:
                     if generation >= self._timeline.start:
                         self._timeline.populations.add(generation, population)
                     if time.monotonic() - shown_at > SHOW_STOPS_EVERY_SECONDS:
                         self._show(self.pattern)
                         shown_at = time.monotonic()
-                allowed = COUNTING_TRIAL_SECONDS + COUNTING_SECONDS * done / len(generations)
-                if spent > allowed or population > MOST_CELLS_TO_COUNT:
-                    return False
-                report()
+                check()
         finally:
-            if generations:
-                with self._lock:
-                    self._show(self.pattern)
-        return True
+            with self._lock:
+                self._show(self.pattern)
 
     def before_last_edit(self) -> Pattern | None:
         with self._lock:

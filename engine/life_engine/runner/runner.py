@@ -20,7 +20,6 @@ from life_engine.runner.speed import Pacer, Speed
 Result = TypeVar("Result")
 
 IDLE_SECONDS_BEFORE_COUNTING = 0.2
-MOST_SECONDS_OF_COUNTING = 10.0
 
 
 class Runner:
@@ -365,10 +364,9 @@ class Runner:
             self._striding = None
 
     def _count(self, job: Job) -> None:
-        job.hurry(MOST_SECONDS_OF_COUNTING)
         try:
             with suppress(Cancelled, LifeError):  # the graph then stays as it is
-                job.perform(self._document.fill_graph)
+                self._document.fill_graph(lambda: job.cancelled)
         except BaseException as error:
             self._report(error, pauses=False)
 

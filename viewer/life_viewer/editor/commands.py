@@ -34,26 +34,27 @@ def paste(editor: "Editor") -> None:
         editor.ghost.carry("Paste", read)
 
 
-def set_rule(editor: "Editor", text: str) -> bool:
-    """False, with a notice, if the text is no rule."""
-    try:
-        rule = life.parse_rule(text)
-    except life.PatternError as error:
-        editor.session.warn(str(error))
-        return False
+def set_rule(editor: "Editor", text: str) -> life.Reply[life.Rule]:
+    """The reply fails, with a notice, if the text is no rule. A table takes a while to read."""
+    runner, path = editor.session.runner, editor.files.path
+
+    def parse(snapshot: life.Snapshot) -> life.Rule:
+        sources = filter(None, [snapshot.pattern.rule.source])
+        return life.parse_rule(text, sources=sources, folders=[path.parent] if path else [])
 
     def change(pattern: life.Pattern) -> life.Edited:
-        changed, losses = converted(pattern, rule)
+        changed, losses = converted(pattern, rule.result() if rule.succeeded else pattern.rule)
         return life.Edited(changed, remarks=losses)
 
-    editor.session.runner.edit(change, "rule change")
-    return True
+    rule = runner.query(parse, "read the rule")
+    runner.edit(change, "rule change")
+    return rule
 
 
 def choose_rule(editor: "Editor") -> None:
-    current = editor.session.pattern.rule
+    current = str(editor.session.pattern.rule)
     choices = [
-        Choice(name, partial(set_rule, editor, text), text, life.parse_rule(text) == current)
+        Choice(name, partial(set_rule, editor, text), text, text == current)
         for name, text in life.RULE_PRESETS.items()
     ]
     editor.session.questions.ask(Menu("rule_presets", choices))

@@ -34,7 +34,8 @@ class _Carried:
 def _with_notes_of(piece: Piece, field: life.Pattern) -> life.Pattern:
     cells = piece.cells
     comments = field.comments + cells.comments * (cells.comments != field.comments)
-    return field.with_notes(field.name or cells.name, field.author or cells.author, comments)
+    name, author = field.name or cells.name, field.author or cells.author
+    return field.with_notes(name, author, comments, cells.with_generation(field.generation).anchor)
 
 
 def _latest(versions: Sequence[life.Reply[_Carried]]) -> _Carried | None:
@@ -149,7 +150,7 @@ class Ghost:
             if pattern:
                 return life.Edited(landed, remarks=losses)
             edited = life.Edited(_with_notes_of(piece, landed), remarks=remarks + losses)
-            # Comments may place labels from the frame's corner, so a copy must have that frame.
+            # A post's margins are selected, so that a copy gives them back.
             keeps_frame = piece.cells.comments and piece.rect != landed.bounds
             return edited._replace(selection=Selected(piece.rect)) if keeps_frame else edited
 

@@ -30,7 +30,7 @@ class Selected:
     rect: life.Rect
     picked: life.PickedObject | None = None
     lifted: Lifted | None = None
-    was_moved: bool = False
+    is_being_placed: bool = False
 
     def frame_at(self, generation: int) -> life.Rect:
         """The rectangle, which travels with a picked spaceship."""
@@ -66,7 +66,7 @@ class Selected:
     def lift(self, pattern: life.Pattern) -> Lifted:
         if self.lifted and self.is_lifted_from(pattern):
             # Equal patterns may differ in their notes, which may have been edited since.
-            notes = pattern.name, pattern.author, pattern.comments
+            notes = pattern.name, pattern.author, pattern.comments, pattern.anchor
             return replace(self.lifted, beneath=self.lifted.beneath.with_notes(*notes))
         own = self.object_in(pattern) if self.picked else pattern.crop(self.rect)
         if own is None:

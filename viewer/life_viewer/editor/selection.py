@@ -33,6 +33,7 @@ class Selection:
         self._checked: tuple[object, float] = (None, 0.0)
         self._counted: tuple[life.Rect, life.Pattern] | None = None
         self._population: int | None = None
+        self._counted_at = 0.0
 
     @property
     def selected(self) -> Selected | None:
@@ -58,9 +59,9 @@ class Selection:
 
     @property
     def resting(self) -> Placement | None:
-        """An object that was moved or turned is still being placed, until the field changes."""
+        """Moved cells, or a turned object, are still being placed until the field changes."""
         selected = self.selected
-        if not (selected and selected.picked and selected.lifted and selected.was_moved):
+        if not (selected and selected.lifted and selected.is_being_placed):
             return None
         resting = Placement(selected.lifted.beneath, selected.lifted.piece, (0, 0))
         return resting if selected.is_lifted_from(self._session.pattern) else None
@@ -154,9 +155,8 @@ class Selection:
             if selected.picked:
                 piece = replace(piece, rect=piece.cells.bounds or piece.rect)
                 picked = _pick_alone(piece, pattern)
-            moved = Selected(
-                piece.rect, picked, Lifted(piece, lifted.beneath, whole).measured(), True
-            )
+            lifted = Lifted(piece, lifted.beneath, whole).measured()
+            moved = Selected(piece.rect, picked, lifted, bool(picked or any(piece.moved)))
             return life.Edited(whole, moved, losses)
 
         return self.edit(label, edit)
@@ -185,23 +185,24 @@ class Selection:
         self._follow()
 
     def _count(self) -> None:
-        frame, jobs = self.frame, self._session.jobs
+        frame, pattern, jobs = self.frame, self._session.pattern, self._session.jobs
         if not frame or self.picked:
             self._counted = self._population = None
-        elif self._counted != (frame, self._session.pattern) and not jobs.active(_COUNTING):
-            pattern = self._session.pattern
-            self._counted = frame, pattern
+            return
+        # Cropping takes turns with the stepper, so a run is counted only now and then.
+        is_recent = time.monotonic() < self._counted_at + SECONDS_BETWEEN_CHECKS
+        rests = is_recent and self._session.runner.running
+        if rests or self._counted == (frame, pattern) or jobs.active(_COUNTING):
+            return
 
-            def show(population: int | None) -> None:
-                self._population = population
+        def count() -> int:
+            return pattern.alive().crop(frame).population
 
-            jobs.start(
-                "count",
-                lambda: pattern.alive().crop(frame).population,
-                show,
-                failed=lambda _: show(None),
-                lane=_COUNTING,
-            )
+        def show(population: int | None) -> None:
+            self._population, self._counted_at = population, time.monotonic()
+
+        self._counted = frame, pattern
+        jobs.start("count", count, show, failed=lambda _: show(None), lane=_COUNTING)
 
     def _follow(self) -> None:
         """Let go of an object that has been destroyed."""

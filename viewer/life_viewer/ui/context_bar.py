@@ -59,8 +59,10 @@ def _description(editor: Editor) -> tuple[str, str]:
     if editor.ghost.active:
         placement = editor.pointer.placement
         size = f" · {wording.dimensions(*placement.rect[2:])}" if placement else ""
-        how = f"{key_name(editor.settings, 'run')} or click" if editor.ghost.pinned else "Click"
-        return editor.ghost.label + size, f"{how} to put it down"
+        if placement and editor.ghost.pinned:
+            (x, y, _, _), key = placement.rect, key_name(editor.settings, "run")
+            return editor.ghost.label + size, f"From {x}, {y} · {key} puts it down"
+        return editor.ghost.label + size, "Click to put it down"
     if picked := editor.selection.picked:
         found = picked.identity
         if found.period is None:
