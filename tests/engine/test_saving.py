@@ -3,6 +3,8 @@ import os
 import signal
 import subprocess
 import sys
+from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import given
@@ -246,3 +248,57 @@ def test_margins_come_back(corner):
     assert rows == ["." * 13] * 6 + [".....OO......"] * 2 + ["." * 13] * 6
     with pytest.raises(life.PatternError, match="must hold"):
         life.to_text(block, frame=frame._replace(width=6))
+
+
+@pytest.mark.skipif(
+    not hasattr(os, "geteuid") or os.geteuid(), reason="only root can give files away"
+)
+def test_saving_keeps_the_owner_and_group(tmp_path, glider):
+    path = tmp_path / "a.rle"
+    path.write_text("old")
+    os.chown(path, 1234, 5678)
+    life.save(glider, path)
+    assert (path.stat().st_uid, path.stat().st_gid, life.load(path)) == (1234, 5678, glider)
+
+
+def test_a_mac_is_asked_to_empty_the_drives_cache(tmp_path, glider, monkeypatch):
+    requests = []
+    fcntl = SimpleNamespace(F_FULLFSYNC=51, fcntl=lambda _, request: requests.append(request))
+    monkeypatch.setitem(sys.modules, "fcntl", fcntl)
+    monkeypatch.setattr("life_engine.atomic.sys", SimpleNamespace(platform="darwin"))
+    monkeypatch.setattr(os, "chown", lambda *_: None, raising=False)
+    life.save(glider, tmp_path / "a.rle")
+    assert requests[0] == fcntl.F_FULLFSYNC
+
+
+@pytest.mark.parametrize("refusals", [3, 10**6])
+def test_saving_waits_while_windows_says_that_the_file_is_in_use(
+    tmp_path, glider, monkeypatch, refusals
+):
+    class InUse(PermissionError):
+        winerror = 32
+
+    def replace(draft, target):
+        if len(waits) < refusals:
+            raise InUse
+        os.replace(draft, target)
+
+    waits = []
+    monkeypatch.setattr(Path, "replace", replace)
+    monkeypatch.setattr("life_engine.atomic.time", SimpleNamespace(sleep=waits.append))
+    path = tmp_path / "a.rle"
+    path.write_text("old")
+    if refusals == 3:
+        life.save(glider, path)
+        assert life.load(path) == glider
+    else:
+        with pytest.raises(life.PatternError, match="Another program has the file open"):
+            life.save(glider, path)
+        assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]
+
+
+def test_a_folder_is_named_as_one(tmp_path, glider):
+    (folder := tmp_path / "a.rle").mkdir()
+    for work in (life.load, life.describe, life.Archive, lambda path: life.save(glider, path)):
+        with pytest.raises(life.PatternError, match="is a folder"):
+            work(folder)

@@ -30,7 +30,7 @@ _CLOSING = r"\[/(?:code|quote)\]|</(?:pre|code|nowiki)>"
 _CLOSING_MARKUP = re.compile(_CLOSING + r"|^\s*+```\s*+$", re.IGNORECASE)
 _MARKUP = re.compile(
     _CLOSING + r"|\[(?:code|quote)(?:=[^\]]{0,200}+)?\]|<(?:pre|code|nowiki)\b[^<>]{0,200}+>"
-    r"|^\s*+(?:```++|~~~)(?:[a-z]{1,12}+\s*+$)?|`++"
+    r"|^\s*+(?:```++|~~~)(?:[a-z]{1,12}+\s*+$)?|`++|^-- $"
     r"|\{\{[a-z][^|{}]{0,40}+\|?|\}\}|\|\s*+rle\s*+=|^\s*+\|(?=\s*+\w++\s*+=)|(?<=!)\|",
     re.IGNORECASE,
 )
@@ -169,9 +169,9 @@ def _signed(lines: list[str]) -> _Span | None:
     last = end = _to_fence(lines, first).last
     if not any(line.startswith(RULE_FILE_MARK) for line in lines[first:end]):
         for at in range(end, first, -1):
-            if lines[at][:1].isalpha() and _is_prose(lines[at]):
+            if not re.match(r"\s*+[-+0-9.*$]", lines[at]) and _is_prose(lines[at]):
                 last = at - 1
-            elif lines[at].strip(" -"):
+            elif lines[at].strip():
                 break
     return _Span(first, last)
 
