@@ -3,6 +3,9 @@
 Without files it makes a glider, and soups whose RLE takes 17 MB and ten times that. Every run is a
 fresh process. Memory is the peak above that of an idle one. bgolly's load is its time less that of
 loading one cell, and its save is what -o adds; only our save waits for the disk.
+
+With --text it times awkward texts at one size and at ten times that, which should take ten times
+as long, and fails if one takes over twenty.
 """
 
 import argparse
@@ -11,6 +14,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from contextlib import suppress
 from pathlib import Path
 from statistics import median
 
@@ -26,6 +30,68 @@ _, status, usage = os.wait4(child.pid, 0)
 print(time.perf_counter() - start, usage.ru_maxrss / 1024)
 sys.exit(bool(status))
 """
+
+
+HEADER, CELLS = "x = 3, y = 3, rule = B3/S23", "\nbo$2bo$3o!\n"
+# Each is a start, a piece that is repeated, and an end.
+TEXTS = {
+    "blanks after a header": (HEADER, " ", CELLS),
+    "blanks in a header": ("x = 3, y = 3,", " ", "rule = B3/S23" + CELLS),
+    "commas after a header": (HEADER, ", ", "?" + CELLS),
+    "keys in a header": (HEADER, ", a = 1", CELLS),
+    "sizes in prose": ("So ", "x = 1, y = 2 ", CELLS),
+    "lines of sizes": ("So\n", "x = 1, y = 2 is\n", ""),
+    "blanks in prose": ("So", " ", "so" + CELLS),
+    "blanks in tags": ("#CXRLE Pos", " ", "\n" + HEADER + CELLS),
+    "a long rule tag": ("#R ", "2 ", "\n" + HEADER + CELLS),
+    "many tags": ("", "#R B3/S23\n", HEADER + CELLS),
+    "blank lines": ("", "\n", "Hi" + CELLS),
+    "comments": ("", "#C a comment\n", HEADER + CELLS),
+    "one comment": ("#C ", "a", "\n" + HEADER + CELLS),
+    "prose before": ("", "Some words, for $5!\n", HEADER + CELLS),
+    "prose after": (HEADER + CELLS, "Some words.\n", ""),
+    "one line of prose": ("So ", "bob 12 ", CELLS),
+    "joined comments": ("", "#C a ", HEADER + " bo$2bo$3o!"),
+    "quoted RLE": ("> x = 0, y = 0\n", "> bo2bo$o$o3bo$4o$\n", "> !"),
+    "RLE in prose": ("So ", "bo2bo$o$o3bo$4o$\n", "! There."),
+    "deep quoting": ("", "> ", "o!"),
+    "open markup": ("So ", "[code=<pre {{a", CELLS),
+    "code blocks": ("", "`a` ", CELLS),
+    "rule files": (HEADER + CELLS, "@RULE A\n", ""),
+    "a grid": ("", "0,1,1,0,0,1,0,0,0,1\n", ""),
+    "a wide grid": ("", "0 1 ", "\n1 1 1"),
+    "a list of lists": ("[", "[0, 1, 1], ", "]"),
+    "brackets": ("[", "] ", ""),
+    "decimals": ("", "0.0 1.0 ", "2"),
+    "a picture": ("So:\n", "--X-XX---X\n", ""),
+    "many pictures": ("", "So:\n:)\n", ""),
+    "digits": ("", "1", ""),
+    "dots": ("So ", ".", "?"),
+    "Life 1.05": ("#Life 1.05\n", "#P 0 0\n.*\n", ""),
+    "macrocell in prose": ("So\n[M2]\n", "*$\n", "Bye"),
+    "MCell": ("#MCell 4\n", "#L A.A$\n", ""),
+}
+TEXT_BYTES = 100_000
+
+
+def time_texts():
+    def seconds(start, piece, end, size):
+        text = start + piece * (size // len(piece)) + end
+        began = time.process_time()
+        with suppress(life.PatternError):
+            life.parse(text)
+        return time.process_time() - began
+
+    life.warm_up()
+    print(f"{'text':24} {'100 kB, ms':>11} {'1 MB, ms':>11} {'ratio':>6}")
+    slow = []
+    for name, parts in TEXTS.items():
+        short, long = (
+            min(seconds(*parts, size) for _ in range(2)) for size in (TEXT_BYTES, 10 * TEXT_BYTES)
+        )
+        print(f"{name:24} {short * 1000:11.1f} {long * 1000:11.1f} {long / short:6.1f}", flush=True)
+        slow += [name] * (long > 20 * short)
+    sys.exit(f"Not linear: {', '.join(slow)}" if slow else 0)
 
 
 def megabytes(field):
@@ -98,7 +164,10 @@ def main():
     parser.add_argument("files", nargs="*", type=Path)
     parser.add_argument("--runs", type=int, default=3)
     parser.add_argument("--measure", action="store_true", help=argparse.SUPPRESS)
+    parser.add_argument("--text", action="store_true", help="show that reading time is linear")
     options = parser.parse_args()
+    if options.text:
+        time_texts()
     if options.measure:
         measure_ours(*options.files)
         return

@@ -18,7 +18,6 @@ SQUARE_LEVEL = 3
 QUARTERS = ((0, 0), (1, 0), (0, 1), (1, 1))
 
 _ANY_STATE = 0xFF
-_NODES_AT_ONCE = 1 << 16
 
 
 class Nodes:
@@ -35,8 +34,8 @@ class Nodes:
         self._allowance = allowance
         self._count = 1
         self.has_states = False
-        columns = [np.uint64, (np.uint32, 4), np.int16, np.bool_, np.bool_]
-        self._table = Table(list(map(np.dtype, columns)), allowance.window_bytes)
+        columns = [np.dtype(kind) for kind in ("uint64", "(4,)uint32", "int16", "bool", "bool")]
+        self._table = Table(columns, allowance.window_bytes)
         self._make_room(1)
 
     def __len__(self) -> int:
@@ -88,8 +87,8 @@ class Nodes:
     def _evaluate(self, bits: int, builder: Builder | None) -> None:
         """Find the values for the cells whose states have any of these bits."""
         top = FIELD_LEVEL if builder else SQUARE_LEVEL
-        for part in batches(self._count, _NODES_AT_ONCE):
-            self._make_room(self._count)
+        for part in batches(self._count, 2 * BATCH):
+            self._make_room(self._count)  # which lets go of the pages that were read
             levels = self.levels[part]
             order = np.argsort(levels, kind="stable")
             cuts = np.searchsorted(levels[order], np.arange(top + 2))

@@ -27,7 +27,8 @@ def write(source: Source, max_bytes: int, allowance: Allowance) -> Iterator[byte
     rule = source.rule
     # Golly's HashLife reads 8x8 squares, and its algorithms for other rules go down to cells.
     has_squares = rule.family is Family.LIFE and not rule.source
-    lowest, layers = np.zeros((1, 2), np.uint32), []
+    lowest = np.zeros((1, 2), np.uint32)
+    layers: list[Rows] = []
     if source.population:
         with portion(0, 0.4):
             lowest, layers = _squares(*source.planes) if has_squares else _quads(source.planes)

@@ -11,8 +11,6 @@ from life_engine.progress import report
 
 _FIRST_ROWS = 1 << 10
 _ZEROS_BYTES = 1 << 20
-# Mapped pages count as the process's memory until they are handed back.
-_CALLS_BETWEEN_RELEASES = 4
 
 
 class Table:
@@ -23,15 +21,12 @@ class Table:
         self._most_rows_in_memory = most_bytes_in_memory // sum(each.itemsize for each in dtypes)
         self._columns = [np.zeros(_FIRST_ROWS, dtype) for dtype in dtypes]
         self._maps: list[mmap.mmap] = []
-        self._calls = 0
 
     def columns(self, rows: int) -> list[NDArray[Any]]:
         """The columns, with at least this many rows. Those handed out before are out of date."""
         if rows > len(self._columns[0]):
             self._grow(rows)
-        self._calls += 1
-        if self._calls % _CALLS_BETWEEN_RELEASES == 0:
-            self._release()
+        self._release()
         return self._columns
 
     def _grow(self, needed: int) -> None:
@@ -58,6 +53,7 @@ class Table:
         return np.ndarray(rows, dtype, self._maps[-1])
 
     def _release(self) -> None:
+        """Mapped pages count as the process's memory until they are handed back."""
         if hasattr(mmap, "MADV_DONTNEED"):
             for mapping in self._maps:
                 mapping.madvise(mmap.MADV_DONTNEED)

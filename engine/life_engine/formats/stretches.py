@@ -165,7 +165,8 @@ def state_runs(planes: list[FlatTree], allowance: Allowance) -> Iterator[Rows]:
 
 def _merged(runs_by_plane: dict[int, Rows], top: int) -> Rows:
     """Each end of a run flips its plane's bit in the state from there on."""
-    ends, bits = [], []
+    ends: list[NDArray[np.int64]] = []
+    bits = []
     for plane, runs in runs_by_plane.items():
         row = (runs[:, ROW, None].astype(np.int64) - top) << _COLUMN_BITS
         ends.append((row + runs[:, [FIRST, LAST]] + (0, 1)).ravel())

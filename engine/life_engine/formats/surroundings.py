@@ -20,7 +20,7 @@ MORE_PATTERNS = "Only the first pattern was read; the others are in its comments
 RULE_FILE_MARK = "@RULE"
 
 _FENCE = "\0"  # which no text has
-_LINE_BYTES = 128
+_WORD_BYTES = 96  # what each line, word or piece of markup takes meanwhile
 _SHORT_LINE = 80
 _SAMPLE_BYTES = 1 << 16
 
@@ -74,7 +74,7 @@ def isolate(text: Text, document: Document) -> list[str]:
     if _is_clean(text):
         return []
     content = text.rest()
-    text.allowance.check(4 * len(content) + _LINE_BYTES * content.count("\n"))
+    text.allowance.check(4 * len(content) + _WORD_BYTES * sum(map(content.count, "\n `\t[<{}")))
     lines: list[str] = []
     numbers: list[int] = []
     in_rule_file = False

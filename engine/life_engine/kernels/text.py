@@ -159,36 +159,36 @@ def _put_digits(out: Bytes, at: int, value: int, digits: int) -> int:
 
 
 @inline
-def _put_token(out: Bytes, at: int, line_start: int, count: int, symbol: int) -> tuple[int, int]:
-    """`symbol` is one or two bytes, the first lowest."""
-    length = 1 + (symbol > 0xFF)
+def _put_token(
+    out: Bytes, at: int, line_start: int, count: int, symbol: int, spare: int
+) -> tuple[int, int]:
+    """Write a count and a symbol, on a line that has room for `spare` more bytes."""
     if count < 10:
         # The usual case, without branches: what is not needed is written over later.
-        if at + 1 + length - line_start > RLE_LINE_LENGTH:
+        if at + 2 + spare - line_start > RLE_LINE_LENGTH:
             out[unsigned(at)] = _NEWLINE
             at = line_start = at + 1
         out[unsigned(at)] = _ZERO + count
         at += count > 1
     else:
         digits = _digits(count)
-        if at + digits + length - line_start > RLE_LINE_LENGTH:
+        if at + digits + 1 + spare - line_start > RLE_LINE_LENGTH:
             out[unsigned(at)] = _NEWLINE
             at = line_start = at + 1
         at = _put_digits(out, at, count, digits)
-    out[unsigned(at)] = symbol & 0xFF
-    out[unsigned(at + 1)] = symbol >> 8
-    return at + length * (count > 0), line_start
+    out[unsigned(at)] = symbol
+    return at + (count > 0), line_start
 
 
 @kernel
 def format_runs(runs: Rows, left: int, symbols: Ints, cursor: Ints, out: Bytes) -> int:
     """Write whole rows of runs as RLE, joining those that touch; return the number of bytes.
 
-    `symbols` has one for each state. The cursor holds the next run (AT), the last place (X, Y) and
-    the length of the line (COUNT).
+    `symbols` has one or two bytes for each state, the first lowest. The cursor holds the next run
+    (AT), the last place (X, Y) and the length of the line (COUNT).
     """
     index, x, y, line_start = cursor[AT], cursor[X], cursor[Y], -cursor[COUNT]
-    at = 0
+    at, dead = 0, symbols[0]
     while index < len(runs) and at + MAX_RUN_BYTES <= len(out):
         run = runs[unsigned(index)]
         row, first, end = signed(run[ROW]), signed(run[FIRST]), run[LAST] + 1
@@ -201,10 +201,16 @@ def format_runs(runs: Rows, left: int, symbols: Ints, cursor: Ints, out: Bytes) 
             end = run[LAST] + 1
             index += 1
         if row != y:
-            at, line_start = _put_token(out, at, line_start, row - y, _DOLLAR)
+            at, line_start = _put_token(out, at, line_start, row - y, _DOLLAR, 0)
             x, y = left, row
-        at, line_start = _put_token(out, at, line_start, first - x, symbols[0])
-        at, line_start = _put_token(out, at, line_start, end - first, symbols[state])
+        at, line_start = _put_token(out, at, line_start, first - x, dead, 0)
+        symbol = symbols[state]
+        if symbol <= 0xFF:
+            at, line_start = _put_token(out, at, line_start, end - first, symbol, 0)
+        else:
+            at, line_start = _put_token(out, at, line_start, end - first, symbol & 0xFF, 1)
+            out[unsigned(at)] = symbol >> 8
+            at += 1
         x = end
     cursor[AT], cursor[X], cursor[Y], cursor[COUNT] = index, x, y, at - line_start
     return at
