@@ -22,8 +22,8 @@ _UNSEEN = {0xA0: " ", 0xFE0F: None, 0xFE0E: None, 0x200B: None}
 _REMARK = re.compile(r"!|#(?=\s*+[A-Za-z]{2})")
 _ROW_BREAK = re.compile(r"[\])}][\s,]*+[\[({]")
 _BRACKETS = dict.fromkeys(map(ord, "[](){}\"'"))
-_DECIMALS = re.compile(r"(?<=[01])\.0*+(?:e\+00)?")
-_DECIMAL_ROW = re.compile(r"[\s,;]*+(?:[01]\.0*+(?:e\+00)?(?:[\s,;]++|$))++")
+_DECIMALS = re.compile(r"(?<=[01])(?:\.0*+)?(?:[eE]\+?0++)?")
+_DECIMAL_ROW = re.compile(rf"[\s,;]*+(?:[01]{_DECIMALS.pattern}(?:[\s,;]++|$)){{2,}}+")
 _AXES = re.compile(r"\s*+x[\s,;]++y\s*+", re.IGNORECASE)
 
 _Rows = dict[int, str]  # by the index of their line
@@ -46,7 +46,7 @@ def redraw(text: Text, body: int, document: Document) -> bool:
     if not rows:
         return False
     try:
-        drawn = _drawn(rows, document)
+        drawn = _drawn(rows, lines, document)
     except _Unclear as unclear:
         index, cause = unclear.args
         if len(rows) == 1 and not integer_pair(*rows.values()):
@@ -61,6 +61,13 @@ def redraw(text: Text, body: int, document: Document) -> bool:
         )
     )
     return True
+
+
+def is_table_row(line: str) -> bool:
+    """Whether most of its fields are 0 or 1. Another is then a fault, such as NaN, and no prose."""
+    fields = re.split(r"[,;\t]", line) if re.search(r"[,;\t]", line) else line.split()
+    bits = sum(field.strip() in ("0", "1") for field in fields)
+    return 2 * bits > len(fields)
 
 
 def _needs_nothing(text: Text, body: int) -> bool:
@@ -88,7 +95,9 @@ def _rows(lines: list[str]) -> tuple[_Rows, _Rows]:
         report()
         if not line.strip():
             continue
-        if not COMMENT_MARK.match(line):
+        if re.match(r"#[A-Z/]++[0!?]*+[,;\t]", line) and is_table_row(line):  # a spreadsheet's #N/A
+            rows[at] = line
+        elif not COMMENT_MARK.match(line):
             remark = _REMARK.search(line)
             rows[at] = line[: remark.start()] if remark else line
             remarks[at] = line[remark.start() :] if remark else ""
@@ -101,13 +110,15 @@ def _rows(lines: list[str]) -> tuple[_Rows, _Rows]:
     return dict(sorted((rows | hashed).items())), remarks
 
 
-def _drawn(rows: _Rows, document: Document) -> _Rows:
+def _drawn(rows: _Rows, lines: list[str], document: Document) -> _Rows:
     (top, first), rest = next(iter(rows.items())), dict(list(rows.items())[1:])
     if first.split()[0] == "P1":
         return _bitmap(top, " ".join(rows.values()).split()[1:])
     if _AXES.fullmatch(first):
         return {at: row.replace(";", " ") for at, row in rest.items()}
-    if all(map(_DECIMAL_ROW.fullmatch, rows.values())) and "0." in "".join(rows.values()):
+    if any(re.search(r"[.eE]", row) for row in rows.values()) and all(
+        map(_DECIMAL_ROW.fullmatch, rows.values())
+    ):
         rows = {at: _DECIMALS.sub("", row) for at, row in rows.items()}
     if size := integer_pair(first.replace(";", " ")):
         if not _is_size(size, rest) and (coordinates := _coordinates(rows)):
@@ -115,10 +126,14 @@ def _drawn(rows: _Rows, document: Document) -> _Rows:
         rows = rest if _is_size(size, rest) else rows
     if _has_counts(rows):
         return rows
-    if len(rows) > 2 and all(at == top + 2 * index for index, at in enumerate(rows)):
-        document.tell("Every second line is empty, and was read as a row of dead cells.")
     rows, has_gaps = _without_separators(rows)
     dead, live = _symbols(rows)
+    is_spaced = len(rows) > 2 and all(at == top + 2 * index for index, at in enumerate(rows))
+    has_blank_row = any(not row.strip() for row in rows.values()) or any(
+        at not in rows and not lines[at].strip() for at in range(min(rows), max(rows))
+    )
+    if has_blank_row and (is_spaced or dead == {"0"}):
+        document.tell("Each empty line in the picture was read as a row of dead cells.")
     blank = "." if has_gaps or not dead else None
     table = str.maketrans(dict.fromkeys(dead, ".") | dict.fromkeys(live, "O") | {" ": blank})
     return {at: row.translate(table) for at, row in rows.items()}
@@ -216,7 +231,7 @@ def _check(dead: list[str], live: list[str], lines: dict[str, int]) -> None:
         if len(live) == 2 and not dead:
             cause = f"cannot tell whether {live[0]!r} or {live[1]!r} is alive; {advice}"
             raise _Unclear(lines[live[1]], cause)
-        usual = _MIXABLE if _PLAIN_LIVE & set(live) else {live[0]}
+        usual = _MIXABLE if _MIXABLE & set(live) else {live[0]}
         odd = next(symbol for symbol in live if symbol not in usual)
         raise _Unclear(lines[odd], f"unexpected {odd!r}, a third symbol among the cells; {advice}")
     # Only dr's commas, which are dead for good, go with another symbol for dead cells.

@@ -12,6 +12,7 @@ from typing import NamedTuple
 from life_engine.errors import PatternError
 from life_engine.formats import apgcode
 from life_engine.formats.document import Document
+from life_engine.formats.drawings import is_table_row
 from life_engine.formats.text import COMMENT_MARK, Text
 from life_engine.progress import report
 from life_engine.rules import spelled_rule
@@ -158,7 +159,8 @@ def _to_fence(lines: list[str], first: int, start: int = 0) -> _Span:
 def _is_prose(line: str) -> bool:
     if COMMENT_MARK.match(line) or _ROW_START.match(line) or 2 * line.count(".") > len(line):
         return False
-    return line == _FENCE or bool(_WORD.search(line) or _RULE_WORD.match(line))
+    has_words = _WORD.search(line) or _RULE_WORD.match(line)
+    return line == _FENCE or bool(has_words and not is_table_row(line))
 
 
 def _signed(lines: list[str]) -> _Span | None:
