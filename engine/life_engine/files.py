@@ -3,7 +3,7 @@
 import gzip
 import io
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from pathlib import Path
 from typing import IO, NamedTuple, Self
@@ -89,10 +89,13 @@ def load(path: str | os.PathLike[str]) -> Pattern:
     return read(path).pattern
 
 
-def read(source: str | os.PathLike[str] | bytes) -> Loaded:
-    """Load a file, given its path or its contents, and say what was found in it."""
+def read(source: str | os.PathLike[str] | bytes, *, sources: Iterable[str] = ()) -> Loaded:
+    """Load a file, given its path or its contents, and say what was found in it.
+
+    `sources` are texts of rule files, which are tried after those that come with the pattern.
+    """
     with nullcontext() if isinstance(source, bytes) else _naming(source):
-        return _load(lambda _: _opened(source), _folders(source))
+        return _load(lambda _: _opened(source), _folders(source), tuple(filter(None, sources)))
 
 
 def describe(source: str | os.PathLike[str] | bytes) -> Description:
@@ -227,9 +230,9 @@ def _describe(opener: _Opener) -> Description:
     return Description(document.format, name, author, tuple(comments), document.spelling)
 
 
-def _load(opener: _Opener, folders: list[Path]) -> Loaded:
+def _load(opener: _Opener, folders: list[Path], sources: tuple[str, ...] = ()) -> Loaded:
     assembler = Assembler()
-    document = Document(_allowance(), assembler, folders)
+    document = Document(_allowance(), assembler, folders, sources)
     with opener(document) as (stream, size), store.holding(assembler):
         try:
             read_document(stream, size, document)

@@ -281,9 +281,9 @@ def test_saving_waits_while_windows_says_that_the_file_is_in_use(
     def replace(draft, target):
         if len(waits) < refusals:
             raise InUse
-        os.replace(draft, target)
+        rename(draft, target)
 
-    waits = []
+    waits, rename = [], Path.replace
     monkeypatch.setattr(Path, "replace", replace)
     monkeypatch.setattr("life_engine.atomic.time", SimpleNamespace(sleep=waits.append))
     path = tmp_path / "a.rle"

@@ -120,6 +120,7 @@ def test_a_long_script_is_broken_between_words():
 
 def test_a_rule_is_found_in_the_pattern_beside_it_and_in_its_zip(tmp_path):
     assert drifts(life.parse(DRIFTER + DRIFT))
+    assert drifts(life.read(DRIFTER.encode(), sources=["", DRIFT]).pattern)
     bare = DRIFT.replace("</pre>", "")
     assert drifts(life.parse(f"The rule:\n[code]{bare}[/code]\nand so\n[code]{DRIFTER}[/code]"))
     with zipfile.ZipFile(tmp_path / "a.zip", "w") as archive:

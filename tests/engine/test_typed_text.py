@@ -133,6 +133,8 @@ def test_pictures_grids_and_fragments(text):
         "B36/S23\n" + picture(".", "O"),
         picture(".", "O") + "\nRule: HighLife",
         f"B36/S23\n{CELLS}",
+        f"{HEADER}<br />{CELLS}",
+        "https://catagolue.hatsya.com/object/xq4_e9885/b36s23",
     ],
     ids=lambda text: text[:40],
 )
@@ -160,6 +162,7 @@ def test_the_rule_is_found_wherever_it_is_stated(text):
         ("A.pA$X!", "no rule is named"),
         ("@RULE Dots\n@TABLE\n0,1,0,0,0,1\n0,0,1,0,0,1\n", "a rule file"),
         ("It costs US$5! Or $10, for bob!", "not a pattern"),
+        ("Step 1.\nStep 2.", "line 1: not a pattern"),
         ("<div>Not found</div>", "HTML"),
     ],
 )

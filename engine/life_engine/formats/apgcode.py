@@ -24,7 +24,10 @@ def read(text: Text, start: int, document: Document) -> None:
     line = text.line(start)
     if len(line.text) > MAX_LENGTH:
         raise text.error(start, f"the apgcode is longer than {MAX_LENGTH:,} characters")
-    prefix, _, digits = line.text.partition("_")
+    code, _, rule = line.text.partition("/")
+    if rule:
+        document.name_rule(rule, text.line_number(start))
+    prefix, _, digits = code.partition("_")
     if not re.fullmatch(r"(y[0-9a-z]|[0-9a-xz])++", digits):
         raise text.error(start, "an apgcode has only digits and small letters after its _")
     if (rest := text.skip_blanks(line.end)) < len(text):

@@ -35,12 +35,14 @@ class Document:
     """A file's contents. Without a `builder`, readers stop where the cells begin.
 
     The rule is only spelled out until the end, since a rule file that defines it may come last.
-    `packed_rules` gives the rule files in the pattern's zip that bear on a rule's name.
+    `packed_rules` gives the rule files in the pattern's zip that bear on a rule's name, and
+    `given_rules` are those that the caller has at hand.
     """
 
     allowance: Allowance
     builder: Builder | None
     folders: Sequence[Path] = ()
+    given_rules: Sequence[str] = ()
     packed_rules: Callable[[str], list[str]] = lambda name: []
     format: str = ""
     spelling: str = ""
@@ -73,7 +75,8 @@ class Document:
         """The rule, by what has been read so far."""
         if not (self.spelling or self.names_rule):
             return LIFE
-        sources = [*self.rule_files, *self.packed_rules(self.spelling.partition(":")[0].strip())]
+        packed = self.packed_rules(self.spelling.partition(":")[0].strip())
+        sources = [*self.rule_files, *packed, *self.given_rules]
         try:
             return parse_rule(self.spelling, sources=sources, folders=self.folders)
         except PatternError as error:

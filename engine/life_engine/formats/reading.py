@@ -6,7 +6,7 @@ from typing import IO
 from life_engine.errors import PatternError
 from life_engine.formats import apgcode, drawings, lif, macrocell, mcell, picture, plaintext, rle
 from life_engine.formats.document import Document
-from life_engine.formats.surroundings import isolate, read_afterword
+from life_engine.formats.surroundings import is_prose, isolate, read_afterword
 from life_engine.formats.text import GLANCE_BYTES, Text, integer_pair
 from life_engine.formats.unpacking import seekable_copy, unpacked
 
@@ -69,7 +69,7 @@ def _read_text(text: Text, document: Document) -> str:
     if has_tag(rb"life\b") or has_tag(rb"(?-i:P)[ \t]*+(?:[-+0-9]|$)"):
         lif.read_blocks(text, document)
         return "life105"
-    if not drawings.redraw(text, body, document):
+    if is_prose(row) or not drawings.redraw(text, body, document):
         if not row:
             raise PatternError("only comments, and no cells")
         kind = "HTML, not a pattern" if row[0] == "<" else "not a pattern in any known format"

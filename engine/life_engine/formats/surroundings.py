@@ -30,12 +30,12 @@ _QUOTING = re.compile(r"(?:\s*+(?:>|&gt;|//))++ ?")
 _CLOSING = r"\[/(?:code|quote)\]|</(?:pre|code|nowiki)>"
 _CLOSING_MARKUP = re.compile(_CLOSING + r"|^\s*+```\s*+$", re.IGNORECASE)
 _MARKUP = re.compile(
-    _CLOSING + r"|\[(?:code|quote)(?:=[^\]]{0,200}+)?\]|<(?:pre|code|nowiki)\b[^<>]{0,200}+>"
-    r"|^\s*+(?:```++|~~~)(?:[a-z]{1,12}+\s*+$)?|`++|^-- $"
+    _CLOSING + r"|\[(?:code|quote)(?:=[^\]]{0,200}+)?\]|<(?:p|pre|code|nowiki)\b[^<>]{0,200}+>"
+    r"|</p>|^\s*+(?:```++|~~~)(?:[a-z]{1,12}+\s*+$)?|`++|^-- $"
     r"|\{\{[a-z][^|{}]{0,40}+\|?|\}\}|\|\s*+rle\s*+=|^\s*+\|(?=\s*+\w++\s*+=)|(?<=!)\|",
     re.IGNORECASE,
 )
-_LINE_BREAK = re.compile(r"<br ?/?>\s*+$|</?p>", re.IGNORECASE)
+_LINE_BREAK = re.compile(r"<br ?/?>", re.IGNORECASE)
 
 _SIGNATURE = re.compile(r"\s*+(?:\[M[0-9]|#life\s*+1\.0|#mcell)", re.IGNORECASE)
 _SIZES = r"x\s*+=\s*+-?[0-9]++[\s,;]*+(?:y\s*+=\s*+-?[0-9]++|$)"
@@ -58,6 +58,7 @@ _WORD = re.compile(r"([^\W\d_])(?!\1)[^\W\d_](?<![oxb]{2})", re.IGNORECASE)
 _ROW_START = re.compile(r"[\s\[({]*+(?:[.Oo*]{2,}+(?:\s|$)|[01][ ,]++[01]\b|[01]{3,}+\b)")
 _PLAIN_ROW = re.compile(r"\s*+\.*+[Oo*][.Oo*]*+\s*+")
 _LIVE_SYMBOL = re.compile(r"[Oo*Xx#@1█■⬛●]")
+_CODE_WORD = re.compile(r"\w++(?:/(?!x[spq][0-9])[\w-]++)?")
 _BARE_BYTES = b".Oo*b$!0123456789 \t\n,+-"
 
 
@@ -82,7 +83,7 @@ def isolate(text: Text, document: Document) -> list[str]:
     for number, line in enumerate(content.split("\n")):
         report()
         quoting = _QUOTING.match(line)
-        pieces = _cut(_LINE_BREAK.sub("", line[quoting.end() if quoting else 0 :]), in_rule_file)
+        pieces = _cut(line[quoting.end() if quoting else 0 :], in_rule_file)
         for piece in pieces:
             in_rule_file = piece != _FENCE and (in_rule_file or piece.startswith(RULE_FILE_MARK))
         lines += pieces
@@ -109,7 +110,7 @@ def _is_clean(text: Text) -> bool:
     row, sample = text.glance(body), text.data[body : body + _SAMPLE_BYTES]
     if _SURE_HEADER.match(row):
         cells = sample.partition(RULE_FILE_MARK.encode())[0]
-        return not text.has_end or not _CLOSING_MARKUP.search(cells.decode(errors="replace"))
+        return not text.has_end or not any(sign in cells for sign in (b"[/", b"<", b"`"))
     if _SIGNATURE.match(row) or _SIGNATURE.match(text.glance(text.skip_blanks(0))):
         last_line = text.data[-_SAMPLE_BYTES:].rstrip().rpartition(b"\n")[2]
         is_data = last_line.startswith(b"#") or not last_line.translate(None, _BARE_BYTES)
@@ -120,9 +121,10 @@ def _is_clean(text: Text) -> bool:
 def _cut(line: str, in_rule_file: bool) -> list[str]:
     is_verbatim = in_rule_file or COMMENT_MARK.match(line)
     first, *others = (_CLOSING_MARKUP if is_verbatim else _MARKUP).split(line)
-    if not others:
+    if not others and (is_verbatim or not _LINE_BREAK.search(line)):
         return [line]
-    pieces = [first, *(piece for other in others for piece in (_FENCE, other))]
+    parts = [first, *(part for other in others for part in (_FENCE, other))]
+    pieces = (piece for part in parts for piece in _LINE_BREAK.split(part))
     return [piece for piece in pieces if piece.strip()]
 
 
@@ -156,7 +158,7 @@ def _to_fence(lines: list[str], first: int, start: int = 0) -> _Span:
     return _Span(first, stop - 1, start)
 
 
-def _is_prose(line: str) -> bool:
+def is_prose(line: str) -> bool:
     if COMMENT_MARK.match(line) or _ROW_START.match(line) or 2 * line.count(".") > len(line):
         return False
     has_words = _WORD.search(line) or _RULE_WORD.match(line)
@@ -171,7 +173,7 @@ def _signed(lines: list[str]) -> _Span | None:
     last = end = _to_fence(lines, first).last
     if not any(line.startswith(RULE_FILE_MARK) for line in lines[first:end]):
         for at in range(end, first, -1):
-            if not re.match(r"\s*+[-+0-9.*$]", lines[at]) and _is_prose(lines[at]):
+            if not re.match(r"\s*+[-+0-9.*$]", lines[at]) and is_prose(lines[at]):
                 last = at - 1
             elif lines[at].strip():
                 break
@@ -196,7 +198,7 @@ def _joined_header(lines: list[str]) -> Iterator[_Span]:
 
 def _garbled_header(lines: list[str]) -> Iterator[_Span]:
     for at, line in enumerate(lines):
-        if _GARBLED_HEADER.match(line) and (not _is_prose(line) or "rule" in line):
+        if _GARBLED_HEADER.match(line) and (not is_prose(line) or "rule" in line):
             yield _to_fence(lines, at)
             return
 
@@ -249,8 +251,8 @@ def _as_rle(words: list[tuple[int, re.Match[str]]]) -> Iterator[_Span]:
 
 def _pictures(lines: list[str]) -> Iterator[_Span]:
     """Runs of lines without words, which are drawings or lists of numbers."""
-    for is_prose, run in _stretches(lines, _is_prose):
-        rows = [] if is_prose else [at for at in run if _is_row(lines[at])]
+    for is_words, run in _stretches(lines, is_prose):
+        rows = [] if is_words else [at for at in run if _is_row(lines[at])]
         if not any(_LIVE_SYMBOL.search(lines[at]) or "." in lines[at] for at in rows):
             continue
         if (
@@ -277,7 +279,8 @@ def _is_row(line: str) -> bool:
 
 def _apgcodes(lines: list[str]) -> Iterator[_Span]:
     for at, line in enumerate(lines):
-        for word in () if COMMENT_MARK.match(line) else re.finditer(r"\w++", line):
+        # Catagolue's addresses give the rule after the code.
+        for word in () if COMMENT_MARK.match(line) else _CODE_WORD.finditer(line):
             if apgcode.CODE.match(word[0]):
                 yield _Span(at, at, *word.span())
 
