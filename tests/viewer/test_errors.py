@@ -64,4 +64,4 @@ def test_every_panel_and_dialog_can_be_shown_at_any_size(launch, size, scale):
             app.screen.dialog.rect
         )
         app.press("Esc")
-    assert min(app.screen.field.rect.size) >= 200
+    assert min(app.screen.field.rect.size) >= app.screen.look.px(300)

@@ -137,9 +137,11 @@ def test_nothing_runs_but_the_script_chosen(desk, tmp_path):
     for name in ("numpy.py", "pickle.py", "ship.py"):
         (tmp_path / name).write_text(telltale)
     (scripts_folder() / "b.py").write_text(f'"""Another\n\nMore words"""\n{telltale}')
-    (scripts_folder() / "a.py").write_text(body("tab.say('done')"))
+    (scripts_folder() / "a.py").write_text(
+        body("import life_engine\ntab.say(life_engine.memory_budget())")
+    )
     choices = script_choices(desk.editor)
     assert [choice.label for choice in choices] == ["a", "Another"]
     choices[0].act()
     desk.settle()
-    assert "done" in desk.notices and not (tmp_path / "ran").exists()
+    assert desk.notices == str(life.memory_budget()) and not (tmp_path / "ran").exists()

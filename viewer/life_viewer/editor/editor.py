@@ -8,6 +8,7 @@ from life_viewer.editor.camera import Camera
 from life_viewer.editor.clipboard import Clipboard
 from life_viewer.editor.files import Files
 from life_viewer.editor.ghost import Ghost
+from life_viewer.editor.navigator import Navigator
 from life_viewer.editor.part import Part
 from life_viewer.editor.preview import Preview
 from life_viewer.editor.questions import Notes
@@ -48,6 +49,7 @@ class Editor:
         self.glide = (0, 0)
         self._view_shown = self.camera.view
         self._was_running = False
+        Navigator.of(self)
 
     @property
     def settings(self) -> Settings:
@@ -78,7 +80,7 @@ class Editor:
         if view:
             self.camera.show(view)
         else:
-            self.camera.fit(self.session.pattern, fly=False)
+            Navigator.of(self).begin()
         for part in self._parts():
             part.opened()
 

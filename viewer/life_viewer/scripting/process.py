@@ -30,7 +30,7 @@ class ScriptProcess:
     def __init__(self) -> None:
         # With -P, nothing is imported from the current folder, which may be a download.
         command = [sys.executable, "-P", "-m", "life_viewer.scripting.host"]
-        command += [str(life.memory_usage()[1] >> 20), *map(str, life.rule_folders())]
+        command += [str(life.memory_budget()), *map(str, life.rule_folders())]
         self._process = subprocess.Popen(
             command,
             stdin=subprocess.PIPE,

@@ -11,7 +11,7 @@ from life_viewer.editor.command_search import CommandSearch, HelpPages, KeyChang
 from life_viewer.editor.editor import Editor
 from life_viewer.editor.forms import Form
 from life_viewer.editor.questions import Confirm, Notes, Prompt, Question, Questions
-from life_viewer.ui import brush_panels, compare_card, context_bar
+from life_viewer.ui import brush_panels, compare_card, context_bar, overview
 from life_viewer.ui.dialog import Modal
 from life_viewer.ui.file_dialog import FileDialog
 from life_viewer.ui.form_dialog import FormDialog
@@ -38,6 +38,8 @@ FLOATING = {
     "context": Floating(context_bar.subject, context_bar.ContextBar),
     "shapes": Floating(brush_panels.strip_subject, brush_panels.ShapeStrip),
     "palette": Floating(brush_panels.palette_subject, brush_panels.StatePalette),
+    "overview": Floating(overview.overview_subject, overview.Overview),
+    "signpost": Floating(overview.pointer_subject, overview.Signpost),
     "findings": Floating(findings.card, IdentityCard),
     "compare": Floating(compare_card.subject, compare_card.CompareCard),
 }
