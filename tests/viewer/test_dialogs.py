@@ -70,6 +70,7 @@ def test_the_rule_field_takes_keys_away_from_the_field(app):
     assert str(app.session.pattern.rule) == "B36/S23:P10,10"
     assert "Dropped 9 cells" in app.notices
     app.answer("R", "nonsense")
+    assert app.screen.gui.entry.text == "nonsense"
     app.press("Space", "Esc", "Ctrl+Z")
     assert (app.session.pattern.rule, len(app.cells)) == (life.LIFE, 19)
     app.press("Shift+R", "Down", "Down", "Enter")

@@ -124,7 +124,16 @@ class Toolbar(ActionPanel):
 
     def press(self, chord: str) -> bool:
         """A key while the rule field has the focus."""
-        if chord == "Esc" or (chord == "Enter" and commands.set_rule(self.editor, self.rule.text)):
+        text = self.rule.text
+
+        def offer_again() -> None:
+            if self.gui.entry is None and not self.editor.session.questions.top:
+                self.rule.show_text(text)
+                self.rule.take_keys()
+
+        if chord == "Enter":
+            commands.set_rule(self.editor, text).then(lambda _: None, offer_again)
+        if chord in ("Esc", "Enter"):
             self.gui.set_focus_set(None)
         return chord in ("Esc", "Enter")
 

@@ -10,6 +10,7 @@ from life_viewer.editor.actions import (
     edit,
     files,
     library,
+    places,
     select,
     tabs,
     time,
@@ -22,7 +23,8 @@ from life_viewer.editor.actions.action import Action, Area
 __all__ = ["ACTIONS", "AREAS", "MOUSE", "Action", "Area"]
 
 _MODULES = (
-    files, tabs, library, edit, select, build, tools, time, view, analysis, circuits, window
+    files, tabs, library, edit, select, build, tools, time,
+    view, places, analysis, circuits, window,
 )  # fmt: skip
 
 AREAS: tuple[Area, ...] = tuple(module.AREA for module in _MODULES if module.AREA.groups)
