@@ -34,6 +34,8 @@ _HANDICAP = 0.8
 _CLEAR_LEAD = 4
 _SETUPS_BEFORE_A_LOOK = 10
 _FIRST_JUMP_PASSES = 64
+# Fresh tiles step every cell, which under many states can cost a hundred times their later pace.
+_SLICES_TO_MEASURE = 3
 
 
 class State(Enum):
@@ -51,7 +53,7 @@ class Odds(Choice):
         self._enter(State.ON_CREDIT if task.rule.states == 2 else State.SAVING_UP)
         self._tiles, self._task = TileCost(task), task
         self._credit = self._head_start = self._price = 0.0
-        self._jump_time = self._earned = self._next_guess = 0.0
+        self._jump_time = self._earned = self._next_guess = self._next_look = 0.0
         self._won = 0  # generations in the jumps that beat tiles, since tiles last ran
         self._first_jump = _FIRST_JUMP_PASSES * task.stride
         self._jump_to_beat = (0, 0.0)  # generations and seconds, while LOOKING
@@ -59,6 +61,7 @@ class Odds(Choice):
     def _enter(self, state: State) -> None:
         on_tiles = state in (State.LOOKING, State.SAVING_UP)
         self.state, self.method = state, Method.TILES if on_tiles else Method.HASHLIFE
+        self._slices_on_tiles = 0
 
     @property
     def jump_log2(self) -> int:
@@ -67,6 +70,8 @@ class Odds(Choice):
 
     @property
     def tiles_should_pause(self) -> bool:
+        if self._task.rule.states > 2 and self._slices_on_tiles < _SLICES_TO_MEASURE:
+            return False
         return self._credit >= max(self._price, _LEAST_PRICE * (self.state is State.SAVING_UP))
 
     def still_jumping(self, start: Place, generations: int, seconds: float) -> None:
@@ -94,10 +99,11 @@ class Odds(Choice):
             self._guess(end)
             if self._is_worth_a_look(generations, seconds):
                 self._jump_to_beat = (generations, seconds)
+                self._next_look = _CLEAR_LEAD * self._jump_time
                 self._enter(State.LOOKING)
 
     def tiled(self, remaining: int, generations: int, seconds: float) -> None:
-        self._won = 0
+        self._won, self._slices_on_tiles = 0, self._slices_on_tiles + 1
         self._tiles.measure(generations, seconds)
         # Far from the goal, even a long trial is cheap beside what tiles alone would take.
         rest = self._worth(remaining) / (self._tiles.seconds_measured + _LEAST_PRICE)
@@ -121,7 +127,7 @@ class Odds(Choice):
                 self._give_head_start(place, _SMALL_LEAVES_FACTOR * _HEAD_START)
             # Each jump ends by unpacking the whole pattern, which only a long one can pay for.
             self._first_jump = self._tiles.generations_in(self._credit)
-        self._enter(State.ON_CREDIT if self.tiles_should_pause else State.SAVING_UP)
+        self._enter(State.ON_CREDIT if self._credit >= self._price else State.SAVING_UP)
 
     def tiles_do_not_fit(self) -> None:
         self._enter(State.NO_ROOM_FOR_TILES)
@@ -149,12 +155,15 @@ class Odds(Choice):
         """Whether to measure tiles, because the guess leaves doubt and a trial is cheap by now."""
         survey = self._tiles.survey
         setup = survey.setup_seconds + _LEAST_HEAD_START
+        if self._jump_time < _SETUPS_BEFORE_A_LOOK * setup or not survey.fits_tiles:
+            return False
+        if self._task.rule.states > 2:
+            # A few cells may do all the work, as an ant does, so the leaves say little.
+            return self._jump_time > self._next_look
         return (
             not self._tiles.seconds_measured
-            and self._jump_time > _SETUPS_BEFORE_A_LOOK * setup
             and self._worth(generations) < _CLEAR_LEAD * seconds
             and self._earned < _CLEAR_LEAD * self._jump_time
-            and survey.fits_tiles
         )
 
     def _guess(self, place: Place) -> None:

@@ -167,7 +167,7 @@ class Stepper:
                 while run.remaining > goal:
                     done = tiler.step(run.remaining - goal, run.stride)
                     run.remaining -= done
-                    if done and run.remaining:
+                    if done and run.remaining > goal:  # A slice that is cut short misleads.
                         choice.tiled(run.remaining, done, (now := clock()) - start)
                         start = now
                         if not goal and run.remaining < warm and choice.tiles_should_pause:
