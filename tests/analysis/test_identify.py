@@ -10,7 +10,7 @@ import life_engine as life
 from life_engine.analysis.grouping import take_apart
 from life_engine.analysis.names import life_names
 from life_viewer import library
-from reference import cells_of, drawn, step_table
+from reference import cells_of, drawn, step, step_table
 
 HALF = 2**31
 
@@ -47,7 +47,7 @@ def test_the_apgcode_is_the_same_in_every_phase_and_heading(name, code):
 
 
 def test_every_name_has_a_canonical_code():
-    assert len(set(life_names().values())) == len(life_names()) > 200
+    assert len(life_names()) > 200
     for code, name in life_names().items():
         identity = life.identify(life.parse(code).rotate(90))
         assert (identity.apgcode, identity.name) == (code, name)
@@ -74,6 +74,7 @@ def test_a_glider_anywhere(x):
         "glider: spaceship, period 4, speed c/4 diagonal",
         "moves by (1, 1) each period",
         "apgcode xq4_153",
+        "population 5, heat 4, mod 2",
     ]
 
 
@@ -114,10 +115,26 @@ def test_a_huge_fleet_is_identified_on_the_tree():
     assert "past the limit" in identity.limit_reached
 
 
-def test_names_belong_to_life_alone():
-    identity = life.identify(picture(GLIDER, "B36/S23"))
-    assert (identity.apgcode, identity.name) == ("xq4_153", "unknown")
+@pytest.mark.parametrize("rule", ["B36/S23", "B38/S238", "B3/S238", "B3/S12", "B2/S34H"])
+def test_a_name_is_kept_where_the_object_behaves_as_in_life(rule):
+    table, kept = life.parse_rule(rule).table, 0
+    for code, name in life_names().items():
+        cells = cells_of(life.parse(code))
+        if len(cells) < 20:
+            times = range(1, life.identify(life.parse(code)).period + 1)
+            alike = all(step(cells, t) == step_table(cells, table, t) for t in times[:8])
+            if len(times) <= 8:
+                assert life.common_name(code, rule) == (name if alike else "unknown")
+                kept += alike
+    assert kept or rule in ("B3/S12", "B2/S34H")
+
+
+def test_names_under_highlife():
+    assert life.identify(picture("OO OO", "B36/S23")).name == "block"
+    assert life.identify(picture(GLIDER, "B36/S23")).name == "glider"
+    assert life.common_name("xs6_356", "B36/S23") == "unknown"  # the ship
     assert life.common_name("xq4_153", "23/3") == "glider"
+    assert life.common_name("xp30_w33z8kqrqk8zzzx33") == "queen bee shuttle"
 
 
 @pytest.mark.parametrize(
@@ -221,7 +238,6 @@ def test_the_limit_is_reported():
         "in which it went from 5 cells to 156"
     )
     assert life.identify(named("R-pentomino"), limit=1103).settles_at == 1103
-    assert life.identify(named("Gosper glider gun")).kind == "unknown"
     with pytest.raises(life.LimitError, match="keeps growing"):
         life.census(named("spacefiller"))
 

@@ -37,13 +37,73 @@ def test_a_click_near_an_object_is_enough():
 
 
 def test_what_is_not_periodic_is_picked_without_a_name():
-    gun = library.find("Gosper glider gun").pattern()
-    x, y = sorted(cells_of(gun))[10]
-    picked = life.pick(gun | picture("OO OO", 0, 50), x, y)
-    assert (picked.pattern, picked.identity.name) == (gun, "unknown")
-    assert cells_of(picked.stepped(3).pattern) == step(cells_of(gun), 3)
+    acorn = library.find("acorn").pattern()
+    picked = life.pick(acorn | picture("OO OO", 0, 50), *min(cells_of(acorn)))
+    assert (picked.pattern, picked.identity.kind) == (acorn, "unknown")
+    assert cells_of(picked.stepped(3).pattern) == step(cells_of(acorn), 3)
+    assert picked.found_in(acorn.advance(1)) is None
     with pytest.raises(life.PatternError, match="period"):
         picked.stepped(-1)
+
+
+def test_an_end_block_picks_the_whole_shuttle_in_every_phase():
+    shuttle = life.parse("xp30_w33z8kqrqk8zzzx33")
+    corner = min(cells_of(shuttle), key=lambda cell: cell[1])
+    for phase in range(30):
+        thing = shuttle.advance(phase)
+        picked = life.pick(thing | picture("OO OO", 14, 3), *corner)
+        assert (picked.pattern, picked.identity.name) == (thing, "queen bee shuttle")
+
+
+@pytest.mark.parametrize("phase", range(0, 30, 4))
+def test_a_gun_is_picked_whole_and_without_its_stream(phase):
+    gun = library.find("Gosper glider gun").pattern()
+    field = gun.advance(600 + phase)
+    body = field.crop(gun.bounds)
+    for x, y in sorted(cells_of(gun.advance(phase).crop(gun.bounds._replace(height=6))))[::13]:
+        picked = life.pick(field | picture("OO OO", gun.bounds.x, gun.bounds.y - 9), x, y)
+        found = picked.identity
+        assert (found.kind, found.period, found.law) == ("gun", 30, "t/6")
+        assert not picked.pattern - field
+        # At most the glider that is just leaving is in doubt.
+        assert (picked.pattern ^ body).population <= 5
+        assert set(life.census(field - picked.pattern)) == {"xq4_153"}
+    assert picked.found_in(field.advance(3000)) == picked.pattern
+    assert picked.found_in(field.advance(3000).clear(gun.bounds._replace(width=2))) is None
+    farthest = max(cells_of(field))
+    assert life.pick(field, *farthest).identity.name == "glider"
+
+
+@pytest.mark.parametrize(
+    ("name", "kind", "period"),
+    [
+        ("Simkin glider gun", "gun", 120),
+        ("new gun", "gun", 46),
+        ("space rake", "rake", 20),
+        ("pufferfish", "puffer", 12),
+        ("puffer train", "puffer", 140),
+    ],
+)
+def test_either_end_of_a_source_picks_all_of_it(name, kind, period):
+    source = library.find(name).pattern()
+    for cell in (min(cells_of(source)), max(cells_of(source))):
+        picked = life.pick(source, *cell)
+        assert (picked.identity.kind, picked.identity.period) == (kind, period)
+        assert picked.pattern == source
+        assert picked.found_in(source.advance(500))
+
+
+def test_what_a_machine_is_about_to_destroy_is_picked_alone():
+    gun = library.find("Gosper glider gun").pattern()
+    block = picture("OO OO", *max(cells_of(gun.advance(120)), key=lambda cell: cell[1]))
+    assert life.pick(gun | block, *block.bounds[:2]).pattern == block
+
+
+def test_given_cells_are_one_object_under_a_given_name():
+    pair = picture("OOO") | picture("OO OO", 20, 0)
+    picked = life.PickedObject.of(pair, "odd couple")
+    assert picked.identity.summary() == "odd couple: oscillator, period 2"
+    assert picked.found_in(pair.advance(7) | picture(GLIDER, 9, 9)) == pair.advance(1)
 
 
 def test_picking_in_a_huge_field():

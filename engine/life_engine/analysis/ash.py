@@ -11,10 +11,13 @@ from numpy.typing import NDArray
 from life_engine.analysis.cells import Cells, Indices, spread
 from life_engine.analysis.cycles import Cycle, shortest
 from life_engine.analysis.orbits import Orbit
+from life_engine.analysis.room import require
 from life_engine.building import from_cells
 from life_engine.pattern import Pattern
 from life_engine.progress import report
 from life_engine.rules import Rule
+
+_BYTES_A_CELL = 130
 
 
 @dataclass(frozen=True)
@@ -28,7 +31,7 @@ class Ash:
     origins: Cells
 
     @cached_property
-    def _counts(self) -> list[tuple[Orbit, int]]:
+    def counts(self) -> list[tuple[Orbit, int]]:
         return list(zip(self.orbits, np.bincount(self.species).tolist(), strict=True))
 
     @cached_property
@@ -42,6 +45,7 @@ class Ash:
         present, species = np.unique(self.species[groups], return_inverse=True)
         shapes = [self.orbits[index].cells_at(time) for index in present]
         sizes = np.array([len(shape) for shape in shapes])
+        require(_BYTES_A_CELL * int(sizes[species].sum()))
         owners, places = spread((np.cumsum(sizes) - sizes)[species], sizes[species])
         return owners, np.concatenate(shapes)[places] + self.origins[groups][owners]
 
@@ -53,7 +57,7 @@ class Ash:
         """Whether the groups, taken forward or back to the pattern's generation, make it up."""
         time = pattern.generation - self.generation
         population = sum(
-            count * len(orbit.phases[time % orbit.cycle.period]) for orbit, count in self._counts
+            count * len(orbit.phases[time % orbit.cycle.period]) for orbit, count in self.counts
         )
         return population == pattern.population and self.pattern_at(time) == pattern
 
@@ -73,7 +77,7 @@ class Ash:
 
     def census(self) -> Counter[str]:
         total: Counter[str] = Counter()
-        for orbit, count in self._counts:
+        for orbit, count in self.counts:
             report()
             total.update({code: count * each for code, each in orbit.census.items()})
         return total

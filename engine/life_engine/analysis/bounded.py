@@ -5,7 +5,7 @@ from collections import Counter
 import numpy as np
 
 from life_engine.analysis.apgcode import shapeless_code
-from life_engine.analysis.cells import Cells, by_label, flattened, inside
+from life_engine.analysis.cells import Cells, by_label, flattened, inside, listed, wrapped
 from life_engine.analysis.cycles import Cycle, phases, repeats, shortest
 from life_engine.analysis.edges import folded, gathered
 from life_engine.analysis.orbits import Orbit, find_orbit, shape_of
@@ -54,7 +54,7 @@ def _orbit_if_alike(
 
 def census_on_grid(pattern: Pattern, cycle: Cycle) -> Counter[str]:
     """The census of a periodic pattern on a bounded grid."""
-    rule, generation, cells = pattern.rule, pattern.generation, pattern.cells()
+    rule, generation, cells = pattern.rule, pattern.generation, wrapped(listed(pattern))
     counts: Counter[str] = Counter()
     for part in by_label(cells, Lineage(cells, rule, generation).close(cycle).parts()):
         report()

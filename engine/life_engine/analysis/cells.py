@@ -1,10 +1,14 @@
 """Lists of cells and of boxes as arrays, and finding which of them lie near each other."""
 
+from itertools import pairwise
+
 import numpy as np
 from numpy.typing import NDArray
 
 from life_engine.analysis.errors import LimitError
-from life_engine.geometry import FIELD_SIDE, Rect
+from life_engine.analysis.room import require
+from life_engine.geometry import FIELD_SIDE, LEAF_SIDE, Rect
+from life_engine.pattern import Pattern
 from life_engine.progress import report
 
 # Shape (n, 2): x and y.
@@ -17,6 +21,10 @@ Indices = NDArray[np.int64]
 NEAR = 2
 MAX_PAIRS = 1 << 24
 
+# Listing is dearest for cells that have a leaf each.
+_BYTES_A_LISTED_CELL, _BYTES_A_LEAF = 100, 400
+_BYTES_A_PAIR = 200
+
 
 def keys(cells: Cells) -> NDArray[np.uint64]:
     """One number for each place on the torus. From (0, 0) on, they sort in reading order."""
@@ -25,6 +33,10 @@ def keys(cells: Cells) -> NDArray[np.uint64]:
 
 def from_keys(numbers: NDArray[np.uint64]) -> Cells:
     return numbers.view("<i4").reshape(-1, 2).astype(np.int64)
+
+
+def wrapped(cells: Cells) -> Cells:
+    return from_keys(keys(cells))
 
 
 def distinct(numbers: NDArray[np.uint64]) -> NDArray[np.uint64]:
@@ -47,6 +59,15 @@ def flattened(cells: Cells) -> Cells:
     return np.asarray(relative[np.argsort(keys(relative))] + corner)
 
 
+def listed(pattern: Pattern) -> Cells:
+    """The flattened cells of a pattern that is not empty, if there is room to list them."""
+    count, box = pattern.population, pattern.bounds
+    assert box
+    leaves = min(count // 3 + 1, (box.width // LEAF_SIDE + 2) * (box.height // LEAF_SIDE + 2))
+    require(_BYTES_A_LISTED_CELL * count + _BYTES_A_LEAF * leaves)
+    return flattened(pattern.cells())
+
+
 def spread(starts: Indices, counts: Indices) -> tuple[Indices, Indices]:
     """Each number in the ranges of `counts` numbers from `starts`, after its range's index."""
     owners = np.repeat(np.arange(len(counts)), counts)
@@ -66,25 +87,40 @@ def connect(count: int, first: Indices, second: Indices) -> Indices:
     return labels
 
 
-def clusters(cells: Cells) -> Indices:
-    """Label flattened cells so that any two that are NEAR have the same label."""
-    places = keys(cells - cells.min(axis=0) + NEAR)
+def clusters(cells: Cells, near: int = NEAR) -> Indices:
+    """Label flattened cells so that any two that are near have the same label."""
+    places = keys(cells - cells.min(axis=0) + near)
     # Near cells in a row make a chain, and chains are linked to those in the rows below.
-    starts_chain = np.append(True, np.diff(places) > NEAR)
+    starts_chain = np.append(True, np.diff(places) > near)
     lefts, rights = places[starts_chain], places[np.roll(starts_chain, -1)]
-    links = []
-    for rows_down in range(1, NEAR + 1):
+    labels = np.arange(len(lefts))
+    for rows_down in range(1, near + 1):
         report()
-        start = np.searchsorted(rights, lefts + (rows_down * FIELD_SIDE - NEAR))
-        end = np.searchsorted(lefts, rights + (rows_down * FIELD_SIDE + NEAR), side="right")
-        links.append(spread(start, np.maximum(end - start, 0)))
-    upper, lower = np.hstack(links)
-    return np.asarray(connect(len(lefts), upper, lower)[np.cumsum(starts_chain) - 1])
+        start = np.searchsorted(rights, lefts + (rows_down * FIELD_SIDE - near))
+        end = np.searchsorted(lefts, rights + (rows_down * FIELD_SIDE + near), side="right")
+        upper, lower = spread(start, np.maximum(end - start, 0))
+        labels = connect(len(lefts), labels[upper], labels[lower])[labels]
+    return np.asarray(labels[np.cumsum(starts_chain) - 1])
 
 
 def by_label(cells: Cells, labels: Indices) -> list[Cells]:
     order = np.argsort(labels, kind="stable")
     return np.split(cells[order], np.flatnonzero(np.diff(labels[order])) + 1)
+
+
+def survey(cells: Cells, groups: Indices) -> tuple[Boxes, list[bytes], Indices]:
+    """For groups numbered from 0: each one's box, the distinct shapes, and which each one has."""
+    report()
+    order = np.argsort(groups, kind="stable")
+    cells, groups = cells[order], groups[order]
+    starts = np.flatnonzero(np.diff(groups, prepend=-1))
+    lows, highs = np.minimum.reduceat(cells, starts), np.maximum.reduceat(cells, starts)
+    report()
+    packed = (cells - lows[groups]).tobytes()
+    cuts = [*(starts * cells.strides[0]).tolist(), len(packed)]
+    numbers: dict[bytes, int] = {}
+    species = [numbers.setdefault(packed[a:b], len(numbers)) for a, b in pairwise(cuts)]
+    return np.stack([lows, highs], axis=1), list(numbers), np.array(species)
 
 
 def overlapping_spans(first: Indices, second: Indices) -> tuple[Indices, Indices]:
@@ -98,6 +134,7 @@ def overlapping_spans(first: Indices, second: Indices) -> tuple[Indices, Indices
         counts = np.searchsorted(lows, outer[:, 1], side="right") - start
         if counts.sum() > MAX_PAIRS:
             raise LimitError(f"more than {MAX_PAIRS} pairs of objects lie in each other's way")
+        require(_BYTES_A_PAIR * int(counts.sum()))
         owners, places = spread(start, counts)
         return owners, order[places]
 

@@ -6,11 +6,13 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
+from life_engine.analysis.cells import Cells, listed, wrapped
 from life_engine.analysis.edges import folded, gathered, slides
 from life_engine.building import from_cells
 from life_engine.geometry import Rect, wrap
 from life_engine.pattern import Pattern
 from life_engine.progress import report
+from life_engine.rules import Rule
 from life_engine.rules.grid import TORUS
 
 
@@ -47,17 +49,38 @@ class Recurrence(NamedTuple):
     cycle: Cycle
 
 
+def remapped(pattern: Pattern, move: Callable[[Cells], Cells], rule: Rule) -> Pattern:
+    """The pattern with each cell, in its state, where `move` puts it."""
+    planes = [
+        from_cells(move(wrapped(listed(each)))) if each else each for each in pattern.planes()
+    ]
+    return Pattern.from_planes(planes, rule).with_generation(pattern.generation)
+
+
+def at_origin(pattern: Pattern) -> Pattern:
+    """Its shape: the pattern off any grid, with its box starting at (0, 0)."""
+    x, y, _, _ = _box(pattern)
+    free = pattern.with_rule(pattern.rule.unbounded()) if pattern.rule.grid else pattern
+    return free.shift(-x, -y)
+
+
+def holds_cells(pattern: Pattern, part: Pattern) -> bool:
+    """Whether each cell of the part is in the pattern, in the same state."""
+    return not pattern.masked(part).differences(part)
+
+
 def moved(pattern: Pattern, dx: int, dy: int) -> Pattern:
     """The pattern shifted, with what leaves a bounded grid over a join coming back in."""
     shifted = pattern.shift(dx, dy)
-    if not (grid := pattern.rule.grid) or shifted.population == pattern.population:
+    grid = pattern.rule.grid
+    if not grid or shifted.occupied().population == pattern.occupied().population:
         return shifted
-    cells = folded(np.add(pattern.cells(), (dx, dy)), grid)
-    return from_cells(cells, pattern.rule).with_generation(pattern.generation)
+    return remapped(pattern, lambda cells: folded(np.add(cells, (dx, dy)), grid), pattern.rule)
 
 
 def repeats(pattern: Pattern, cycle: Cycle) -> bool:
-    return pattern.advance(cycle.period) == moved(pattern, cycle.dx, cycle.dy)
+    """Whether the live cells do. Markers may take a period longer."""
+    return pattern.advance(cycle.period).alive() == moved(pattern.alive(), cycle.dx, cycle.dy)
 
 
 def phases(pattern: Pattern, count: int) -> Iterator[Pattern]:
@@ -69,16 +92,25 @@ def phases(pattern: Pattern, count: int) -> Iterator[Pattern]:
         yield pattern
 
 
+def prime_factors(number: int) -> Iterator[int]:
+    """In order, each as often as it divides the number."""
+    factor = 2
+    while number > 1:
+        if number % factor:
+            factor = factor + 1 if factor * factor < number else number
+        else:
+            number //= factor
+            yield factor
+
+
 def shortest(cycle: Cycle, holds: Callable[[Cycle], bool]) -> Cycle:
     """The least fraction of a true cycle that `holds` too."""
-    untried, factor = gcd(*cycle), 2
-    while untried > 1:
-        if untried % factor:
-            factor = factor + 1 if factor * factor < untried else untried
-            continue
-        untried //= factor
-        if holds(cycle.divided(factor)):
+    needed = 1
+    for factor in prime_factors(gcd(*cycle)):
+        if factor != needed and holds(cycle.divided(factor)):
             cycle = cycle.divided(factor)
+        else:
+            needed = factor
     return cycle
 
 
@@ -101,12 +133,6 @@ class _Album:
     def _outline(pattern: Pattern) -> tuple[int, ...]:
         return pattern.population, *_box(pattern)[2:]
 
-    @staticmethod
-    def _shape(pattern: Pattern) -> Pattern:
-        x, y, _, _ = _box(pattern)
-        free = pattern.with_rule(pattern.rule.unbounded()) if pattern.rule.grid else pattern
-        return free.shift(-x, -y)
-
     def add(self, pattern: Pattern) -> None:
         self._unmoved.setdefault(self._outline(pattern), []).append(pattern)
 
@@ -115,9 +141,9 @@ class _Album:
         if alike is None:
             return None
         while alike:
-            self._by_shape.setdefault(self._shape(alike[-1]), []).append(alike.pop())
+            self._by_shape.setdefault(at_origin(alike[-1]), []).append(alike.pop())
         grid = pattern.rule.grid
-        for earlier in self._by_shape.get(self._shape(pattern), ()):
+        for earlier in self._by_shape.get(at_origin(pattern), ()):
             corners = np.array([_box(earlier)[:2], _box(pattern)[:2]])
             if grid and grid.topology == TORUS:
                 corners = gathered(corners, grid)  # It has gone the short way round.
@@ -148,6 +174,13 @@ def find_cycle(start: Pattern, stride: int, max_population: int) -> Recurrence |
         if found := album.match(latest):
             return _from_start(start, previous, found)
     return None
+
+
+def own_cycle(pattern: Pattern, stride: int) -> Cycle | None:
+    """The cycle of a pattern that is periodic now, with a period of up to stride^2."""
+    # A fragment of something else often explodes, and need not be followed far.
+    found = find_cycle(pattern, stride, 4 * pattern.population + 2000)
+    return found.cycle if found and found.pattern is pattern else None
 
 
 def _from_start(start: Pattern, shortcut: Pattern, found: Recurrence) -> Recurrence:

@@ -4,28 +4,28 @@ Groups start as clusters of near cells. One that is not periodic may be half of 
 takes in its neighbours, from farther and farther away.
 """
 
-from itertools import pairwise
-
 import numpy as np
 
 from life_engine.analysis.ash import Ash
 from life_engine.analysis.cells import (
     NEAR,
-    Boxes,
     Indices,
     clusters,
     connect,
-    flattened,
     keys,
+    listed,
     overlapping_boxes,
+    survey,
 )
 from life_engine.analysis.meetings import Meeting, first_meeting
 from life_engine.analysis.orbits import Orbit, find_orbit
+from life_engine.analysis.room import hold
 from life_engine.analysis.splitting import Lineage
 from life_engine.pattern import Pattern
 from life_engine.progress import report
 
 _FAILURES_PER_STRIDE = 4
+_BYTES_A_CELL = 160
 
 
 def take_apart(
@@ -56,7 +56,8 @@ def take_apart(
 class _Grouping:
     def __init__(self, pattern: Pattern, stride: int) -> None:
         self._pattern, self._stride = pattern, stride
-        self._cells = flattened(pattern.cells())
+        self._cells = listed(pattern)
+        hold(self, _BYTES_A_CELL * len(self._cells))
         self._groups = np.unique(clusters(self._cells), return_inverse=True)[1]
         self._known: dict[bytes, Orbit | None] = {}
         self._patience = _FAILURES_PER_STRIDE * stride
@@ -76,10 +77,11 @@ class _Grouping:
         """Merge groups until each is periodic, or give up."""
         reach = NEAR
         while True:
-            boxes, shapes, species = self._survey()
+            boxes, shapes, species = survey(self._cells, self._groups)
             if not all(self._learn(shape) for shape in shapes):
                 return None
-            orbits = [self._known[shape] for shape in shapes]
+            self._known = {shape: self._known[shape] for shape in shapes}
+            orbits = list(self._known.values())
             if all(orbits):
                 rule, generation = self._pattern.rule, self._pattern.generation
                 return Ash(rule, generation, list(filter(None, orbits)), species, boxes[:, 0])
@@ -93,20 +95,6 @@ class _Grouping:
                 if (failing[one] != other).any():
                     break
             self.merge(failing[one], other)
-
-    def _survey(self) -> tuple[Boxes, list[bytes], Indices]:
-        """Each group's box, the distinct shapes, and which of them each group has."""
-        report()
-        order = np.argsort(self._groups, kind="stable")
-        cells, groups = self._cells[order], self._groups[order]
-        starts = np.flatnonzero(np.diff(groups, prepend=-1))
-        lows, highs = np.minimum.reduceat(cells, starts), np.maximum.reduceat(cells, starts)
-        report()
-        packed = (cells - lows[groups]).tobytes()
-        cuts = [*(starts * cells.strides[0]).tolist(), len(packed)]
-        numbers: dict[bytes, int] = {}
-        species = [numbers.setdefault(packed[a:b], len(numbers)) for a, b in pairwise(cuts)]
-        return np.stack([lows, highs], axis=1), list(numbers), np.array(species)
 
     def _learn(self, shape: bytes) -> bool:
         """Look for the shape's orbit. False once too many shapes have had none."""

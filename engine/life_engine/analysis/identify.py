@@ -1,21 +1,26 @@
 """The two questions that users ask: what is this, and what does it leave?"""
 
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import replace
 from math import isqrt
 
 from life_engine.analysis.apgcode import MAX_AREA, apgcode, shapeless_code
 from life_engine.analysis.ash import Ash
 from life_engine.analysis.bounded import census_on_grid, plane_orbit
-from life_engine.analysis.cells import flattened
+from life_engine.analysis.cells import listed
 from life_engine.analysis.cycles import Cycle, phases
 from life_engine.analysis.edges import slides
 from life_engine.analysis.errors import LimitError
 from life_engine.analysis.grouping import take_apart
 from life_engine.analysis.identity import Identity
+from life_engine.analysis.laws import Law, term
 from life_engine.analysis.orbits import MAX_CELLS, MAX_PERIOD, MAX_STRIDE, find_orbit, shape_of
-from life_engine.analysis.settling import settle
-from life_engine.errors import PatternError
+from life_engine.analysis.oscillation import with_figures
+from life_engine.analysis.settling import Settled, settle
+from life_engine.analysis.sources import find_source
+from life_engine.analysis.terms import essence, has_objects, why_no_objects
+from life_engine.errors import MemoryBudgetError, PatternError
 from life_engine.pattern import Pattern, whole
 from life_engine.progress import portion
 
@@ -23,21 +28,17 @@ DEFAULT_LIMIT = 1_000_000
 
 
 def identify(pattern: Pattern, limit: int = DEFAULT_LIMIT) -> Identity:
-    """The pattern's period, speed and name, or else when it settles and what it leaves.
+    """The pattern's period, speed and name, or what it settles into, or the law of its growth.
 
     If `limit` generations do not tell, the kind is "unknown" and `limit_reached` says so.
     """
-    if not isinstance(pattern, Pattern):
-        raise TypeError(f"expected a Pattern, not {type(pattern).__name__}")
-    if whole(limit, "the limit") < 1:
-        raise PatternError(f"the limit must be at least 1 generation, not {limit}")
-    if not pattern:
-        return Identity("empty", pattern.rule, settles_at=pattern.generation, census=Counter())
+    _check(pattern, limit)
     with portion(0, 0):  # There is no telling how far along it is.
         try:
-            return _identify(pattern, int(limit))
-        except LimitError as error:
-            return Identity("unknown", pattern.rule, limit_reached=str(error))
+            identity = _identify(essence(pattern), int(limit))
+        except (LimitError, MemoryBudgetError) as error:
+            identity = Identity("unknown", pattern.rule, limit_reached=str(error))
+    return replace(identity, rule=pattern.rule)
 
 
 def census(pattern: Pattern, limit: int = DEFAULT_LIMIT) -> Counter[str]:
@@ -45,51 +46,108 @@ def census(pattern: Pattern, limit: int = DEFAULT_LIMIT) -> Counter[str]:
 
     A pattern that has not settled yet is run until it has. Raises LimitError if it does not.
     """
-    identity = identify(pattern, limit)
-    if identity.census is None:
-        raise LimitError(f"no census: {identity.limit_reached}")
-    return identity.census
+    _check(pattern, limit)
+    with portion(0, 0):
+        try:
+            start = essence(pattern)
+            if not start.population:
+                return Counter()
+            if not has_objects(start.rule):
+                raise LimitError(why_no_objects(start.rule))
+            fate = settle(start, int(limit))
+            if isinstance(fate, Law):
+                raise LimitError(f"it keeps growing, as {term(fate.coefficient, fate.degree)}")
+            return _census(fate)
+        except (LimitError, MemoryBudgetError) as error:
+            why = str(error)
+    raise LimitError(f"no census: {why}")
+
+
+def _check(pattern: Pattern, limit: int) -> None:
+    if not isinstance(pattern, Pattern):
+        raise TypeError(f"expected a Pattern, not {type(pattern).__name__}")
+    if whole(limit, "the limit") < 1:
+        raise PatternError(f"the limit must be at least 1 generation, not {limit}")
 
 
 def _identify(start: Pattern, limit: int) -> Identity:
-    settled, state = settle(start, limit)
+    if not start.population:
+        return Identity("empty", start.rule, settles_at=start.generation, census=Counter())
+    fate = settle(start, limit)
+    if isinstance(fate, Law):
+        return identity_of_law(fate, start)
+    settled, state = fate
     identity = Identity("soup", start.rule, settles_at=settled.generation)
-    if settled.generation == start.generation:
-        cycle = state.cycle() if isinstance(state, Ash) else state
-        if cycle:
-            cycle, code = _cycle_and_code(start, cycle)
-            identity = replace(identity, kind=cycle.kind, apgcode=code, **cycle._asdict())
-            if code is None:
-                why = f"no apgcode is worked out for a period above {MAX_PERIOD}"
-                identity = replace(identity, limit_reached=why)
-    counts = state.census() if isinstance(state, Ash) else _census_of_cycle(settled, state)
-    if counts is None:
-        assert isinstance(state, Cycle)
-        why = f"a census of {settled.population} cells with period {state.period} is past the limit"
-        return replace(identity, limit_reached=why)
-    ordered = sorted(counts.items(), key=lambda item: (-item[1], item[0]))
-    return replace(identity, census=Counter(dict(ordered)))
+    if settled.generation == start.generation and (
+        cycle := state.cycle() if isinstance(state, Ash) else state
+    ):
+        identity = refined(Identity.of_cycle(cycle, start), lambda known: _coded(known, start))
+        identity = refined(identity, lambda known: with_figures(known, start))
+    return refined(identity, lambda known: replace(known, census=_census(fate)))
 
 
-def _cycle_and_code(pattern: Pattern, cycle: Cycle) -> tuple[Cycle, str | None]:
-    rule, generation = pattern.rule, pattern.generation
+def refined(identity: Identity, refine: Callable[[Identity], Identity]) -> Identity:
+    """With more known, or else with the reason why not."""
+    try:
+        return refine(identity)
+    except (LimitError, MemoryBudgetError) as error:
+        return identity.noting(str(error))
+
+
+def identity_of_law(law: Law, start: Pattern) -> Identity:
+    def with_source(known: Identity) -> Identity:
+        if source := find_source(law, start.generation):
+            return replace(known, kind=source.kind, emits=source.emits, **source.cycle._asdict())
+        return known
+
+    growth = Identity(
+        "growth",
+        start.rule,
+        degree=law.degree,
+        coefficient=law.coefficient,
+        coefficient_range=(min(law.coefficients), max(law.coefficients)),
+        checked_from=law.first.generation,
+        checked_to=law.checked_to,
+    )
+    return refined(growth, with_source)
+
+
+def _coded(identity: Identity, pattern: Pattern) -> Identity:
+    rule, generation, cycle = pattern.rule, pattern.generation, identity.cycle
+    if not has_objects(rule):
+        return identity
+    shapeless = replace(identity, apgcode=shapeless_code(cycle, pattern.population))
     if pattern.population > MAX_AREA:
-        return cycle, shapeless_code(cycle, pattern.population)
+        return shapeless
     if cycle.period > MAX_PERIOD:
-        return cycle, None
+        raise LimitError(f"no apgcode is worked out for a period above {MAX_PERIOD}")
     if not rule.grid:
-        shapes = (flattened(phase.cells()) for phase in phases(pattern, cycle.period))
-        return cycle, apgcode(shapes, cycle, rule, generation)
+        shapes = map(listed, phases(pattern, cycle.period))
+        return replace(identity, apgcode=apgcode(shapes, cycle, rule, generation))
     orbit = plane_orbit(pattern.cells(), cycle, rule, generation)
     # A ship that a twisted edge turns round comes back only as an oscillator does.
     if orbit and slides(rule.grid, orbit.cycle.dx, orbit.cycle.dy):
-        return orbit.cycle, orbit.apgcode
-    return cycle, shapeless_code(cycle, pattern.population)
+        cycle = orbit.cycle
+        return replace(identity, kind=cycle.kind, apgcode=orbit.apgcode, **cycle._asdict())
+    return shapeless
+
+
+def _census(settled: Settled) -> Counter[str]:
+    pattern, state = settled
+    counts = state.census() if isinstance(state, Ash) else _census_of_cycle(pattern, state)
+    if counts is None:
+        assert isinstance(state, Cycle)
+        raise LimitError(
+            f"a census of {pattern.population} cells with period {state.period} is past the limit"
+        )
+    return Counter(dict(sorted(counts.items(), key=lambda item: (-item[1], item[0]))))
 
 
 def _census_of_cycle(pattern: Pattern, cycle: Cycle) -> Counter[str] | None:
-    if not pattern:
+    if not pattern.population:
         return Counter()
+    if not has_objects(pattern.rule):
+        raise LimitError(why_no_objects(pattern.rule))
     if pattern.population > MAX_CELLS:
         return None
     if pattern.rule.grid:
@@ -100,6 +158,5 @@ def _census_of_cycle(pattern: Pattern, cycle: Cycle) -> Counter[str] | None:
         return ash.census()
     if cycle.period > MAX_PERIOD or cycle.period * pattern.population > MAX_CELLS:
         return None
-    shape = shape_of(flattened(pattern.cells()))
-    orbit = find_orbit(shape, pattern.rule, pattern.generation, MAX_STRIDE)
+    orbit = find_orbit(shape_of(listed(pattern)), pattern.rule, pattern.generation, MAX_STRIDE)
     return orbit.census if orbit else None

@@ -28,6 +28,7 @@ class Meeting(NamedTuple):
 
     time: int
     groups: Indices
+    place: tuple[int, int]  # a cell at which they go wrong
 
 
 def first_meeting(ash: Ash, since: int = 0) -> Meeting | None:
@@ -44,23 +45,24 @@ def first_meeting(ash: Ash, since: int = 0) -> Meeting | None:
         current, taken = np.concatenate([current, calls[taken:due]]), due
         suspects = np.unique(current[:, 2:])
         # A few groups can be unstable together only for want of the rest, so ask the whole too.
-        if len(_clashing(ash, time, suspects)) and len(
-            groups := _clashing(ash, time, np.arange(len(ash.species)))
+        if _clash(ash, time, suspects) and (
+            found := _clash(ash, time, np.arange(len(ash.species)))
         ):
-            return Meeting(time, groups)
+            return found
         time += 1
         current = current[current[:, 1] >= time]
     return None
 
 
-def _clashing(ash: Ash, time: int, groups: Indices) -> Indices:
+def _clash(ash: Ash, time: int, groups: Indices) -> Meeting | None:
     """The groups beside one cell at which they go wrong together in the next generation."""
     wrong = ash.pattern_at(time, groups).advance(1) ^ ash.pattern_at(time + 1, groups)
     if not wrong:
-        return groups[:0]
+        return None
     owners, cells = ash.cells_at(time, groups)
-    apart = (cells - wrong.cells()[0] + HALF_FIELD) % FIELD_SIDE - HALF_FIELD
-    return np.unique(groups[owners[np.abs(apart).max(axis=1) <= 1]])
+    x, y = place = wrong.cells()[0].tolist()
+    apart = (cells - place + HALF_FIELD) % FIELD_SIDE - HALF_FIELD
+    return Meeting(time, np.unique(groups[owners[np.abs(apart).max(axis=1) <= 1]]), (x, y))
 
 
 def _close_calls(ash: Ash, since: int) -> Indices:

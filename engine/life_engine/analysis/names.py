@@ -1,8 +1,11 @@
-"""The common names of objects in Conway's Life."""
+"""The common names of objects in Conway's Life, and wherever else they behave the same."""
 
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 
+from life_engine.analysis.cycles import phases
+from life_engine.analysis.terms import has_objects
+from life_engine.files import parse
 from life_engine.rules import LIFE, Rule, parse_rule
 
 UNKNOWN = "unknown"
@@ -16,6 +19,18 @@ def life_names() -> dict[str, str]:
 
 
 def common_name(apgcode: str, rule: Rule | str = LIFE) -> str:
-    """The object's name, or "unknown". Life's names are not lent to other rules."""
-    rule = rule if isinstance(rule, Rule) else parse_rule(rule)
-    return life_names().get(apgcode, UNKNOWN) if rule.unbounded() == LIFE else UNKNOWN
+    """The object's name, or "unknown". Under another rule it must have all its phases of Life."""
+    rule = (rule if isinstance(rule, Rule) else parse_rule(rule)).base.unbounded()
+    if apgcode in life_names() and (rule == LIFE or _behaves_as_in_life(apgcode, rule)):
+        return life_names()[apgcode]
+    return UNKNOWN
+
+
+@lru_cache(maxsize=1024)
+def _behaves_as_in_life(apgcode: str, rule: Rule) -> bool:
+    if not has_objects(rule) or len(rule.phases) > 1:
+        return False
+    period = 1 if apgcode.startswith("xs") else int(apgcode[2:].partition("_")[0])
+    known = parse(apgcode)
+    pairs = zip(phases(known, period + 1), phases(known.with_rule(rule), period + 1), strict=True)
+    return not any(one.differences(other) for one, other in pairs)

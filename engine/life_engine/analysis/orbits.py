@@ -1,7 +1,7 @@
 """Periodic shapes on the plane, with all their phases. Each is worked out once and remembered."""
 
 from collections import Counter
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,17 +9,21 @@ from numpy.typing import NDArray
 from life_engine.analysis.apgcode import apgcode
 from life_engine.analysis.cells import Cells, by_label
 from life_engine.analysis.cycles import Cycle, find_cycle, phases
+from life_engine.analysis.room import hold, require
 from life_engine.analysis.splitting import Lineage
 from life_engine.building import from_cells
 from life_engine.geometry import FIELD_SIDE, HALF_FIELD
 from life_engine.rules import Rule
+from life_engine.store.budget import budget
 
 # The longest period, and the most cells over all phases, that are listed one by one.
 MAX_STRIDE = 64
 MAX_PERIOD = MAX_STRIDE**2
 MAX_CELLS = 1 << 22
 
-_REMEMBERED_BYTES = 4096
+_BYTES_A_CELL, _BYTES_A_PHASE, _BYTES_A_BUILT_CELL = 16, 150, 110
+# Small shapes are remembered, in this share of the budget.
+_LARGEST_REMEMBERED, _REMEMBERED_SHARE = 1 << 16, 1 / 64
 
 
 class Orbit:
@@ -28,9 +32,16 @@ class Orbit:
     def __init__(self, cells: Cells, rule: Rule, generation: int, cycle: Cycle) -> None:
         self._cells, self.rule, self.generation, self.cycle = cells, rule, generation, cycle
 
+    @property
+    def size(self) -> int:
+        """About how many bytes its phases take."""
+        return self.cycle.period * (_BYTES_A_CELL * len(self._cells) + _BYTES_A_PHASE)
+
     @cached_property
     def phases(self) -> list[Cells]:
         """Listed late, since it is slow, and wasted if a neighbouring shape has no orbit."""
+        hold(self, self.size)
+        require(_BYTES_A_BUILT_CELL * len(self._cells))
         pattern = from_cells(self._cells, self.rule).with_generation(self.generation)
         # A wide shape may reach the seam, so cells are counted from a little left of and above it.
         margin = min(2 * self.cycle.period, HALF_FIELD)
@@ -96,12 +107,18 @@ def find_orbit(shape: bytes, rule: Rule, generation: int, stride: int) -> Orbit 
 
 
 def _search(shape: bytes, rule: Rule, generation: int, stride: int, most: int) -> Orbit | None:
-    search = _run if len(shape) > _REMEMBERED_BYTES else _remembered
-    return search(shape, rule, generation % len(rule.phases), stride, most)
+    question = shape, rule, generation % len(rule.phases), stride, most
+    try:
+        return _memory[question]
+    except KeyError:
+        orbit = _run(*question)
+    _memory.keep(question, orbit, 4 * _BYTES_A_PHASE + len(shape) + (orbit.size if orbit else 0))
+    return orbit
 
 
 def _run(shape: bytes, rule: Rule, parity: int, stride: int, most: int) -> Orbit | None:
     cells = _cells_of(shape)
+    require(_BYTES_A_BUILT_CELL * len(cells))
     pattern = from_cells(cells, rule).with_generation(parity)
     found = find_cycle(pattern, stride, most)
     if found and found.pattern is pattern and found.cycle.period * len(cells) <= MAX_CELLS:
@@ -109,4 +126,18 @@ def _run(shape: bytes, rule: Rule, parity: int, stride: int, most: int) -> Orbit
     return None
 
 
-_remembered = lru_cache(maxsize=4096)(_run)
+class _Memory(dict[object, Orbit | None]):
+    """Answers by question. All are forgotten together when they outgrow their share."""
+
+    _size = 0
+
+    def keep(self, question: object, orbit: Orbit | None, size: int) -> None:
+        if size < _LARGEST_REMEMBERED:
+            if self._size > _REMEMBERED_SHARE * (budget.megabytes << 20):
+                self.clear()
+                self._size = 0
+            self[question] = orbit
+            self._size += size
+
+
+_memory = _Memory()

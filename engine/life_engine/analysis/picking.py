@@ -1,76 +1,45 @@
 """Picking the object at a cell. Only its surroundings are read, so the field may be any size."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from contextlib import suppress
+from dataclasses import replace
+from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from life_engine.analysis.cells import NEAR, Cells, clusters, distinct, flattened, from_keys, keys
-from life_engine.analysis.edges import copies, folded
+from life_engine.analysis.cells import Cells, by_label, clusters, listed
+from life_engine.analysis.cycles import Cycle, find_cycle, holds_cells, own_cycle
 from life_engine.analysis.errors import LimitError
+from life_engine.analysis.identify import identity_of_law, refined
 from life_engine.analysis.identity import Identity
-from life_engine.analysis.orbits import Orbit, find_orbit, shape_of
-from life_engine.analysis.splitting import Lineage
+from life_engine.analysis.laws import find_law
+from life_engine.analysis.orbits import find_orbit, shape_of
+from life_engine.analysis.oscillation import with_figures
+from life_engine.analysis.patience import Patience
+from life_engine.analysis.picked import PickedObject, placed
+from life_engine.analysis.scene import MAX_GROUP, MAX_RADIUS, Choice, Scene, around, unfolded
+from life_engine.analysis.terms import has_objects, near, why_no_objects
 from life_engine.building import from_cells
-from life_engine.errors import PatternError
-from life_engine.geometry import FIELD_SIDE, HALF_FIELD, Rect, wrap
+from life_engine.errors import MemoryBudgetError, PatternError
+from life_engine.geometry import wrap
 from life_engine.pattern import Pattern, whole
-from life_engine.rules import Rule
-from life_engine.rules.grid import TORUS
+from life_engine.progress import report
 
-Choice = NDArray[np.bool_]
-
-# An object must lie within this many cells of the place picked.
-MAX_RADIUS = 512
-
-_FIRST_RADIUS = 64
-_GAPS = (4, 8, 16, 32)
 _STRIDE = 16
-# What is not periodic is taken with all that it touches in this many generations.
-_HORIZON = 32
-_MAX_GROUP = 4000
+_MAX_PERIOD = _STRIDE**2
+# The parts of a machine are those that act on each other within so many generations.
+_HORIZONS = (32, 64, 128, _MAX_PERIOD)
+_MACHINE_SECONDS = 2.0
+_GLANCE, _RECOVERY = 5, 32  # generations
+_AGES = (_MAX_PERIOD, 2048, 4096)
 
 
-@dataclass(frozen=True)
-class PickedObject:
-    """An object in its place. Where it lies across a grid's join, `_cells` is in one piece."""
+class _Found(NamedTuple):
+    """An object, in the scene's coordinates."""
 
+    cells: Pattern
     identity: Identity
-    pattern: Pattern
-    _cells: Cells = field(repr=False, compare=False)
-
-    def stepped(self, generations: int) -> "PickedObject":
-        """The object as it is, or was, that many generations away, to put in the field now."""
-        rule, generation = self.pattern.rule, self.pattern.generation
-        period, dx, dy = self.identity.period, self.identity.dx or 0, self.identity.dy or 0
-        if whole(generations, "the number of generations") % len(rule.phases):
-            raise PatternError("under a flashing rule, an object moves two generations at a time")
-        if period is None and generations < 0:
-            raise PatternError("only an object with a period can be moved back in time")
-        laps, rest = divmod(int(generations), period) if period else (0, generations)
-        alone = from_cells(self._cells, rule.unbounded()).with_generation(generation)
-        cells = alone.advance(rest).shift(laps * dx, laps * dy).cells()
-        return replace(self, pattern=_placed(cells, rule, generation), _cells=cells)
-
-    def centre_at(self, generation: int) -> tuple[float, float]:
-        """Where its middle is at that generation if nothing disturbs it, gliding evenly."""
-        period, grid = self.identity.period or 1, self.pattern.rule.grid
-        x, y, width, height = Rect(-HALF_FIELD, -HALF_FIELD, FIELD_SIDE, FIELD_SIDE)
-        if grid and grid.topology == TORUS:
-            x, y, width, height = grid.rect
-        cells = flattened(self._cells) if len(self._cells) else np.zeros((1, 2), np.int64)
-        middle_x, middle_y = ((cells.min(axis=0) + cells.max(axis=0) + 1) / 2).tolist()
-
-        def glide(middle: float, step: int | None, low: int, side: int) -> float:
-            # Whole laps go first, in exact integers.
-            travel = (step or 0) * (generation - self.pattern.generation) % (side * period)
-            return (middle + travel / period - low) % side + low
-
-        return (
-            glide(middle_x, self.identity.dx, x, width),
-            glide(middle_y, self.identity.dy, y, height),
-        )
 
 
 def pick(pattern: Pattern, x: int, y: int, reach: int = 3) -> PickedObject | None:
@@ -80,110 +49,137 @@ def pick(pattern: Pattern, x: int, y: int, reach: int = 3) -> PickedObject | Non
     """
     if not 0 <= whole(reach, "the reach") <= MAX_RADIUS:
         raise PatternError(f"the reach must be from 0 to {MAX_RADIUS} cells: {reach}")
-    place = np.array([wrap(whole(x, "x")), wrap(whole(y, "y"))])
-    nearby = _around(pattern, place, reach)
+    place, live = np.array([wrap(whole(x, "x")), wrap(whole(y, "y"))]), pattern.alive()
+    nearby = around(live, pattern.rule.grid, place, reach)
     if not len(nearby):
         return None
     place += nearby[np.argmin((nearby**2).sum(axis=1))]
-    rule, generation = pattern.rule, pattern.generation
-    scene = _Scene(pattern, place)
-    for group in scene.candidates():
-        if orbit := find_orbit(shape_of(group), rule.unbounded(), generation, _STRIDE):
-            cells, identity = _object_at_origin(orbit, group.min(axis=0), pattern)
-            break
-    else:
-        cells = scene.entangled(_HORIZON, whole_clusters=True)
-        why = f"it does not repeat within {_STRIDE**2} generations"
-        identity = Identity("unknown", rule, limit_reached=why)
-    return PickedObject(identity, _placed(cells + place, rule, generation), cells + place)
+    cells, identity = _find(live, place)
+    if pattern.rule.has_markers:
+        assert cells.bounds
+        cells = unfolded(pattern, place, max(cells.bounds[2:])).masked(cells)
+    alone = cells.shift(*place.tolist())
+    if identity.repeats:
+        identity = refined(identity, lambda known: with_figures(known, alone.alive()))
+    return PickedObject(replace(identity, rule=pattern.rule), placed(alone, pattern.rule), alone)
 
 
-def _object_at_origin(orbit: Orbit, corner: Cells, pattern: Pattern) -> tuple[Cells, Identity]:
-    """The independent part that holds (0, 0), of an orbit whose box starts at `corner`."""
-    while len(orbit.parts) > 1:
-        part = next(part for part in orbit.parts if (part == -corner).all(axis=1).any())
-        orbit, corner = orbit.orbit_of(part), corner + part.min(axis=0)
-    identity = Identity(
-        orbit.cycle.kind,
-        pattern.rule,
-        *orbit.cycle,
-        apgcode=orbit.apgcode,
-        settles_at=pattern.generation,
-        census=orbit.census.copy(),
+def _find(pattern: Pattern, place: Cells) -> _Found:
+    scene = Scene(pattern, place)
+    # A ship may be slipping past something, near enough to be in its cluster.
+    likely = chain(scene.neighbourhoods(), filter(scene.is_modest, scene.entangled(4)))
+    found = next(filter(None, (_periodic(scene, chosen) for chosen in likely)), None)
+    if found and not _is_catalyst(found.cells, scene.pattern):
+        return found
+    with Patience(_MACHINE_SECONDS), suppress(MemoryBudgetError):
+        for wider, chosen in _machines(scene, pattern, place):
+            machine = _shuttle(wider, chosen) or _source(wider, chosen)
+            if machine and (0, 0) in machine.cells and (not found or _keeps(machine, found)):
+                return machine
+    if found:
+        return found
+    touched = map(scene.whole_clusters, scene.entangled(_HORIZONS[0]))
+    why = f"it does not repeat within {_MAX_PERIOD} generations"
+    return _Found(
+        scene.part(next(filter(scene.is_modest, touched), scene.own)),
+        Identity("unknown", pattern.rule, limit_reached=why),
     )
-    return orbit.phases[0] + corner, identity
 
 
-def _placed(cells: Cells, rule: Rule, generation: int) -> Pattern:
-    on_grid = folded(cells, rule.grid) if rule.grid else cells
-    return from_cells(on_grid, rule).with_generation(generation)
+def _periodic(scene: Scene, chosen: Choice) -> _Found | None:
+    """The independent part that holds the origin, if the chosen cells are periodic."""
+    rule, generation, cells = scene.pattern.rule, scene.pattern.generation, scene.cells[chosen]
+    if not has_objects(rule):
+        if not (cycle := own_cycle(part := scene.part(chosen), _STRIDE)):
+            return None
+        return _Found(part, Identity.of_cycle(cycle, part).noting(why_no_objects(rule)))
+    if not (orbit := find_orbit(shape_of(cells), rule, generation, _STRIDE)):
+        return None
+    corner = cells.min(axis=0)
+    while len(orbit.parts) > 1:
+        own = next(part for part in orbit.parts if (part == -corner).all(axis=1).any())
+        orbit, corner = orbit.orbit_of(own), corner + own.min(axis=0)
+    part = from_cells(orbit.phases[0] + corner, rule).with_generation(generation)
+    identity = Identity.of_cycle(orbit.cycle, part)
+    return _Found(part, replace(identity, apgcode=orbit.apgcode, census=orbit.census.copy()))
 
 
-def _around(pattern: Pattern, place: Cells, radius: int) -> Cells:
-    """The live cells within `radius` of a place, relative to it, seen across any joins."""
-
-    def near(centre: Cells) -> Cells:
-        x, y = centre.tolist()
-        return pattern.crop(Rect(x, y, 1, 1).grow(radius)).cells()
-
-    cells = [near(place)]
-    for copy in copies(grid := pattern.rule.grid):
-        assert grid is not None
-        sources = near(copy.source(place))
-        images = copy.image(sources)
-        # Copies disagree around the corners of a sphere or a cross-surface; folding decides.
-        cells.append(images[keys(folded(images, grid)) == keys(sources)])
-    return from_keys(distinct(keys(np.concatenate(cells) - place)))
+def _is_catalyst(part: Pattern, scene: Pattern) -> bool:
+    """Whether the part soon acts on the rest of the scene, and lives through it."""
+    states, acted_at = (part, scene - part, scene), None
+    for time in range(_GLANCE, _MAX_PERIOD + _RECOVERY, _GLANCE) if states[1] else ():
+        report()
+        alone, rest, together = (each.advance(_GLANCE) for each in states)
+        states = alone, rest, together
+        if acted_at is None and together - alone != rest - alone:
+            acted_at = time
+        if acted_at and time >= acted_at + 3 * _GLANCE and holds_cells(together, alone):
+            return True
+    return False
 
 
-class _Scene:
-    """The cells around a live cell, which is put at (0, 0)."""
-
-    def __init__(self, pattern: Pattern, place: Cells) -> None:
-        self._rule, self._generation = pattern.rule.unbounded(), pattern.generation
-        radius = _FIRST_RADIUS
-        while True:
-            self._cells = flattened(_around(pattern, place, radius))
-            self._clusters = clusters(self._cells)
-            self._origin = int(np.flatnonzero(~self._cells.any(axis=1))[0])
-            self._own: Choice = self._clusters == self._clusters[self._origin]
-            self._edge = radius - NEAR
-            extent = np.abs(self._cells[self._own]).max()
-            if extent <= radius // 4 or (radius == MAX_RADIUS and extent <= self._edge):
-                return
-            if radius == MAX_RADIUS:
-                raise LimitError(f"the object here reaches more than {self._edge} cells away")
-            radius *= 2
-
-    def candidates(self) -> Iterator[Cells]:
-        """Sets of cells that may be periodic and hold the origin, the likeliest first."""
-        chosen = self._own
-        yield self._cells[chosen]
-        for gap in _GAPS:
-            low, high = self._cells[chosen].min(axis=0), self._cells[chosen].max(axis=0)
-            close = ((self._cells >= low - gap) & (self._cells <= high + gap)).all(axis=1)
-            wider = self._whole_clusters(close)
-            if not self._is_modest(wider):
+def _machines(scene: Scene, pattern: Pattern, place: Cells) -> Iterator[tuple[Scene, Choice]]:
+    """Ever larger sets of cells that may be a shuttle, gun, puffer or rake."""
+    if not has_objects(pattern.rule):
+        yield from ((scene, chosen) for chosen in scene.neighbourhoods())
+        return
+    tried = set()
+    while len(scene.cells) <= 2 * MAX_GROUP:
+        for chosen in scene.entangled(*_HORIZONS, lasting=True):
+            if scene.is_modest(chosen) and (shape := scene.cells[chosen].tobytes()) not in tried:
+                tried.add(shape)
+                yield scene, chosen
+            if scene.extent(chosen) > scene.radius * 3 // 4 and scene.radius < MAX_RADIUS:
+                scene = Scene(pattern, place, 2 * scene.radius)
                 break
-            if wider.sum() > chosen.sum():
-                yield self._cells[wider]
-            chosen = wider
-        # A ship may be slipping past something, near enough to be in its cluster.
-        yield self.entangled(4, whole_clusters=False)
+        else:
+            return
 
-    def entangled(self, generations: int, whole_clusters: bool) -> Cells:
-        """The cells whose fate is soon bound up with the origin's, or in a crowd, its cluster."""
-        if self._own.sum() > _MAX_GROUP:
-            return self._cells[self._own]
-        parts = Lineage(self._cells, self._rule, self._generation).run(generations).parts()
-        chosen: Choice = parts == parts[self._origin]
-        if whole_clusters:
-            chosen = self._whole_clusters(chosen)
-        return self._cells[chosen if self._is_modest(chosen) else self._own]
 
-    def _whole_clusters(self, chosen: Choice) -> Choice:
-        return np.isin(self._clusters, self._clusters[chosen])
+def _shuttle(scene: Scene, chosen: Choice) -> _Found | None:
+    """The chosen cells as something periodic, with the sparks that it has thrown off."""
+    cells = scene.part(chosen)
+    if not (found := find_cycle(cells, _STRIDE, 4 * cells.population + 2000)):
+        return None
+    period, dx, dy = found.cycle
+    laps = -((cells.generation - found.pattern.generation) // period)
+    whole_phase = cells.advance(laps * period).shift(-laps * dx, -laps * dy)
+    if not (holds_cells(whole_phase, cells) and holds_cells(scene.pattern, whole_phase)):
+        return None
+    return _periodic(scene, scene.choice(whole_phase)) if (0, 0) in whole_phase else None
 
-    def _is_modest(self, chosen: Choice) -> bool:
-        """Whether the cells are few, and clear of the edge of what has been read."""
-        return bool(chosen.sum() <= _MAX_GROUP and np.abs(self._cells[chosen]).max() <= self._edge)
+
+def _with_sparks(scene: Scene, cells: Pattern, cycle: Cycle) -> Pattern:
+    """An engine, and what it has just thrown off that has yet to die or to become an object."""
+    thrown = scene.pattern.masked(cells.advance(cycle.period).shift(-cycle.dx, -cycle.dy)) - cells
+    if thrown:
+        places = listed(thrown)
+        for cluster in by_label(places, clusters(places, near(cells.rule))):
+            if not own_cycle(spark := thrown.masked(from_cells(cluster)), _STRIDE):
+                cells |= spark
+    return cells
+
+
+def _source(scene: Scene, chosen: Choice) -> _Found | None:
+    """The chosen cells as a gun, puffer or rake, if that is what they become."""
+    later = cells = scene.part(chosen)
+    for age in _AGES:
+        earlier, later = later, later.advance(cells.generation + age - later.generation)
+        if later.population > 4 * cells.population + 8 * age:
+            return None
+    if later.population == earlier.population or not later:
+        return None
+    with suppress(LimitError):
+        law = find_law(later, cells.generation, limit=1)
+        if law and (identity := identity_of_law(law, cells)).emits:
+            return _Found(_with_sparks(scene, cells, identity.cycle), identity)
+    return None
+
+
+def _keeps(machine: _Found, part: _Found) -> bool:
+    """Whether a periodic object is a lasting part of a machine, not its fuel or its signal."""
+    cycle = machine.identity.cycle
+    if machine.cells == part.cells or cycle.velocity != part.identity.cycle.velocity:
+        return False
+    late = cycle.period * (2 * _MAX_PERIOD // cycle.period + 1)
+    return holds_cells(machine.cells.advance(late), part.cells.advance(late))

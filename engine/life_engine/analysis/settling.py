@@ -1,14 +1,18 @@
-"""Running a pattern until it has settled, and then finding the generation at which it did."""
+"""Running a pattern until it has settled or shows a law of growth, and finding when it settled."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 from life_engine.analysis.ash import Ash
-from life_engine.analysis.cycles import Cycle, Recurrence, find_cycle, repeats
+from life_engine.analysis.cycles import Cycle, Recurrence, find_cycle, repeats, shortest
 from life_engine.analysis.errors import LimitError
 from life_engine.analysis.grouping import take_apart
+from life_engine.analysis.laws import Law, find_law
 from life_engine.analysis.meetings import Meeting, first_meeting
 from life_engine.analysis.orbits import MAX_CELLS
+from life_engine.analysis.terms import has_objects, why_no_objects
+from life_engine.errors import MemoryBudgetError
 from life_engine.pattern import Pattern
 
 # A pattern is given up when it has this many cells more than four times what it began with.
@@ -28,25 +32,37 @@ class Settled(NamedTuple):
     state: Ash | Cycle
 
 
-def settle(start: Pattern, limit: int) -> Settled:
+def settle(start: Pattern, limit: int) -> Settled | Law:
     """Run for about `limit` generations at most, or raise LimitError."""
-    run = _Run(start)
+    run = _Run(start, limit)
     stride, searched = _FIRST_STRIDE, 0
     while searched < limit:
         # Ash is cheap to recognise, so it is looked for well before periods of a like length.
         # But a large pattern that keeps its size is more likely a machine than a soup.
         steady = run.latest.population > max(_LARGE, start.population // 2)
         found = run.march(searched if steady else min(16 * stride**2, limit))
-        found = found or find_cycle(run.latest, stride, run.max_population)
+        found = found or run.law() or find_cycle(run.latest, stride, run.max_population)
         searched = stride**2
         if searched >= limit:
-            found = found or run.march(limit)
+            found = found or run.march(limit) or run.law()
         found = found or run.examine(stride, merge_meetings=True)
+        if isinstance(found, Law):
+            return found
         if isinstance(found, Ash):
             return Settled(run.first_of(found), found)
         if found:
-            return Settled(run.first_repeating(found), found.cycle)
+            pattern, cycle = found
+            if start.rule.has_markers:  # which may have a longer period than the live cells
+                cycle = shortest(cycle, partial(repeats, pattern))
+            return Settled(run.first_repeating(Recurrence(pattern, cycle)), cycle)
         stride *= 4 if 4 * searched < limit else 2
+    if not has_objects(start.rule):
+        raise LimitError(
+            f"it does not repeat as a whole within {limit} generations, "
+            f"and {why_no_objects(start.rule)}"
+        )
+    if run.shortage:
+        raise LimitError(f"it has no period up to {limit}, and {run.shortage}")
     if run.latest.population > MAX_CELLS and not start.rule.grid:
         raise LimitError(
             f"it has no period up to {limit}, and more than {MAX_CELLS} cells "
@@ -61,17 +77,22 @@ def settle(start: Pattern, limit: int) -> Settled:
 class _Run:
     """A pattern's history, as checkpoints that thin out with time."""
 
-    def __init__(self, start: Pattern) -> None:
-        self._checkpoints = [start]
+    def __init__(self, start: Pattern, limit: int) -> None:
+        self._checkpoints, self._limit = [start], limit
         self.max_population = 4 * start.population + MAX_GROWTH
         # Generations run so far, not counting the waits for a ship to reach something.
         self.spent = 0
+        self._pace = 0  # and counting them, which sets the length of a step
+        self._places: set[tuple[int, int]] = set()  # of the meetings that were foreseen
+        self._is_waiting = False
+        self._law_sought_at = start.generation
+        self.shortage = ""  # why it could not be taken apart, when that was last tried
 
     @property
     def latest(self) -> Pattern:
         return self._checkpoints[-1]
 
-    def march(self, until: int) -> Ash | Recurrence | None:
+    def march(self, until: int) -> Ash | Recurrence | Law | None:
         """Run on, and examine the pattern whenever its population has come to rest."""
         while self.spent < until:
             here = self.latest
@@ -81,22 +102,46 @@ class _Run:
             resting = here.population == ahead.population == ahead.advance(_BEAT).population
             if resting and (ash := self.examine(_FIRST_STRIDE, merge_meetings=False)):
                 return ash
-            step = min(max(_BEAT, self.spent // 4), until - self.spent)
+            step = max(_BEAT, min(self._pace, self._limit) // 4)
+            step = step if self._is_waiting else min(step, until - self.spent)
             shortcut = self.latest is here and step >= _BEAT
             self._checkpoints.append(
                 ahead.advance(step - _BEAT) if shortcut else self.latest.advance(step)
             )
-            self.spent += step
+            self._pace += step
+            self.spent += 0 if self._is_waiting else step
+            self._is_waiting = False
             if self.latest.population > self.max_population:
+                if law := self.law():
+                    return law
                 raise LimitError(
                     f"it keeps growing: {self.latest.population} cells "
                     f"at generation {self.latest.generation}"
                 )
         return None
 
+    def law(self) -> Law | None:
+        """The law of its growth, if the population has been rising."""
+        start, latest = self._checkpoints[0], self.latest
+        if start.rule.grid or latest.generation == self._law_sought_at:
+            return None
+        self._law_sought_at, age = latest.generation, latest.generation - start.generation
+        first, second = (
+            next(
+                each.population
+                for each in reversed(self._checkpoints)
+                if each.generation - start.generation <= age // part
+            )
+            for part in (4, 2)
+        )
+        if not first <= second < latest.population:
+            return None
+        return find_law(latest, start.generation, self._limit)
+
     def examine(self, stride: int, merge_meetings: bool) -> Ash | None:
         """The latest generation as ash. If only a collision is still to come, skip to that."""
-        if self.latest.rule.grid or not 0 < self.latest.population <= MAX_CELLS:
+        rule = self.latest.rule
+        if rule.grid or not has_objects(rule) or not 0 < self.latest.population <= MAX_CELLS:
             return None
         population = self.latest.population
         # What has kept its size through a long search is probably a collection of machines.
@@ -104,8 +149,19 @@ class _Run:
         earlier = self.latest if machines else None
         if earlier:
             self._checkpoints.append(earlier.advance(min(stride, MAX_CELLS // population)))
-        found = take_apart(self.latest, stride, merge_meetings, earlier) if self.latest else None
+        self.shortage = ""
+        try:
+            found = (
+                take_apart(self.latest, stride, merge_meetings, earlier) if self.latest else None
+            )
+        except MemoryBudgetError as error:  # A period of the whole may still be found on the tree.
+            self.shortage = str(error)
+            return None
         if isinstance(found, Meeting):
+            # Ships in a loop meet in the same places, and one that pushes a block, in endless ones.
+            cells = max(population, self._checkpoints[0].population)
+            self._is_waiting = found.place not in self._places and len(self._places) < cells
+            self._places.add(found.place)
             self._checkpoints.append(self.latest.advance(found.time + 1))
             return None
         return found

@@ -10,11 +10,14 @@ from numpy.typing import NDArray
 from life_engine.analysis.cells import Cells, Indices, connect, distinct, from_keys, inside, keys
 from life_engine.analysis.cycles import Cycle
 from life_engine.analysis.edges import copies, folded
+from life_engine.analysis.room import hold
 from life_engine.analysis.symmetry import neighbourhood
 from life_engine.progress import report
 from life_engine.rules import Rule
 
 _DEAD = -1
+# Working memory: for each live cell, each place next to one, and each row kept for `parts`.
+_BYTES_A_CELL, _BYTES_A_SITE, _BYTES_A_ROW = 150, 150, 200
 
 
 def _mixed(rows: Indices) -> NDArray[np.bool_]:
@@ -32,6 +35,7 @@ class Lineage:
         self._parts = self._ancestors = np.arange(len(cells))
         # By table: the ancestors around each dead cell that had neighbours from several parts.
         self._shared: dict[bytes, list[Indices]] = {}
+        self._rows = 0
 
     def run(self, generations: int) -> "Lineage":
         for _ in range(generations):
@@ -42,7 +46,8 @@ class Lineage:
             mixed = _mixed(around)
             self._join_rows(around[mixed & alive])
             dead = self._current(around[mixed & ~alive])
-            self._shared.setdefault(table, []).append(dead[_mixed(dead)])
+            self._shared.setdefault(table, []).append(rows := dead[_mixed(dead)])
+            self._rows += len(rows)
             self._cells, self._ancestors = sites[alive], self._parts[around.max(axis=1)[alive]]
             self._generation += 1
         return self
@@ -58,6 +63,7 @@ class Lineage:
 
     def parts(self) -> Indices:
         """A label for each of the first cells. Each part has evolved as it would have alone."""
+        self._hold(0)
         shared = {table: np.concatenate(rows) for table, rows in self._shared.items()}
         while True:
             report()
@@ -89,8 +95,10 @@ class Lineage:
             shown = inside(copy.ring, ghosts)
             cells = np.concatenate([cells, ghosts[shown]])
             ancestors = np.concatenate([ancestors, self._ancestors[shown]])
+        self._hold(len(cells))
         reached = [keys(cells - offset) for offset in self._offsets]
         places = distinct(np.concatenate(reached))
+        self._hold(len(places))
         # Stored by columns, since numpy is slow along short rows.
         around = np.full((len(places), len(reached)), _DEAD, order="F")
         for column, neighbours in zip(around.T, reached, strict=True):
@@ -100,6 +108,10 @@ class Lineage:
             on_grid = inside(self._rule.grid.rect, sites)
             return sites[on_grid], around[on_grid]
         return sites, around
+
+    def _hold(self, sites: int) -> None:
+        cells = max(len(self._first), len(self._cells))
+        hold(self, _BYTES_A_CELL * cells + _BYTES_A_SITE * sites + _BYTES_A_ROW * self._rows)
 
     def _current(self, rows: Indices) -> Indices:
         return np.where(rows == _DEAD, _DEAD, self._parts[rows])

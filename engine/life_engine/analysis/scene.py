@@ -1,0 +1,132 @@
+"""The surroundings of a picked cell, and the sets of cells in them that may be its object."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.typing import NDArray
+
+from life_engine.analysis.cells import (
+    Cells,
+    clusters,
+    distinct,
+    flattened,
+    from_keys,
+    keys,
+    listed,
+    wrapped,
+)
+from life_engine.analysis.edges import copies, folded
+from life_engine.analysis.errors import LimitError
+from life_engine.analysis.room import hold
+from life_engine.analysis.splitting import Lineage
+from life_engine.analysis.terms import has_objects, near
+from life_engine.building import from_cells
+from life_engine.geometry import Rect
+from life_engine.pattern import Pattern
+from life_engine.rules import Grid
+
+Choice = NDArray[np.bool_]
+
+# An object must lie within this many cells of the place picked.
+MAX_RADIUS = 512
+FIRST_RADIUS = 64
+MAX_GROUP = 4000
+
+_GAPS = (4, 8, 16, 32)
+_BYTES_A_CELL = 120
+
+
+def around(mask: Pattern, grid: Grid | None, place: Cells, radius: int) -> Cells:
+    """The cells within `radius` of a place, relative to it, seen across any joins."""
+
+    def close_to(centre: Cells) -> Cells:
+        x, y = centre.tolist()
+        square = mask.crop(Rect(x, y, 1, 1).grow(radius))
+        return wrapped(listed(square)) if square else np.empty((0, 2), np.int64)
+
+    cells = [close_to(place)]
+    for copy in copies(grid):
+        assert grid is not None
+        sources = close_to(copy.source(place))
+        images = copy.image(sources)
+        # Copies disagree around the corners of a sphere or a cross-surface; folding decides.
+        cells.append(images[keys(folded(images, grid)) == keys(sources)])
+    return from_keys(distinct(keys(np.concatenate(cells) - place)))
+
+
+def unfolded(pattern: Pattern, place: Cells, radius: int) -> Pattern:
+    """All that is `around` a place, in its states, off any grid and with the place at (0, 0)."""
+    planes = [
+        from_cells(around(each, pattern.rule.grid, place, radius)) for each in pattern.planes()
+    ]
+    return Pattern.from_planes(planes, pattern.rule.unbounded()).with_generation(pattern.generation)
+
+
+class Scene:
+    """The cells around a live cell, which is put at (0, 0). Its whole cluster is among them."""
+
+    def __init__(self, pattern: Pattern, place: Cells, radius: int = FIRST_RADIUS) -> None:
+        self._gap = near(pattern.rule)
+        while True:
+            self.radius, self._edge = radius, radius - self._gap
+            self.pattern = unfolded(pattern, place, radius)
+            hold(self, _BYTES_A_CELL * self.pattern.population)
+            self.cells = flattened(self.pattern.cells())
+            self._clusters = clusters(self.cells, self._gap)
+            self._origin = int(np.flatnonzero(~self.cells.any(axis=1))[0])
+            self.own: Choice = self._clusters == self._clusters[self._origin]
+            extent = self.extent(self.own)
+            if extent <= min(radius // 4, self._edge):
+                return
+            if radius == MAX_RADIUS:
+                if extent <= self._edge:
+                    return
+                raise LimitError(f"the object here reaches more than {self._edge} cells away")
+            radius *= 2
+
+    def extent(self, chosen: Choice) -> int:
+        return int(np.abs(self.cells[chosen]).max())
+
+    def is_modest(self, chosen: Choice) -> bool:
+        """Whether the cells are few, and clear of the edge of what has been read."""
+        return bool(chosen.sum() <= MAX_GROUP and self.extent(chosen) <= self._edge)
+
+    def part(self, chosen: Choice) -> Pattern:
+        return self.pattern.masked(from_cells(self.cells[chosen]))
+
+    def choice(self, part: Pattern) -> Choice:
+        return np.isin(keys(self.cells), keys(part.cells()))
+
+    def neighbourhoods(self) -> Iterator[Choice]:
+        """The origin's cluster, and then more and more of those around it."""
+        chosen = self.own
+        yield chosen
+        for gap in _GAPS:
+            margin = gap * self.pattern.rule.reach
+            low, high = self.cells[chosen].min(axis=0), self.cells[chosen].max(axis=0)
+            close = ((self.cells >= low - margin) & (self.cells <= high + margin)).all(axis=1)
+            wider = self.whole_clusters(close)
+            if not self.is_modest(wider):
+                break
+            if wider.sum() > chosen.sum():
+                yield wider
+            chosen = wider
+
+    def entangled(self, *horizons: int, lasting: bool = False) -> Iterator[Choice]:
+        """The cells whose fate is bound up with the origin's within each number of generations.
+
+        With `lasting`, an origin that leaves no descendants gives way to the nearest that does.
+        """
+        if self.own.sum() > MAX_GROUP or not has_objects(self.pattern.rule):
+            return
+        lineage, age = Lineage(self.cells, self.pattern.rule, self.pattern.generation), 0
+        for horizon in horizons:
+            parts, age = lineage.run(horizon - age).parts(), horizon
+            survivors = np.flatnonzero(np.isin(parts, lineage.latest_parts())) if lasting else ()
+            seed = self._origin
+            if len(survivors):
+                seed = survivors[np.argmin((self.cells[survivors] ** 2).sum(axis=1))]
+            yield parts == parts[seed]
+
+    def whole_clusters(self, chosen: Choice) -> Choice:
+        return np.isin(self._clusters, self._clusters[chosen])
