@@ -97,6 +97,7 @@ def test_short_maps_are_indexed_in_reading_order():
         ("", "empty"),
         ("B39/S23", "count 9"),
         ("B5/S2V", "count 5"),
+        ("B2-a2-e/S2", "given twice"),
         ("B1a/S", "1a"),
         ("345/2/257", "2 to 256 states"),
         ("B02/S/3", "B0"),

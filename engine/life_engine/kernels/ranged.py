@@ -77,7 +77,7 @@ class Index(NamedTuple):
 
     slots: Ids
     entries: IntRows
-    count: Ints  # one number, which includes entry 0
+    used: Ints  # one number, which includes entry 0
 
 
 class Squares(NamedTuple):
@@ -119,16 +119,16 @@ def _find(index: Index, key: int, adding: bool) -> int:
     slot = (key * _MIXER) >> 32 & mask
     while True:
         number = signed(index.slots[unsigned(slot)])
-        if not 0 < number < index.count[0] or index.entries[unsigned(number), SLOT] != slot:
+        if not 0 < number < index.used[0] or index.entries[unsigned(number), SLOT] != slot:
             break
         if index.entries[unsigned(number), KEY] == key:
             return number
         slot = (slot + 1) & mask
     if not adding:
         return 0
-    number = index.slots[slot] = index.count[0]
+    number = index.slots[slot] = signed(index.used[0])
     index.entries[number, KEY], index.entries[number, SLOT] = key, slot
-    index.count[0] += 1
+    index.used[0] += 1
     return number
 
 
@@ -176,7 +176,7 @@ def _wake_around(squares: Squares, settings: Settings, change: Ints) -> None:
             x += right - left
             left, right = max(left, grid[LEFT]), min(right, grid[RIGHT])
             if left < right:
-                squares.boxes[squares.blocks.count[0], RIGHT] = 0
+                squares.boxes[squares.blocks.used[0], RIGHT] = 0
                 block = _find(squares.blocks, column | row << ROW_SHIFT, True)
                 _include(squares.boxes[block], left, top, right, bottom)
 
@@ -331,7 +331,7 @@ def _step_block(squares: Squares, recipe: Recipe, fuel: int) -> int:
     effort = settings["lane_bits"] // 8
     while progress["y"] < box[BOTTOM]:
         x, y, summed = progress["x"], progress["y"], progress["summed"]
-        progress["is_full"] = squares.table.count[0] == len(squares.table.entries)
+        progress["is_full"] = squares.table.used[0] == len(squares.table.entries)
         if fuel <= 0 or progress["is_full"]:
             return 0
         if summed < min(max(y + margins[BOTTOM] - top, 0) + LEAF_SIDE, height):
@@ -368,18 +368,18 @@ def run_generations(squares: Squares, recipe: Recipe, generations: int, fuel: in
     """
     progress, blocks, done = squares.progress, squares.blocks, 0
     while done < generations and fuel > 0:
-        if progress["is_stepping"] and progress["cursor"] < blocks.count[0]:
+        if progress["is_stepping"] and progress["cursor"] < blocks.used[0]:
             fuel = _step_block(squares, recipe, fuel)
         elif progress["is_stepping"]:
             progress["is_stepping"] = progress["cursor"] = 0
             progress["source"] ^= 1
-            blocks.count[0], done = 1, done + 1
+            blocks.used[0], done = 1, done + 1
             if not progress["changes"]:
                 break
         elif progress["cursor"] == progress["changes"]:
             progress["is_stepping"] = progress["cursor"] = 1
             progress["changes"], progress["lasting"] = progress["lasting"], 0
-        elif blocks.count[0] + _MOST_WOKEN < len(blocks.entries):
+        elif blocks.used[0] + _MOST_WOKEN < len(blocks.entries):
             _wake_around(squares, recipe.settings, squares.changes[progress["cursor"]])
             progress["cursor"] += 1
             fuel -= 4 * _LOOK_UP_FUEL

@@ -143,7 +143,8 @@ def summing(bits: int) -> Callable[..., Any]:
 
 def judging(bits: int) -> Callable[..., Any]:
     """The function that finds which totals of a square mean birth and survival."""
-    at_once = 2 if bits == 32 else 4
+    # Rows taken together. LLVM compares 64 lanes of 32 bits one by one.
+    at_once = 1 if bits == 32 else 4
 
     @vector_code(Bytes, IntRows, IntRows, Ints, Rows, int, int, int, int, int, int, int)
     def judge_rows(
@@ -174,7 +175,11 @@ def judging(bits: int) -> Callable[..., Any]:
 
             def read(tap: Value) -> Value:
                 first = corner + row * stride + _field(taps, tap, OFFSET)
-                places = ((first + stride * n & mask) * (bits // 8) for n in range(at_once))
+                places = [(first + stride * n & mask) * (bits // 8) for n in range(at_once)]
+                if bits == 32:
+                    # Such windows outgrow the cache, so ask for the next square's part of this row.
+                    for byte in (128, 192):
+                        sums.prefetch(places[0], byte + 63)
                 return join([sums.load(place, bits, LEAF_SIDE) for place in places])
 
             total = Variables([everywhere(zero)])

@@ -4,7 +4,7 @@ from life_engine.rules.diagram import Diagram
 from life_engine.rules.family import Family
 from life_engine.rules.folders import add_rule_folder, rule_folders, user_rule_folder
 from life_engine.rules.grid import Grid, Join
-from life_engine.rules.parsing import UnknownRuleError, parse_rule, spelled_rule
+from life_engine.rules.parsing import UnknownRuleError, parse_rule, spelled_rule, unmistakable
 from life_engine.rules.presets import RULE_PRESETS
 from life_engine.rules.rule import LIFE, Rule
 
@@ -21,5 +21,6 @@ __all__ = [
     "parse_rule",
     "rule_folders",
     "spelled_rule",
+    "unmistakable",
     "user_rule_folder",
 ]

@@ -11,7 +11,7 @@ from functools import lru_cache
 from itertools import chain
 
 from life_engine.errors import PatternError
-from life_engine.rules.built_in import built_in
+from life_engine.rules.built_in import BUILT_IN, built_in
 from life_engine.rules.family import EXTENSIONS, Family
 from life_engine.rules.folders import Folder, Search, file_stem
 from life_engine.rules.grid import parse_grid
@@ -20,6 +20,7 @@ from life_engine.rules.presets import name_key, well_known
 from life_engine.rules.ranged_notation import is_ranged, on_ranged_grid, read_ranged
 from life_engine.rules.rule import Rule, extended, generations
 from life_engine.rules.rule_file import RuleFile, first_looks, restyled
+from life_engine.rules.tree_section import write_tree
 
 MAX_LENGTH = 400
 # Room for two digits of weight for each cell in range 500.
@@ -41,7 +42,7 @@ def parse_rule(text: str, *, sources: Iterable[str] = (), folders: Iterable[Fold
     try:
         rule = _spelled(name)
     except PatternError:
-        # Such as MapleLeaf, or W3: a file's name may look like a spelling gone wrong.
+        # Such as Maples, or W3: a file's name may look like a spelling gone wrong.
         if not (rule := _from_file(name, search)):
             raise
         return _on_grid(rule, suffix)
@@ -64,6 +65,19 @@ def spelled_rule(text: str) -> Rule | None:
         if rule := _spelled(name) or _known(name):
             return _on_grid(rule, suffix)
     return None
+
+
+def unmistakable(rule: Rule, folder: Folder) -> Rule:
+    """The rule to save there. A built-in one gets a source if another file has taken its name."""
+    if rule.source or rule.spelling not in BUILT_IN:
+        return rule
+    with suppress(PatternError):
+        if parse_rule(rule.spelling, folders=[folder]) == rule.unbounded():
+            return rule
+    colours = (f"{state} {r} {g} {b}\n" for state, (r, g, b) in enumerate(rule.colours))
+    names = (f"{state} {name}\n" for state, name in enumerate(rule.state_names))
+    sections = write_tree(rule.diagram, rule.states), "@COLORS\n", *colours, "@NAMES\n", *names
+    return replace(rule, source="".join([f"@RULE {rule.spelling}\n", *sections]))
 
 
 def _parts(text: str) -> tuple[str, str | None]:

@@ -14,16 +14,18 @@ from life_engine.rules.grid import PLANE, TORUS, Grid, parse_grid
 from life_engine.rules.looks import usual_looks
 from life_engine.rules.ranged import Spans, holds, merged, normalised, total_bounds
 from life_engine.rules.rule import Rule, generations
+from life_engine.rules.sections import quoted
 
 MAX_RANGE = 500
 _MAX_RANGES = {"L": 250, "G": 50}
 
 _NUMBER = r"[0-9]{1,10}+"
-_LIST = rf"(?:,?{_NUMBER}(?:(?:-|\.\.){_NUMBER})?+)*+"
+_LIST = r"[0-9,.-]*+"
+_SPAN = re.compile(rf"({_NUMBER})(?:(?:-|\.\.)({_NUMBER}))?")
 _EVANS = re.compile(",".join([f"({_NUMBER})"] * 5))
 _FIELDS = re.compile(
     rf"R(?P<range>{_NUMBER}),C(?P<states>{_NUMBER})(?:,M(?P<middle>[01]))?"
-    rf",S(?P<survival>{_LIST}),++B(?P<birth>{_LIST}),*+(?:N(?P<shape>.++))?"
+    rf",S(?P<survival>{_LIST})B(?P<birth>{_LIST})(?:N(?P<shape>.++))?"
 )
 _CUSTOM = re.compile(r"([@W])([0-9A-F]++)([HL]?)(?:,([0-9A-F]++)([HL]?))?")
 
@@ -100,9 +102,12 @@ def _refusal(cause: str) -> PatternError:
 
 
 def _spans(text: str, greatest: int) -> Spans:
-    ends = (item.replace("..", "-").split("-") for item in text.split(",") if item)
-    spans = [(int(pair[0]), int(pair[-1])) for pair in ends]
-    for low, high in spans:
+    spans = []
+    for item in filter(None, text.split(",")):
+        if not (match := _SPAN.fullmatch(item)):
+            raise _refusal(f"has {quoted(item)} where a count or a span such as 3-5 belongs")
+        low, high = int(match[1]), int(match[2] or match[1])
+        spans.append((low, high))
         if low > high:
             raise _refusal(f"has the span {low}-{high}, which runs backward")
         if high > greatest:

@@ -9,8 +9,8 @@ from life_engine.progress import report
 
 MAX_FILE_BYTES = 32 * 2**20
 
-_HEADING = re.compile(r"^[ \t]*+(@\w*+)", re.MULTILINE)
-_WANTED = {"@TABLE", "@TREE", "@COLORS", "@NAMES"}
+_HEADING = re.compile(r"^[ \t]*+@", re.MULTILINE)
+_WANTED = re.compile(r"^[ \t]*+(@(?:TABLE|TREE|COLORS|NAMES))\b", re.MULTILINE)
 
 
 class Line(NamedTuple):
@@ -63,8 +63,8 @@ def declared_name(text: str) -> str:
 def sections_of(text: str) -> dict[str, Section]:
     """The first section of each kind that means something here, in the order of the file."""
     sections: dict[str, Section] = {}
-    for heading in _HEADING.finditer(text):
-        if heading[1] in _WANTED and heading[1] not in sections:
+    for heading in _WANTED.finditer(text):
+        if heading[1] not in sections:
             following = _HEADING.search(text, heading.end())
             body = text[heading.end() : following.start() if following else None]
             number = text.count("\n", 0, heading.start()) + 1

@@ -10,6 +10,7 @@ from life_engine.rules.diagram import (
     ORDER,
     Diagram,
     Layers,
+    distinct_rows,
     reduced,
     with_centre,
 )
@@ -68,3 +69,21 @@ def _layers(nodes: list[Line], states: int, height: int) -> Layers:
         layers.append(places.reshape(layer.shape).astype(np.int32))
         layer = rows[children]
     return [*layers, layer]
+
+
+def write_tree(diagram: Diagram, states: int) -> str:
+    """The section for a diagram that reads the centre and then 4 or 8 neighbours."""
+    every = np.arange(states)
+    # A node of the tree is the diagram's node for each state of the centre.
+    nodes, layers = diagram.entries[None, diagram.root + every].astype(np.int32), []
+    for _ in diagram.offsets[1:]:
+        below = diagram.entries[nodes[:, None, :] + every[:, None]].astype(np.int32)
+        nodes, places = distinct_rows(below.reshape(-1, states))
+        layers.append(places.reshape(-1, states))
+    lines: list[str] = []
+    first_below = 0
+    for level, layer in enumerate([nodes, *reversed(layers)], 1):
+        rows, first_below = (layer + first_below).tolist(), len(lines)
+        lines += [" ".join(map(str, [level, *row])) for row in rows]
+    settings = zip(_SETTINGS, (states, len(layers), len(lines)), strict=True)
+    return "\n".join(["@TREE", *(f"{key}={value}" for key, value in settings), *lines, ""])

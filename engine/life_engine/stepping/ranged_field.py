@@ -114,7 +114,7 @@ class RangedField:
     def _make_room(self) -> None:
         """Move to new arrays, without the squares that have been empty for two generations."""
         old, old_cells, progress = self._squares, self._cells, self._progress
-        count, blocks, changes = int(old.table.count[0]), old.blocks.count[0], progress["changes"]
+        count, blocks, changes = int(old.table.used[0]), old.blocks.used[0], progress["changes"]
         is_kept = np.concatenate([old_cells[part].any(axis=(1, 2, 3)) for part in _slices(count)])
         for buffer in range(2):
             self._publish(
@@ -153,13 +153,13 @@ class RangedField:
     def census(self) -> int:
         """A number that is the same for two generations that differ only in place."""
         cells = self._cells[:, self._progress["source"]]
-        parts = _slices(self._squares.table.count[0])
+        parts = _slices(self._squares.table.used[0])
         return sum(int(np.bitwise_count(cells[part].view(np.uint64)).sum()) for part in parts)
 
     def publish(self) -> Planes:
         """The current generation: the changed squares, grafted into their buffer's last planes."""
         source, squares = int(self._progress["source"]), self._squares
-        changed = np.flatnonzero(squares.unpublished[: squares.table.count[0]] & 1 << source)
+        changed = np.flatnonzero(squares.unpublished[: squares.table.used[0]] & 1 << source)
         self._publish(source, changed)
         squares.unpublished[changed] &= 2 >> source
         return self._published[source]
