@@ -19,7 +19,8 @@ from life_engine.formats.surroundings import mentioned_rule
 from life_engine.formats.symbols import state_refusal
 from life_engine.formats.unpacking import Zip
 from life_engine.geometry import FIELD_SIDE, Rect, to_tree
-from life_engine.pattern import Pattern, checked_rect
+from life_engine.lifeviewer import comments_for
+from life_engine.pattern import Anchor, Pattern, checked_rect
 from life_engine.progress import portion
 from life_engine.rules import LIFE, Rule, spelled_rule
 from life_engine.store import memory_usage
@@ -242,6 +243,8 @@ def _load(opener: _Opener, folders: list[Path], sources: tuple[str, ...] = ()) -
     with portion(1, 1):
         pattern = _pattern_of([Pattern((root,)) for root in assembler.planes], rule, document)
     frame = document.frame if document.frame and _holds(document.frame, pattern) else None
+    if frame and pattern.anchor:
+        pattern = pattern.with_notes(anchor=Anchor(frame, pattern.generation))
     notices = tuple(document.notices)
     return Loaded(pattern, document.format, notices, document.lossy, document.names_rule, frame)
 
@@ -257,7 +260,7 @@ def _rule_of(document: Document) -> Rule:
         )
     for rule_file in document.rule_files:
         if rule_file.split(maxsplit=2)[:2] != rule.source.split(maxsplit=2)[:2]:
-            for line in rule_file.splitlines():  # it is not this rule's, but nothing is to be lost
+            for line in rule_file.rstrip().split("\n"):  # another rule's, but not to be lost
                 document.notes.add_comment(line)
     return rule
 
@@ -298,10 +301,11 @@ def _written(
     _check_rule(chosen, pattern.rule)
     by_rows = format != "macrocell"
     allowance = _allowance()
+    allowance.check_carried(pattern.rule.source)
     if max_bytes is None:  # what can be read back
         max_bytes = allowance.total_bytes // 2 if by_rows else allowance.macrocell_bytes
     with portion(0, 0):
-        source = _source(pattern, by_rows, frame, allowance)
+        source = _source(pattern, format, frame, allowance)
     size = 0
     try:
         for chunk in chosen.write(source, max_bytes, allowance):
@@ -318,11 +322,18 @@ def _written(
         ) from None
 
 
-def _source(pattern: Pattern, by_rows: bool, frame: Rect | None, allowance: Allowance) -> Source:
-    bounds = frame or pattern.bounds or Rect(0, 0, 0, 0)
+def _source(pattern: Pattern, format: str, frame: Rect | None, allowance: Allowance) -> Source:
+    # A script's coordinates count from the header's box, so a post keeps the one that it came in.
+    anchor, has_header = pattern.anchor, format == "rle"
+    is_as_posted = anchor and anchor.generation == pattern.generation
+    if has_header and not frame and anchor and is_as_posted and _holds(anchor.frame, pattern):
+        frame = anchor.frame
+    tight = pattern.bounds or Rect(0, 0, 0, 0)
+    bounds = frame or tight
+    comments = comments_for(pattern, bounds if has_header else tight)
     left, top = to_tree(bounds.x, bounds.y)
     planes = pattern.planes()
-    if by_rows and max(left + bounds.width, top + bounds.height) > FIELD_SIDE:
+    if format != "macrocell" and max(left + bounds.width, top + bounds.height) > FIELD_SIDE:
         planes = tuple(plane.shift(-left, -top) for plane in planes)
         left = top = 0
     return Source(
@@ -332,5 +343,5 @@ def _source(pattern: Pattern, by_rows: bool, frame: Rect | None, allowance: Allo
         pattern.rule,
         pattern.generation,
         pattern.occupied().population,
-        Notes(allowance, pattern.name, pattern.author, pattern.comments),
+        Notes(allowance, pattern.name, pattern.author, comments),
     )

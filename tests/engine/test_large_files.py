@@ -110,3 +110,15 @@ def test_a_window_may_end_anywhere(monkeypatch, format, line_end):
     lines[-4] = "?" + lines[-4]
     with pytest.raises(life.PatternError, match=f"line {len(lines) - 3}: "):
         life.parse(line_end.join(lines))
+
+
+@pytest.mark.parametrize("format", ["rle", "macrocell"])
+def test_a_rule_file_is_saved_only_if_it_can_be_loaded(small_budget, format):
+    def dot(padding):
+        table = "@TABLE\nn_states:3\nneighborhood:vonNeumann\nsymmetries:none\n1,0,0,0,0,2\n"
+        source = "@RULE Padded\n" + ("a" * 999 + "\n") * padding + table
+        return life.from_cells([(0, 0)], life.parse_rule("Padded", sources=[source]))
+
+    assert life.parse(life.to_text(dot(2500), format)) == dot(2500)
+    with pytest.raises(life.PatternError, match="rule's file is too large"):
+        life.to_text(dot(5000), format)

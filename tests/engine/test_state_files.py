@@ -187,3 +187,10 @@ def test_a_zip_of_several_patterns_is_listed_and_read(tmp_path):
 )
 def test_a_description_needs_neither_cells_nor_rule(text, format, rule):
     assert life.describe(text.encode()) == (format, "A", "B", ("C",), rule)
+
+
+def test_a_post_with_labels_keeps_its_margins_or_restates_them():
+    post = 'x = 9, y = 8, rule = LifeHistory\n2$3.AC!\n#C [[ LABEL 4 2 8 "C" ]]'
+    pattern = life.parse(post)
+    assert life.to_text(pattern).splitlines() == [*post.splitlines()[2:], *post.splitlines()[:2]]
+    assert '[[ LABEL 1 0 8 "C" ]]' in life.to_text(pattern, "macrocell")

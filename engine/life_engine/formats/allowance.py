@@ -2,6 +2,8 @@
 
 from life_engine.errors import PatternError
 
+LINE_BYTES = 64  # what a line of text takes beyond its characters
+
 _LEAST_TEXT_BYTES = 4 << 20
 
 
@@ -27,6 +29,12 @@ class Allowance:
     def macrocell_nodes(self, states: int) -> int:
         """A leaf of 128 bytes is up to 21 nodes in a file; with states, five leaves are 341."""
         return self.total_bytes // 6 if states == 2 else self.total_bytes // 2
+
+    def check_carried(self, rule_file: str) -> None:
+        """Refuse to write a rule file that could not be read back."""
+        size = len(rule_file.encode()) + LINE_BYTES * rule_file.count("\n") // 2
+        if size > self.window_bytes * 3 // 4:
+            raise PatternError("the rule's file is too large to save under this memory budget")
 
     def check(self, byte_count: int) -> None:
         """Refuse the file unless this much more fits."""

@@ -13,8 +13,6 @@ from life_engine.geometry import Rect
 from life_engine.kernels.jit import Ids, Rows
 from life_engine.rules import LIFE, Rule, parse_rule
 
-MAX_STATES = 256
-
 
 class Builder(Protocol):
     """Where cells go as they are read: a tree for each plane, which is one bit of the state.

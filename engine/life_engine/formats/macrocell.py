@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from life_engine.formats.allowance import too_large
-from life_engine.formats.document import MAX_STATES, Document
+from life_engine.formats.document import Document
 from life_engine.formats.integers import scan_lines
 from life_engine.formats.macrocell_nodes import SQUARE_LEVEL, Nodes
 from life_engine.formats.surroundings import RULE_FILE_MARK, read_afterword
@@ -17,6 +17,7 @@ from life_engine.formats.text import Line, Text
 from life_engine.kernels.jit import IntRows
 from life_engine.kernels.text import NODE_NUMBERS, SQUARE
 from life_engine.progress import portion
+from life_engine.rules.family import MAX_STATES
 
 MAX_LEVEL = 10_000
 # The format has no place for a rule file, so its lines are carried as comments with these marks.
@@ -37,7 +38,7 @@ def read(text: Text, start: int, document: Document) -> None:
                     return
                 _add_nodes(text, found, nodes, document)
             elif found.text.startswith(RULE_FILE_MARK):
-                read_afterword(text.rest(found.start).split("\n"), document)
+                read_afterword(text.remaining_lines(found.start), document)
                 break
             elif not found.text.startswith("#"):
                 raise text.error(found.start, _fault(found.text))

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from life_engine.flat_tree import FlatTree
 from life_engine.formats.allowance import Allowance, TooLarge
-from life_engine.formats.document import MAX_STATES, Source
+from life_engine.formats.document import Source
 from life_engine.formats.integers import format_lines
 from life_engine.formats.macrocell import RULE_FILE_LINE, RULE_FILE_MORE
 from life_engine.formats.macrocell_nodes import SQUARE_LEVEL, square_bytes_of_leaf
@@ -19,6 +19,7 @@ from life_engine.geometry import LEAF_LEVEL, LEAF_SIDE
 from life_engine.kernels.jit import Rows
 from life_engine.progress import portion, report
 from life_engine.rules import Family
+from life_engine.rules.family import MAX_STATES
 
 _OMITTED = 256
 

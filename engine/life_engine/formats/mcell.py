@@ -2,11 +2,12 @@
 
 import re
 
-from life_engine.formats.document import MAX_STATES, Document
+from life_engine.formats.document import Document
 from life_engine.formats.stretches import build
 from life_engine.formats.symbols import MCELL_PREFIXES, Scanner, run_length_meanings
 from life_engine.formats.text import Line, Text
 from life_engine.kernels.stretches import FIRST, LAST, NODE, ROW
+from life_engine.rules.family import MAX_STATES
 
 # The families whose #RULE is spelled as we spell it. Others need a #GOLLY line.
 _GAMES = ("life", "generations", "larger than life")
@@ -31,7 +32,7 @@ def read(text: Text, document: Document) -> None:
     rule = document.find_rule()
 
     # A line's tag could come between a prefix and its letter, so the cells are joined first.
-    lines = text.rest(cells_at).split("\n")
+    lines = text.remaining_lines(cells_at)
     for line_text in lines:
         if line_text.startswith("#D"):
             document.notes.add(line_text)

@@ -4,14 +4,13 @@ import re
 from collections.abc import Iterable, Iterator
 
 from life_engine.errors import PatternError
-from life_engine.formats.allowance import Allowance
+from life_engine.formats.allowance import LINE_BYTES, Allowance
 from life_engine.progress import report
 
 # Golly takes the rest of a line much longer than this for cells.
 MAX_LINE_LENGTH = 2_000
 MAX_NAME_LENGTH = 100_000
 
-_LINE_BYTES = 64
 _MOST_TRIMMED = 80
 _MARK = re.compile(r"(#[CcDNO](?=[\s\[]|$)|[#!]|)\s?")
 _LABELS = {"#N": "name", "#O": "author"}
@@ -56,7 +55,7 @@ class Notes:
     def _count(self, text: str) -> None:
         # A long line counts for as many as it may be broken into.
         lines = 1 + 2 * len(text) // (MAX_LINE_LENGTH + 1) * (len(text) > MAX_LINE_LENGTH)
-        self._bytes += len(text) * (1 if text.isascii() else 4) + lines * _LINE_BYTES
+        self._bytes += len(text) * (1 if text.isascii() else 4) + lines * LINE_BYTES
         if self._bytes > self._allowance.note_bytes:
             megabytes = self._allowance.note_bytes >> 20
             raise PatternError(

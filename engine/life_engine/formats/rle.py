@@ -8,7 +8,7 @@ import numpy as np
 from life_engine.errors import PatternError
 from life_engine.flat_tree import FlatTree
 from life_engine.formats.allowance import Allowance, TooLarge
-from life_engine.formats.document import MAX_STATES, Document, Source
+from life_engine.formats.document import Document, Source
 from life_engine.formats.stretches import BATCH, batches, build, state_runs
 from life_engine.formats.surroundings import RULE_FILE_MARK, read_afterword
 from life_engine.formats.symbols import Scanner, run_length_meanings, run_length_symbols
@@ -17,6 +17,7 @@ from life_engine.geometry import FIELD_SIDE, Rect, wrap
 from life_engine.kernels import text as kernels
 from life_engine.progress import portion, report
 from life_engine.rules import LIFE, Grid, spelled_rule
+from life_engine.rules.family import MAX_STATES
 
 # Other programs set RLE's cells one by one, and would never finish more.
 MAX_POPULATION = 1 << 32
@@ -41,7 +42,7 @@ def read(text: Text, start: int, has_header: bool, document: Document) -> None:
     size, cells_at = _read_header(text, start, document) if has_header else ({}, start)
     if not document.builder:
         if text.has_end and (end := text.data.find(b"!", cells_at)) >= 0:
-            read_afterword(text.rest(end + 1).split("\n"), document)
+            read_afterword(text.remaining_lines(end + 1), document)
         return
     states = _most_states(text, document) if has_header or document.names_rule else MAX_STATES
     width, height = size.get("x", 0), size.get("y", 0)
@@ -54,7 +55,7 @@ def read(text: Text, start: int, has_header: bool, document: Document) -> None:
     )
 
     if scanner.stopped_at == "!":
-        read_afterword(text.rest(scanner.at + 1).split("\n"), document)
+        read_afterword(text.remaining_lines(scanner.at + 1), document)
     elif scanner.stopped_at:
         raise scanner.refusal()
     elif scanner.rows_begun < height or scanner.has_count:

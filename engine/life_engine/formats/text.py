@@ -8,7 +8,7 @@ from typing import IO, NamedTuple
 import numpy as np
 
 from life_engine.errors import PatternError
-from life_engine.formats.allowance import Allowance, too_large
+from life_engine.formats.allowance import LINE_BYTES, Allowance, too_large
 from life_engine.progress import report
 
 CHUNK_BYTES = 1 << 18
@@ -98,6 +98,11 @@ class Text:
         while self.extend():
             pass
         return self.data[start:].decode(errors="replace")
+
+    def remaining_lines(self, start: int) -> list[str]:
+        rest = self.rest(start)
+        self.allowance.check(LINE_BYTES * rest.count("\n"))
+        return rest.split("\n")
 
     def rewrite(self, content: str, skipped_lines: int = 0) -> None:
         """Take other text in place of the whole."""
