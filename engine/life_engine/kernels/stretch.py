@@ -10,37 +10,57 @@ from typing import NamedTuple, cast
 
 import numpy as np
 
-from life_engine.kernels.jit import Ids, IntRows, Pixels, Rows, inline, kernel, routine, unsigned
+from life_engine.kernels.jit import Ids, Pixels, Rows, inline, kernel, routine, unsigned
 from life_engine.kernels.vectors import Memory, Value, join, vector_code
 
 WHOLE = 256
 HALF = WHOLE // 2
 LANES = 8
+_TIP = 1 / 6  # of a row: how far a hexagon's tip passes the mean edge between rows
 FAR = 1 << 20  # added to distances, which keeps them unsigned
 
 # Arithmetic in 32 bits fits twice as many pixels in a vector.
 _narrow = cast(Callable[[int], int], np.int32)
 
 
+class Tiling(NamedTuple):
+    """Where a picture's squares lie in an area of the canvas, in pixels from the area's corner."""
+
+    left: float
+    top: float
+    side: float
+    pitch: float  # from row to row
+    is_slanted: bool = False  # each row lies half a side left of the one above
+    is_pointed: bool = False  # which makes hexagons of slanted rows
+
+
+class Ruling(NamedTuple):
+    """Lines a pixel wide that end each square. Every `period`th is bold, if that is not 0."""
+
+    strength: float = 0.0
+    thin: int = 0
+    bold: int = 0
+    period: int = 0
+    bold_column: int = 0  # one that comes after a bold line
+    bold_row: int = 0
+
+
 class Source(NamedTuple):
     values: Pixels
     shades: Pixels  # empty, or the high byte of each square's place in the palette
     palette: Ids
-    is_slanted: bool  # then each pair of rows begins one square further along
-    is_opaque: bool
+    tiling: Tiling
+    ruling: Ruling
 
 
 class Taps(NamedTuple):
-    """For each pixel across, in even rows of squares and in odd ones; and for each pixel down."""
+    """For each pixel across, in even rows of squares and in odd ones, padded to whole vectors."""
 
-    squares: Rows  # the square after the nearest edge
+    squares: Rows  # the square after the nearest edge; slanted, each pair of rows adds one
     weights: Rows  # that square's share of the pixel
     covers: Rows  # the grid line's share
     zigzag: Rows  # FAR + how far the edge under this row dips
-    rows: IntRows  # the row after the nearest edge, the distance from it, and its line's ink
-    inks: Rows  # the grid's colours across: for thin lines, and for bold ones
-    dip: int  # the zigzag's greatest
-    grid: int  # the strength of the lines
+    inks: Rows  # the colours of the grid's lines across: a thin one, and a bold one
 
 
 class Scratch(NamedTuple):
@@ -103,13 +123,35 @@ def _share(distance: int) -> int:
     return min(max(_narrow(distance), _narrow(0)), _narrow(WHOLE))
 
 
+@inline
+def _nearest_edge(place: float, side: float, count: int) -> tuple[int, int]:
+    """Its number, from 0 to `count`, and how far past it the place is."""
+    edge = int(min(max(place / side + 0.5, 0.0), count))
+    return edge, round(min(max((place - edge * side) * WHOLE, -FAR / 2), FAR / 2))
+
+
+@routine
+def _fill_taps(source: Source, taps: Taps, dip: int) -> None:
+    tiling, ruling, count = source.tiling, source.ruling, source.values.shape[1]
+    for parity in range(2):
+        start = 0.5 - tiling.left + (parity + 0.5) * tiling.side / 2 * tiling.is_slanted
+        for x in range(taps.squares.shape[1]):
+            square, past = _nearest_edge(start + x, tiling.side, count)
+            cover = _share(WHOLE - abs(past + HALF)) * ruling.strength
+            taps.squares[parity, x], taps.weights[parity, x] = square, _share(past + HALF)
+            taps.covers[parity, x] = cover
+            taps.zigzag[parity, x] = FAR + dip * min(4 * abs(past) / (WHOLE * tiling.side) - 1, 1)
+            is_bold = cover and ruling.period and (square - ruling.bold_column) % ruling.period == 0
+            taps.inks[parity, x] = ruling.bold if parity or is_bold else ruling.thin
+
+
 @routine
 def _stretch_row(source: Source, taps: Taps, scratch: Scratch, row: int) -> bool:
     """Returns whether the row has anything in it."""
     parity, colours, palette = row & 1, scratch.colours, source.palette
     line, squares = scratch.lines[parity], taps.squares[parity]
     height, width = source.values.shape
-    start = min(row >> 1, width) if source.is_slanted else 0
+    start = min(row >> 1, width) if source.tiling.is_slanted else 0
     found = False
     if 0 <= row < height:
         values = source.values[row, start : start + squares[-1] + 1]
@@ -117,7 +159,7 @@ def _stretch_row(source: Source, taps: Taps, scratch: Scratch, row: int) -> bool
         for n in range(len(values)):
             found |= values[n] | shades[n] != 0
     if found:
-        colours[len(values) :] = colours[0] = palette[0]
+        colours[len(values) : squares[-1] + 2] = colours[0] = palette[0]
         if len(source.shades):
             for n in range(len(values)):
                 colours[n + 1] = palette[unsigned(shades[n] << 8 | values[n])]
@@ -128,48 +170,51 @@ def _stretch_row(source: Source, taps: Taps, scratch: Scratch, row: int) -> bool
             _mix_pairs(colours, squares, taps.weights[parity], line, x)
     else:
         line[:] = palette[0]
-    if taps.grid:
+    if source.ruling.strength:
         _mix_lines(line, taps.inks[0], taps.covers[parity], line)
     return found
 
 
 @routine
-def _mix_rows(taps: Taps, scratch: Scratch, y: int) -> None:
-    row, distance, grid = taps.rows[y, 0], taps.rows[y, 1] + FAR + HALF, taps.grid
+def _mix_rows(ruling: Ruling, taps: Taps, scratch: Scratch, row: int, past: int) -> None:
     zigzag, weights, mixed = taps.zigzag[~row & 1], scratch.spare, scratch.mixed
+    distance, strength = past + FAR + HALF, round(ruling.strength * WHOLE)
     for x in range(len(weights)):
         weights[x] = _share(distance - zigzag[x])
     _mix_lines(scratch.lines[~row & 1], scratch.lines[row & 1], weights, mixed)
-    if grid:
+    if strength:
         for x in range(len(weights)):
-            weights[x] = _share(WHOLE - abs(_narrow(distance - zigzag[x]))) * grid >> 8
-        _mix_lines(mixed, taps.inks[taps.rows[y, 2]], weights, mixed)
+            weights[x] = _share(WHOLE - abs(_narrow(distance - zigzag[x]))) * strength >> 8
+        is_bold = ruling.period > 0 and (row - ruling.bold_row) % ruling.period == 0
+        _mix_lines(mixed, taps.inks[int(is_bold)], weights, mixed)
 
 
 @kernel
 def stretch_onto(
-    source: Source, taps: Taps, scratch: Scratch, canvas: Rows, left: int, top: int, width: int
+    source: Source, taps: Taps, scratch: Scratch, canvas: Rows, area: tuple[int, int, int, int]
 ) -> None:
-    """Lay the squares over a part of the canvas. Lines and taps are padded to whole vectors."""
-    made_to = -FAR
-    filled = 0  # a bit for each of the two lines
-    for y in range(len(taps.rows)):
-        row, distance = taps.rows[y, 0], taps.rows[y, 1]
+    left, top, width, height = area
+    tiling, has_lines = source.tiling, source.ruling.strength > 0
+    dip = round(tiling.pitch * _TIP * WHOLE * tiling.is_pointed)
+    _fill_taps(source, taps, dip)
+    made_to, filled = -FAR, 0  # a bit for each of the two lines
+    for y in range(height):
+        row, past = _nearest_edge(y + 0.5 - tiling.top, tiling.pitch, len(source.values))
         for new in range(max(made_to + 1, row - 1), row + 1):
             bit = 1 << (new & 1)
             filled = filled & ~bit | bit * _stretch_row(source, taps, scratch, new)
         made_to = row
         if not (filled or source.palette[0]):
             continue
-        target = canvas[top + y, left : left + width]
-        if distance >= HALF + taps.dip or not (filled or taps.grid):
+        if past >= HALF + dip or not (filled or has_lines):
             line = scratch.lines[row & 1]
-        elif distance <= -HALF - taps.dip - (WHOLE if taps.grid else 0):
+        elif past <= -HALF - dip - WHOLE * has_lines:
             line = scratch.lines[~row & 1]
         else:
             line = scratch.mixed
-            _mix_rows(taps, scratch, y)
-        if not source.is_opaque:
+            _mix_rows(source.ruling, taps, scratch, row, past)
+        target = canvas[top + y, left : left + width]
+        if source.palette[0] >> 24 != 0xFF:
             _copy(target, scratch.spare, width)
             for x in range(0, len(line), LANES):
                 _lay_over(line, scratch.spare, scratch.spare, x)

@@ -34,6 +34,12 @@ class Activity:
         # One picture may mix two scales, an even and an odd.
         self._scales = [_Trails(self._earlier), _Trails(self._earlier)]
 
+    @property
+    def frames(self) -> list[Pattern]:
+        """Those that may have left trails."""
+        frames = (self._pattern, *(reference() for reference in self._earlier))
+        return [frame for frame in frames if frame is not None]
+
     def colour(self, pattern: Pattern, squares: Squares) -> Picture:
         """Like `shade`, with NEWBORN and trails."""
         if self._pattern is not None and pattern.generation < self._pattern.generation:

@@ -27,13 +27,15 @@ def draw_edges(canvas: NDArray[np.uint32], view: View, rule: Rule, theme: str) -
         is_faint = abs(channels - np.array([ground]).view(np.uint8)).max(axis=1) <= FAINT
         canvas[ys[is_faint], xs[is_faint]] = colour
 
-    def down(through: Position, top: float, bottom: float, colour: np.uint32) -> None:
-        ys = _pixels(top, bottom, view.height)
-        xs = through[0] + (ys + 0.5 - through[1]) * slope
-        draw_under(ys, np.floor(xs).astype(np.int64), colour)
+    def down(through: Position, span: Position, colour: np.uint32) -> None:
+        start = through[0] + (0.5 - through[1]) * slope
+        if start >= 0 and start + view.height * slope < view.width:
+            ys = _pixels(*span, view.height)
+            draw_under(ys, np.floor(start + ys * slope).astype(np.int64), colour)
 
-    def across(y: float, left: float, right: float, colour: np.uint32) -> None:
-        draw_under(np.array(math.floor(y)), _pixels(left, right, view.width), colour)
+    def across(y: float, span: Position, colour: np.uint32) -> None:
+        if 0 <= y < view.height:
+            draw_under(np.array(math.floor(y)), _pixels(*span, view.width), colour)
 
     if rule.grid:
         # Just outside the grid, except along an open side.
@@ -42,17 +44,17 @@ def draw_edges(canvas: NDArray[np.uint32], view: View, rule: Rule, theme: str) -
         gap = 0.5 + view.scale / 3 * view.hexagonal
         ends = (top - gap, bottom + gap) if rect.height < FIELD_SIDE else (0, view.height)
         for x in (left - gap, right + gap) if rect.width < FIELD_SIDE else ():
-            down((x, top), *ends, border)
+            down((x, top), ends, border)
         rows = ((top - gap, left, right), (bottom + gap, first, last))
         for y, start, end in rows if rect.height < FIELD_SIDE else ():
             ends = (start - gap, end + gap) if rect.width < FIELD_SIDE else (0, view.width)
-            across(y, *ends, border)
+            across(y, ends, border)
     x, y = view.corners(Rect(SEAM_CELL, SEAM_CELL, 0, 0))[0]
     width, height = FIELD_SIDE * view.scale, FIELD_SIDE * slant[1]
     repeats = int((view.width + view.height) // height)
     for turn in range(-repeats, repeats + 1):
-        down((x + turn * width - 0.5, y), 0, view.height, seam)
-        across(y + turn * height - 0.5, 0, view.width, seam)
+        down((x + turn * width - 0.5, y), (0, view.height), seam)
+        across(y + turn * height - 0.5, (0, view.width), seam)
 
 
 def _pixels(start: float, end: float, count: int) -> NDArray[np.int64]:

@@ -91,8 +91,9 @@ def _write_gif(file: BinaryIO, images: Iterator["Image"]) -> None:
         frame = image.quantize(method=Image.Quantize.MAXCOVERAGE)
         if index == 0:
             file.writelines(GifImagePlugin.getheader(frame, info={"loop": 0, "optimize": False})[0])
-        options = {"duration": FRAME_MILLISECONDS, "include_color_table": True}
-        file.writelines(GifImagePlugin.getdata(frame, **options))
+        file.writelines(
+            GifImagePlugin.getdata(frame, duration=FRAME_MILLISECONDS, include_color_table=True)
+        )
     file.write(GIF_TRAILER)
 
 

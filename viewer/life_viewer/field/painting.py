@@ -130,7 +130,11 @@ class _Painter:
     def paint_pattern(
         self, pattern: Pattern, scale_log2: int, activity: Activity | None, opacity: float
     ) -> None:
-        squares = self._squares(scale_log2)
+        squares = self.view.squares_at(scale_log2)
+        if scale_log2:  # where there is no grid to draw on the empty ones
+            frames = (pattern, *(activity.frames if activity else ()))
+            squares = _trimmed(squares, [frame.bounds for frame in frames], self.view.hexagonal)
+        squares = self._with_room(squares)
         densities = _faded(_density_palette(self.theme), opacity)
         if pattern.rule.states == 2:
             picture = activity.colour(pattern, squares) if activity else shade(pattern, squares)
@@ -151,7 +155,7 @@ class _Painter:
         if not part:
             return
         moved = replace(part, view=part.view.shift(-dx, -dy))
-        squares = moved._squares(self.view.squares.scale_log2)
+        squares = moved._with_room(moved.view.squares_at(self.view.squares.scale_log2))
         if mark.colour is None:
             picture = shade_states(mark.pattern, squares)
             colours = state_colours(mark.pattern.rule, self.theme)[1:]
@@ -190,9 +194,8 @@ class _Painter:
         part = view.part(left, top, right - left, bottom - top)
         return replace(self, view=part, corner=(left, top))
 
-    def _squares(self, scale_log2: int) -> Squares:
-        squares = self.view.squares_at(scale_log2)
-        return in_blocks(squares) if scale_log2 and self.boldness else squares
+    def _with_room(self, squares: Squares) -> Squares:
+        return in_blocks(squares) if squares.scale_log2 and self.boldness else squares
 
     def _embolden(self, squares: Squares, least_alive: int, *pictures: Picture) -> None:
         if squares.scale_log2 and self.boldness:
@@ -229,11 +232,34 @@ class _Painter:
         x, y = self.view.centre
         left, top, _, _ = squares.rect
         first = (x - left) % FIELD_SIDE - x, (y - top) % FIELD_SIDE - y
-        return Ruling(strength, thin, bold, BOLD_LINE_PERIOD, first)
+        return Ruling(strength, thin, bold, BOLD_LINE_PERIOD, *first)
 
 
 def _colour(ink: Ink, inks: Mapping[str, Colour]) -> Colour:
     return inks[ink] if isinstance(ink, str) else ink
+
+
+def _trimmed(squares: Squares, rects: list[Rect | None], keeps_left: bool) -> Squares:
+    """Without the empty squares round the rectangles. Slanted rows must begin left of the view."""
+    scale_log2, period = squares.scale_log2, FIELD_SIDE >> squares.scale_log2
+
+    def trim(first: int, count: int, spans: list[tuple[int, int]]) -> tuple[int, int]:
+        low, high = count, 0
+        for start, cells in spans:
+            length = (cells >> scale_log2) + 2
+            if count + length > period:  # it may show twice
+                return first, count
+            begin = ((start >> scale_log2) - first + length) % period - length
+            if begin < count:
+                low, high = min(low, max(begin, 0)), max(high, min(begin + length, count))
+        return (first + low, high - low) if low < high else (first, 1)
+
+    found = [rect for rect in rects if rect]
+    column, width = trim(squares.column, squares.width, [(r.x, r.width) for r in found])
+    row, height = trim(squares.row, squares.height, [(r.y - FIRST_ROW, r.height) for r in found])
+    if keeps_left:
+        column, width = squares.column, column + width - squares.column
+    return Squares(column, row, width, height, scale_log2)
 
 
 def _inside(start: int, count: int, length: int, scale_log2: int) -> NDArray[np.bool_]:

@@ -143,8 +143,9 @@ class MarkPen:
             if seen := _cut(list(segment), self._surface.size):
                 pygame.draw.aaline(self._surface, colour, seen[0], seen[-1], thickness)
         tip = pygame.Vector2(points[-1])
-        if line.has_arrow and tip != points[-2] and self._near(points[-1], _SLACK) == points[-1]:
-            back = (points[-2] - tip).normalize() * self._look.px(_ARROW_POINTS)
+        back = points[-2] - tip
+        if line.has_arrow and back and self._near(points[-1], _SLACK) == points[-1]:
+            back = back.normalize() * self._look.px(_ARROW_POINTS)
             for turn in (-30, 30):
                 pygame.draw.aaline(self._surface, colour, tip, tip + back.rotate(turn), thickness)
 
