@@ -1,11 +1,15 @@
 """Asking what the selection or the whole pattern is, and keeping the answer."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
 import life_engine as life
-from life_viewer.editor.part import Part
+from life_viewer.editor import identity_words
+from life_viewer.editor.overlay import Overlay
+from life_viewer.editor.period_map import PeriodMap, period_map
 from life_viewer.editor.session import ANALYSIS
+from life_viewer.field.marks import Mark
 
 if TYPE_CHECKING:
     from life_viewer.editor.editor import Editor
@@ -19,6 +23,17 @@ class Findings:
     generation: int
     revision: int  # the snapshot's, which names the last edit before that generation
     identity: life.Identity
+    title: str
+    rows: list[identity_words.Row]
+    text: str
+    map: PeriodMap
+
+    @classmethod
+    def of(cls, subject: str, pattern: life.Pattern, revision: int) -> "Findings":
+        """All the work, so that none is left for the window's thread."""
+        found = life.identify(pattern)
+        words = identity_words.title(found), identity_words.rows(found), found.describe()
+        return cls(subject, pattern.generation, revision, found, *words, period_map(found))
 
 
 class Card(NamedTuple):
@@ -26,7 +41,7 @@ class Card(NamedTuple):
     is_stale: bool
 
 
-class Identifier(Part):
+class Identifier(Overlay):
     findings: Findings | None = None
 
     @property
@@ -43,8 +58,7 @@ class Identifier(Part):
 
         def start(pattern: life.Pattern) -> None:
             def work() -> Findings:
-                identity = life.identify(pattern)
-                return Findings(subject, pattern.generation, revision.result(), identity)
+                return Findings.of(subject, pattern, revision.result())
 
             jobs.cancel(ANALYSIS)
             jobs.start("identify", work, self._show, lane=ANALYSIS)
@@ -54,6 +68,12 @@ class Identifier(Part):
 
     def _show(self, findings: Findings) -> None:
         self.findings = findings
+
+    def marks(self) -> Iterable[Mark]:
+        findings = self.findings
+        if not (findings and self.editor.settings.period_map) or self.is_stale:
+            return ()
+        return findings.map.marks if self.session.pattern.generation >= findings.generation else ()
 
     def dismiss(self) -> None:
         self.findings = None
