@@ -288,7 +288,7 @@ def test_a_nudged_selection_is_previewed(desk):
     assert cells_of(desk.editor.preview.pattern) == drawn(GLIDER, 15, 16)
 
 
-def test_the_rule_that_came_with_a_pattern_can_be_typed_with_a_grid(desk):
+def test_the_rule_that_came_with_a_pattern_can_be_typed_and_pasted(desk):
     table = "@RULE Mine\n@TABLE\nn_states:3\nneighborhood:vonNeumann\nsymmetries:none\n100002\n"
     desk.open(history("12", life.parse_rule("Mine", sources=[table])))
     commands.set_rule(desk.editor, "Mine:T8,8")
@@ -296,6 +296,20 @@ def test_the_rule_that_came_with_a_pattern_can_be_typed_with_a_grid(desk):
     desk.settle()
     assert (str(desk.session.pattern.rule), picture(desk, 0, 0, 2, 1)) == ("Mine:T8,8", "12")
     assert "unknown rule Yours" in desk.notices
+    desk.clipboard.text = "x = 1, y = 1, rule = Mine\nB!"
+    desk.do("paste")
+    desk.drag((2, 0))
+    assert picture(desk, 0, 0, 3, 1) == "122"
+
+
+@pytest.mark.parametrize("others", [[], [(-20, -20)]])
+def test_a_label_lands_with_its_cell(desk, others):
+    desk.open(life.from_cells(others))
+    desk.clipboard.text = '#C [[ LABEL 2 0 8 "end" ]]\nx = 3, y = 1, rule = B3/S23\n3o!'
+    desk.do("paste")
+    desk.drag((11, 7))
+    [sign] = life.directions(desk.session.pattern).signs
+    assert (sign.text, round(sign.x), round(sign.y)) == ("end", 12, 7)
 
 
 def test_the_palette_offers_every_one_of_256_states(app):

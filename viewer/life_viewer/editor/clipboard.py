@@ -117,9 +117,11 @@ class Clipboard:
             self._session.warn(UNREADABLE)
             return None
 
+        rule = self._session.pattern.rule
+
         def read() -> life.Loaded:
             try:
-                return life.read(text.encode(errors="replace"))
+                return life.read(text.encode(errors="replace"), sources=[rule.source])
             except life.PatternError as error:
                 raise life.PatternError(f"Cannot read the clipboard: {error}") from None
 

@@ -35,7 +35,8 @@ def _with_notes_of(piece: Piece, field: life.Pattern) -> life.Pattern:
     cells = piece.cells
     comments = field.comments + cells.comments * (cells.comments != field.comments)
     name, author = field.name or cells.name, field.author or cells.author
-    return field.with_notes(name, author, comments, cells.with_generation(field.generation).anchor)
+    anchor = field.anchor or cells.with_generation(field.generation).anchor
+    return field.with_notes(name, author, comments, anchor)
 
 
 def _latest(versions: Sequence[life.Reply[_Carried]]) -> _Carried | None:
@@ -87,7 +88,7 @@ class Ghost:
             if rule.grid and rule.grid != field.rule.grid:
                 remarks += (f"Made for the bounded grid {rule}; {open_key} opens it on that",)
             elif field and loaded.pattern.comments not in ((), field.comments):
-                remarks += (f"Its comments are left out; {open_key} opens it with them",)
+                remarks += (f"Of its comments only labels are pasted; {open_key} opens it whole",)
             landing_rule = carried.rule_on(field).unbounded()
             if rule.unbounded().base != landing_rule.base:
                 remarks += (f"Made for the rule {rule}, but this field runs {field.rule}",)
@@ -148,7 +149,8 @@ class Ghost:
             remarks = () if rule == pattern.rule else (f"The field now runs {rule}",)
             landed, losses = piece.landed_on(pattern.with_rule(rule), mode)
             if pattern:
-                return life.Edited(landed, remarks=losses)
+                signs = [sign for sign in life.directions(piece.cells).signs if sign.until is None]
+                return life.Edited(life.with_signs(landed, signs), remarks=losses)
             edited = life.Edited(_with_notes_of(piece, landed), remarks=remarks + losses)
             # A post's margins are selected, so that a copy gives them back.
             keeps_frame = piece.cells.comments and piece.rect != landed.bounds
