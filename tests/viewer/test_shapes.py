@@ -10,6 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import life_engine as life
+from life_viewer import library
 from life_viewer.editor import flood, shapes
 from life_viewer.editor.piece import Piece
 from life_viewer.editor.retiming import retimed
@@ -144,6 +145,11 @@ def test_a_recipe_goes_back_together(generations):
     assert earlier.population == scene.population
 
 
+def test_ships_of_many_states_go_back_together():
+    ships = life.parse("x = 32, y = 11, rule = /2/3\n30.2A$30.2B8$AB$AB!")
+    assert retimed(ships, -9).advance(9) == ships
+
+
 def test_a_trillion_objects_go_back_a_billion_generations():
     blinkers = shapes.tiled(
         life.from_cells(drawn("OOO")), life.Rect(0, 0, 8, 8), life.Rect(20, 20, 2**23, 2**23)
@@ -158,6 +164,7 @@ def test_a_trillion_objects_go_back_a_billion_generations():
     [
         (drawn("OO OO", -20, -20), ["glider at 0, 0", "block at -20, -20"]),
         (drawn(".OO OO. .O.", 30, 5), ["part at 31, 5 does not repeat"]),
+        (cells_of(library.find("gosper-glider-gun").pattern().shift(90, 0)), ["gun at", "forward"]),
     ],
 )
 def test_what_is_in_the_way_of_a_rewind_is_named(other, words):

@@ -29,6 +29,7 @@ class Piece:
     rect: life.Rect
     moved: tuple[int, int] = field(default=(0, 0), compare=False)
     ticks: int = field(default=0, compare=False)
+    is_repeated: bool = field(default=False, compare=False)
 
     @classmethod
     def of(cls, cells: life.Pattern, rect: life.Rect | None = None) -> "Piece":
@@ -43,7 +44,9 @@ class Piece:
 
     def shifted(self, dx: int, dy: int) -> "Piece":
         moved = life.wrap(self.moved[0] + dx), life.wrap(self.moved[1] + dy)
-        return Piece(self.cells.shift(dx, dy), self.rect.shift(dx, dy), moved, self.ticks)
+        return replace(
+            self, cells=self.cells.shift(dx, dy), rect=self.rect.shift(dx, dy), moved=moved
+        )
 
     def turned(self, degrees: Literal[90, -90]) -> "Piece":
         """Turned about its middle. Rounding toward zero makes opposite turns cancel exactly."""
@@ -86,12 +89,12 @@ class Piece:
         for place, copy in enumerate(copies):
             laps = -(-(count - place) // len(copies))
             cells = states.laid_over(cells, shapes.repeated(copy, laps, *lap) if lap else copy)
-        return self._holding(cells)
+        return replace(self._holding(cells), is_repeated=True)
 
     def _holding(self, cells: life.Pattern) -> "Piece":
         """The frame moves rather than clip them."""
         piece = Piece.of(cells, None if cells.clear(self.rect) else self.rect)
-        return replace(piece, moved=self.moved, ticks=self.ticks)
+        return replace(self, cells=piece.cells, rect=piece.rect)
 
     def landed_on(
         self, pattern: life.Pattern, mode: PasteMode

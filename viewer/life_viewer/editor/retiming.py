@@ -9,7 +9,6 @@ from life_viewer.editor import states, wording
 
 PERIOD_SEARCH_GENERATIONS = 4096
 MOST_STUBBORN_OBJECTS = 16
-_REPEATING = ("still life", "oscillator", "spaceship")
 _THINNING_ROUNDS = 8
 _REACH_OF_A_CLASH = 6
 
@@ -24,9 +23,7 @@ class _Part(NamedTuple):
 
     @classmethod
     def of(cls, cells: life.Pattern, found: life.Identity) -> "_Part | None":
-        if found.kind not in _REPEATING or not found.period:
-            return None
-        return cls(cells, found.period, found.dx or 0, found.dy or 0)
+        return cls(cells, *found.cycle) if found.repeats else None
 
     def before(self, generations: int) -> life.Pattern:
         laps, rest = divmod(-generations, self.period)
@@ -43,7 +40,7 @@ class _Part(NamedTuple):
         return self
 
 
-def first_cell(cells: life.Pattern) -> tuple[int, int]:
+def _first_cell(cells: life.Pattern) -> tuple[int, int]:
     assert cells.bounds
     top_row = cells.crop(cells.bounds._replace(height=1)).bounds
     assert top_row
@@ -113,9 +110,9 @@ def _pick(cells: life.Pattern, x: int, y: int, reach: int) -> life.PickedObject 
 
 def _parts(cells: life.Pattern) -> Iterator[_Part]:
     """One for each way of moving, so a million blocks cost no more than one."""
-    stubborn, places = cells - cells, []
+    stubborn, problems = cells - cells, []
     while cells:
-        place = first_cell(cells)
+        place = _first_cell(cells)
         picked = _pick(cells, *place, 0)
         own = cells.masked(picked.pattern) if picked else cells
         if picked and (part := _Part.of(own, picked.identity)):
@@ -123,13 +120,15 @@ def _parts(cells: life.Pattern) -> Iterator[_Part]:
             own = part.cells
             yield part
         else:
-            places.append(place)
-            own = own if len(places) < MOST_STUBBORN_OBJECTS else cells
+            emits = picked.identity.kind if picked and picked.identity.period else None
+            problem = "emits, so it can only go forward" if emits else "does not repeat"
+            problems.append(f"the {emits or 'part'} at {place[0]}, {place[1]} {problem}")
+            own = own if len(problems) < MOST_STUBBORN_OBJECTS else cells
             stubborn |= own
         cells -= own
     if stubborn:
         if not (part := _Part.of(stubborn, life.identify(stubborn, PERIOD_SEARCH_GENERATIONS))):
-            raise life.PatternError("the part at {}, {} does not repeat".format(*places[0]))
+            raise life.PatternError(problems[0])
         yield part
 
 
@@ -154,7 +153,7 @@ def _rewound(parts: list[_Part], generations: int) -> life.Pattern:
         elif leap > unit:
             leap, has_failed = max(leap // unit // 2, 1) * unit, True
         else:
-            raise life.PatternError(_describe(parts, first_cell(clash), reached))
+            raise life.PatternError(_describe(parts, _first_cell(clash), reached))
     return scene
 
 

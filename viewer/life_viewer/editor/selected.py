@@ -45,18 +45,6 @@ class Selected:
         whole = self.lifted.whole if self.lifted else None
         return whole is not None and whole == pattern and whole.generation == pattern.generation
 
-    def object_in(self, pattern: life.Pattern) -> life.Pattern | None:
-        """The picked object as it is among the live cells, or None if it is no longer there."""
-        assert self.picked
-        pattern = pattern.alive()
-        elapsed = pattern.generation - self.picked.pattern.generation
-        is_predictable = not elapsed or self.picked.identity.period
-        if pattern.rule != self.picked.pattern.rule or not is_predictable:
-            return None
-        odd = elapsed % len(pattern.rule.phases)
-        own = self.picked.stepped(elapsed - odd).pattern.advance(odd)
-        return None if own - pattern else own
-
     def contents(self, pattern: life.Pattern) -> Piece:
         """All that is inside the rectangle, or the object alone."""
         if self.picked:
@@ -68,8 +56,7 @@ class Selected:
             # Equal patterns may differ in their notes, which may have been edited since.
             notes = pattern.name, pattern.author, pattern.comments, pattern.anchor
             return replace(self.lifted, beneath=self.lifted.beneath.with_notes(*notes))
-        own = self.object_in(pattern) if self.picked else pattern.crop(self.rect)
+        own = self.picked.found_in(pattern) if self.picked else pattern.crop(self.rect)
         if own is None:
             raise life.PatternError("the object has changed; pick it again")
-        own = pattern.masked(own) if self.picked else own
         return Lifted(Piece.of(own, None if self.picked else self.rect), pattern - own, pattern)

@@ -2,12 +2,10 @@
 
 import time
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import replace
 
 import life_engine as life
 from life_viewer.editor.piece import Change, PasteMode, Piece, Placement
-from life_viewer.editor.retiming import first_cell
 from life_viewer.editor.selected import Lifted, Selected
 from life_viewer.editor.session import Session
 
@@ -18,13 +16,9 @@ _LANE, _COUNTING = "tracking", "counting"
 _AWAITED = Selected(life.Rect(0, 0, 0, 0))
 
 
-def _pick_alone(piece: Piece, field: life.Pattern) -> life.PickedObject | None:
-    """The piece as a picked object, if it is still one object."""
+def _as_object(piece: Piece, field: life.Pattern, label: str) -> life.PickedObject | None:
     cells = piece.cells.with_rule(field.rule).with_generation(field.generation).alive()
-    with suppress(life.LimitError):
-        picked = life.pick(cells, *first_cell(cells)) if cells else None
-        return picked if picked and picked.pattern == cells else None
-    return None
+    return life.PickedObject.of(cells, label) if cells and not piece.is_repeated else None
 
 
 class Selection:
@@ -154,7 +148,7 @@ class Selection:
             picked = None
             if selected.picked:
                 piece = replace(piece, rect=piece.cells.bounds or piece.rect)
-                picked = _pick_alone(piece, pattern)
+                picked = _as_object(piece, pattern, selected.picked.identity.label)
             lifted = Lifted(piece, lifted.beneath, whole).measured()
             moved = Selected(piece.rect, picked, lifted, bool(picked or any(piece.moved)))
             return life.Edited(whole, moved, losses)
@@ -224,5 +218,5 @@ class Selection:
 
         self._checked = (moment, time.monotonic())
         session.jobs.start(
-            "follow", lambda: selected.object_in(pattern) is not None, done, lane=_LANE
+            "follow", lambda: selected.picked.found_in(pattern) is not None, done, lane=_LANE
         )
