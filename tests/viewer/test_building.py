@@ -3,6 +3,7 @@
 import pytest
 
 import life_engine as life
+from life_viewer import library
 from life_viewer.editor import commands
 from life_viewer.ui.context_bar import caption
 from reference import cells_of, drawn, step
@@ -343,3 +344,16 @@ def test_a_copy_of_any_size_goes_to_another_tab(desk):
     desk.editor.ghost.pinned = (5 * 10**8, 5 * 10**8)
     desk.do("run")
     assert len(desk.workspace.tabs) == 2 and desk.session.pattern == huge
+
+
+def test_a_picked_gun_stays_whole_and_named_as_it_is_moved_and_run(desk):
+    gun = library.find("gosper-glider-gun").pattern()
+    desk.open(gun)
+    desk.do("pick")
+    desk.drag(min(cells_of(gun)))
+    title = caption(desk.editor)[0]
+    desk.do("nudge_down", "nudge_down")
+    assert desk.session.pattern == gun.shift(0, 2)
+    desk.runner.go_to(600)
+    desk.settle()
+    assert "gun" in title.lower() and caption(desk.editor)[0] == title

@@ -2,7 +2,7 @@
 
 import pygame
 
-from life_viewer.editor import wording
+from life_viewer.editor import identity_words, wording
 from life_viewer.editor.drags import Resizing, Selecting, offset_text
 from life_viewer.editor.editor import Editor
 from life_viewer.editor.keymap import key_name
@@ -64,12 +64,7 @@ def _description(editor: Editor) -> tuple[str, str]:
             return editor.ghost.label + size, f"From {x}, {y} · {key} puts it down"
         return editor.ghost.label + size, "Click to put it down"
     if picked := editor.selection.picked:
-        found = picked.identity
-        if found.period is None:
-            return "Unknown object", "It does not repeat"
-        name = f"unknown {found.kind}" if found.name == "unknown" else found.name
-        facts = f"Period {found.period} · {found.speed or found.kind}"
-        return name[0].upper() + name[1:], "Still life" if found.kind == "still life" else facts
+        return identity_words.caption(picked.identity)
     x, y, width, height = editor.selection.frame or (0, 0, 0, 0)
     title, population = wording.dimensions(width, height), editor.selection.population
     title += f" · {wording.counted(population, 'cell')}" if population is not None else ""
