@@ -22,7 +22,7 @@ from life_engine.geometry import FIELD_SIDE, Rect, to_tree
 from life_engine.lifeviewer import comments_for
 from life_engine.pattern import Anchor, Pattern, checked_rect
 from life_engine.progress import portion
-from life_engine.rules import LIFE, Rule, spelled_rule
+from life_engine.rules import LIFE, Rule, spelled_rule, unmistakable
 from life_engine.store import memory_usage
 from life_engine.store.assembly import Assembler
 from life_engine.store.store import store
@@ -142,7 +142,11 @@ def save(pattern: Pattern, path: str | os.PathLike[str], format: str | None = No
         raise TypeError("save takes the pattern first, and then the path")
     format = format or format_for(path, pattern.rule)
     with _naming(path):
-        chunks = _written(pattern, format, None)
+        # A rule file in that folder may have the name of the pattern's built-in rule.
+        rule = unmistakable(pattern.rule, Path(path).parent)
+        chunks = _written(
+            pattern if rule is pattern.rule else pattern.with_rule(rule), format, None
+        )
         first = next(chunks)
         with replacing(path) as file:
             compress = Path(path).suffix.lower() == ".gz"

@@ -194,3 +194,11 @@ def test_a_post_with_labels_keeps_its_margins_or_restates_them():
     pattern = life.parse(post)
     assert life.to_text(pattern).splitlines() == [*post.splitlines()[2:], *post.splitlines()[:2]]
     assert '[[ LABEL 1 0 8 "C" ]]' in life.to_text(pattern, "macrocell")
+
+
+@pytest.mark.parametrize("name", ["a.rle", "a.mc"])
+def test_a_built_in_rule_is_not_taken_for_a_file_of_its_name(tmp_path, name):
+    wire = life.parse("x = 3, y = 1, rule = WireWorld\nBAC!")
+    (tmp_path / "WireWorld.rule").write_text(DRIFT.replace("Drift", "WireWorld"))
+    life.save(wire, tmp_path / name)
+    assert life.load(tmp_path / name) == wire

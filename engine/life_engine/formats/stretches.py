@@ -169,7 +169,7 @@ def _merged(runs_by_plane: dict[int, Rows], top: int) -> Rows:
     bits = []
     for plane, runs in runs_by_plane.items():
         row = (runs[:, ROW, None].astype(np.int64) - top) << _COLUMN_BITS
-        ends.append((row + runs[:, [FIRST, LAST]] + (0, 1)).ravel())
+        ends.append((row + runs[:, [FIRST, LAST]] + np.arange(2)).ravel())
         bits.append(np.full(2 * len(runs), 1 << plane, np.uint8))
     places = np.concatenate(ends)
     order = np.argsort(places, kind="stable")
