@@ -70,9 +70,13 @@ def retimed(cells: life.Pattern, generations: int) -> life.Pattern:
 
 def _earlier(cells: life.Pattern, generations: int) -> life.Pattern:
     """What becomes exactly these cells in so many generations."""
-    if not cells:
+    if not cells.bounds:
         return cells
     rule = cells.rule
+    # An agar, or a ship that lies across a join, repeats only on its grid.
+    spans_grid = rule.grid and any(cells.bounds[side] == rule.grid.rect[side] for side in (2, 3))
+    if spans_grid and (earlier := _as_a_whole(cells, cells, generations)):
+        return earlier
     alone = cells.with_rule(rule.unbounded())
     try:
         earlier = _rewound(list(_parts(alone)), generations)
@@ -81,13 +85,19 @@ def _earlier(cells: life.Pattern, generations: int) -> life.Pattern:
         problem = "the grid's edge is in the way"
     except life.PatternError as obstacle:
         problem = str(obstacle)
-    # A large ship may repeat only with all its pieces, and an agar only on its grid.
+    # A large ship may repeat only with all its pieces.
     for whole in dict.fromkeys((alone, cells)):
-        if part := _Part.of(whole, life.identify(whole, PERIOD_SEARCH_GENERATIONS)):
-            earlier = _folded(part.before(generations), rule)
-            if not rule.grid or earlier.advance(generations) == cells:
-                return earlier
+        if earlier := _as_a_whole(whole, cells, generations):
+            return earlier
     raise life.PatternError(f"Cannot go back exactly: {problem}")
+
+
+def _as_a_whole(whole: life.Pattern, cells: life.Pattern, generations: int) -> life.Pattern | None:
+    """The past of `cells`, if they repeat as `whole`, which is they on their grid or off it."""
+    if not (part := _Part.of(whole, life.identify(whole, PERIOD_SEARCH_GENERATIONS))):
+        return None
+    earlier = _folded(part.before(generations), cells.rule)
+    return earlier if not cells.rule.grid or earlier.advance(generations) == cells else None
 
 
 def _folded(cells: life.Pattern, rule: life.Rule) -> life.Pattern:
