@@ -89,7 +89,7 @@ def _fault(line: str) -> str:
 
 
 def _add_nodes(text: Text, lines: IntRows, nodes: Nodes, document: Document) -> None:
-    """Check a batch of lines and append it."""
+    """Append a batch of lines, and check it."""
 
     def refuse(faulty: NDArray[np.bool_], cause: Callable[[int, int], str]) -> None:
         """`faulty` marks numbers after a line's level; `cause` gets the level and the number."""
@@ -100,6 +100,12 @@ def _add_nodes(text: Text, lines: IntRows, nodes: Nodes, document: Document) -> 
 
     is_square = lines[:, 0] == SQUARE
     levels = np.where(is_square, SQUARE_LEVEL, lines[:, 0])
+    nodes.extend(levels, lines[:, 1:-1], is_square)
+    nodes.has_states |= bool((levels == 1).any())
+    if len(nodes) > text.allowance.macrocell_nodes(MAX_STATES if nodes.has_states else 2):
+        raise too_large("its nodes take", text.allowance.total_bytes)
+    if is_square.all():
+        return
     refuse(
         ((levels < 1) | (levels > MAX_LEVEL))[:, None],
         lambda level, _: f"a node's level must be from 1 to {MAX_LEVEL:,}, not {level}",
@@ -112,20 +118,15 @@ def _add_nodes(text: Text, lines: IntRows, nodes: Nodes, document: Document) -> 
             (states < 0) | (states >= MAX_STATES), lambda _, state: state_refusal(state, MAX_STATES)
         )
         document.highest_state = max(document.highest_state, int(states.max()))
-        nodes.has_states = True
 
     children = lines[:, 1:-1] * (~is_square & (levels > 1))[:, None]
-    numbers = np.arange(len(nodes), len(nodes) + len(lines), dtype=np.uint64)
+    numbers = np.arange(len(nodes) - len(lines), len(nodes), dtype=np.uint64)
     refuse(
         children.view(np.uint64) >= numbers[:, None],  # unsigned, to catch negative ones too
         lambda _, child: f"refers to node {child}, which is not yet defined",
     )
 
-    contents = lines[:, 1:-1].astype(np.uint32)
-    contents[:, 1] |= ((lines[:, 1] * is_square) >> 32).astype(np.uint32)
-    nodes.extend(levels, contents, is_square, children)
-    if len(nodes) > text.allowance.macrocell_nodes(MAX_STATES if nodes.has_states else 2):
-        raise too_large("its nodes take", text.allowance.total_bytes)
+    nodes.mark_as_children(children)
     refuse(
         (nodes.levels[children] != levels[:, None] - 1) & (children != 0),
         lambda level, child: f"a level-{level} node has a level-{nodes.levels[child]} child",

@@ -50,14 +50,18 @@ class Nodes:
         """Whether the root leaves out some nodes, as it does in a file that was cut short."""
         return not self._is_child[1 : self._count - 1].all()
 
-    def extend(
-        self, levels: Ints, contents: Rows, is_square: NDArray[np.bool_], children: IntRows
-    ) -> None:
+    def extend(self, levels: Ints, numbers: IntRows, is_square: NDArray[np.bool_]) -> None:
+        """`numbers` are the four after each line's level, of which a square has only the first."""
         new = slice(self._count, self._count + len(levels))
         self._make_room(new.stop)
-        self.levels[new], self._contents[new], self._is_square[new] = levels, contents, is_square
-        self._is_child[children] = True
+        self.levels[new], self._is_square[new] = levels, is_square
+        words = self._contents[new].view(np.int64)
+        words[:, 0] = numbers[:, 0] | numbers[:, 1] << 32
+        words[:, 1] = numbers[:, 2] | numbers[:, 3] << 32
         self._count = new.stop
+
+    def mark_as_children(self, nodes: IntRows) -> None:
+        self._is_child[nodes] = True
 
     def build(self, document: Document) -> None:
         builder, root = document.builder, self._count - 1
@@ -72,7 +76,7 @@ class Nodes:
                 half = 1 << level >> 1
                 runs = runs_of_array(self._picture(root))
                 runs[:, NODE] = 1 << plane
-                build([runs], -half, 1 - half, document)
+                build([runs], -half, 1 - half, document, 2 << plane)
             elif level <= FIELD_LEVEL:
                 builder.adopt([(plane, self._grown(root, level, builder))])
             elif tops:

@@ -57,7 +57,7 @@ def read(text: Text, document: Document) -> None:
         right = max(int(runs[:, LAST].max()) for runs in pieces)
         x = _centred(right - left + 1, grid.width)
         y = _centred(int(pieces[-1][-1, ROW] - pieces[0][0, ROW]) + 1, grid.height)
-    build(pieces, x, y, document)
+    build(pieces, x, y, document, rule.states)
 
 
 def _centred(extent: int, side: int) -> int:

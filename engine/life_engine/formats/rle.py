@@ -50,9 +50,8 @@ def read(text: Text, start: int, has_header: bool, document: Document) -> None:
     if 0 < width <= FIELD_SIDE and 0 < height <= FIELD_SIDE:
         document.frame = Rect(wrap(x), wrap(y), width, height)
     scanner = Scanner(text, cells_at, run_length_meanings(states), states)
-    build(
-        scanner.scan_past_comments("#", lambda line: document.notes.add(line.text)), x, y, document
-    )
+    runs = scanner.scan_past_comments("#", lambda line: document.notes.add(line.text))
+    build(runs, x, y, document, states)
 
     if scanner.stopped_at == "!":
         read_afterword(text.remaining_lines(scanner.at + 1), document)

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from life_engine.progress import report
 
-_FIRST_ROWS = 1 << 10
+_FIRST_ROWS = 1 << 14
 _ZEROS_BYTES = 1 << 20
 
 
@@ -31,7 +31,8 @@ class Table:
 
     def _grow(self, needed: int) -> None:
         fits = needed <= self._most_rows_in_memory
-        rows = min(4 * needed, self._most_rows_in_memory) if fits else needed * 3 // 2
+        # Zeros take no memory until they are touched, so in memory one step is enough.
+        rows = self._most_rows_in_memory if fits else needed * 3 // 2
         for index, (old, dtype) in enumerate(zip(self._columns, self._dtypes, strict=True)):
             new = np.zeros(rows, dtype) if fits else self._on_disk(rows, dtype)
             step = _ZEROS_BYTES // dtype.itemsize

@@ -49,7 +49,7 @@ def check_span(lowest: int, highest: int) -> None:
         raise PatternError("the live cells span more than 2^32, the side of the field")
 
 
-def build(runs: Iterable[Rows], x: int, y: int, document: Document) -> None:
+def build(runs: Iterable[Rows], x: int, y: int, document: Document, states: int = 2) -> None:
     """Add sorted runs, whose row 0 and column 0 are at (x, y), to the document's cells."""
     builder = document.builder
     if not builder:
@@ -63,7 +63,7 @@ def build(runs: Iterable[Rows], x: int, y: int, document: Document) -> None:
     for batch in runs:
         if not len(batch):
             continue
-        highest = int(batch[:, NODE].max())
+        highest = int(batch[:, NODE].max()) if states > 2 else 1
         document.highest_state = max(document.highest_state, highest)
         for plane in range(highest.bit_length()):
             if plane not in trees:
@@ -112,22 +112,20 @@ class _Tree:
         self._levels = [_Bands(LEAF_LEVEL, row)]
         self._levels += [_Bands(1) for _ in range(LEAF_LEVEL, FIELD_LEVEL)]
         self._roots: set[int] = set()
-
-    @property
-    def most_held(self) -> int:
-        return max(bands.count for bands in self._levels)
+        self.most_held = 0  # at any one level, since the last `finish`
 
     def add(self, stretches: Rows, depth: int = 0) -> None:
         if depth == len(self._levels):
             self._roots.update(stretches[:, NODE].tolist())
         else:
             self._gather(self._levels[depth].add(stretches), depth)
+            self.most_held = max(self.most_held, self._levels[depth].count)
 
     def finish(self) -> set[int]:
         """The roots so far. Cells past the seam are under further ones, on the same torus."""
         for depth, bands in enumerate(self._levels):
             self._gather(bands.take(), depth)
-        roots, self._roots = self._roots, set()
+        roots, self._roots, self.most_held = self._roots, set(), 0
         return roots
 
     def _gather(self, below: Rows | None, depth: int) -> None:
