@@ -36,7 +36,7 @@ def workloads(patterns):
     yield "Bugsmovie", soup(1000, "R10,C0,M1,S123..212,B123..170,NM:T1000,1000"), 300
     yield "Waffle", soup(1000, "R7,C0,M1,S100..200,B75..170,NM:T1000,1000"), 300
     yield "Diamond, 4 states", soup(300, "R4,C4,M1,S9..18,B8..12,NN:T300,300", 0.3), 300
-    yield "Circle", soup(500, "R6,C0,M1,S30..70,B35..55,NC:T500,500", 0.35), 200
+    yield "Circle", soup(500, "R6,C0,M1,S38..66,B38..51,NC:T500,500", 0.45), 200
     yield "255 states", soup(600, "R10,C255,M1,S2..3,B3..3,NM:T600,600", 0.01), 600
     yield "Range 100", alien_bug(100, patterns), 1000
     yield "Range 500", alien_bug(500, patterns), 128
