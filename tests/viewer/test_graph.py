@@ -36,7 +36,7 @@ def test_nothing_is_drawn_or_claimed_between_lone_samples():
     graph = graph_of([(0, 5), (10, 9), (20, 7), (300, 40), (500, 20)], counted=((0, 20),))
     lines, dots = graph.strokes()
     assert lines == [[(0, 35), (10, 31), (20, 33)]] and dots == [(300, 0), (500, 20)]
-    assert "peak" not in graph.summary and "40 at most where counted" in graph.summary
+    assert "peak" not in graph.summary and "highest counted 40" in graph.summary
 
 
 @pytest.mark.parametrize("logarithmic", [False, True])

@@ -51,7 +51,7 @@ class Graph:
             return f"Population {span}   ·   {spread}{'' if is_known else ' where counted'}"
         if is_known:
             return f"Population   ·   peak {highest}"
-        return f"Population   ·   {highest} at most where counted"
+        return f"Population   ·   highest counted {highest}"
 
     def x_of(self, generation: int) -> int:
         start, end = self.snapshot.start, self.snapshot.end

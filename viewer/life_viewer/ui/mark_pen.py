@@ -13,7 +13,7 @@ from life_viewer.ui.look import Look
 
 _SLACK = 32  # shapes are cut off this far outside the view, since pygame's have only 32 bits
 _ARROW_POINTS = 9
-_PLATE_ALPHA = 225
+_PLATE_ALPHA = 245
 _WIDEST_TEXT = 420
 _MOST_TEXT_LINES = 8
 

@@ -188,7 +188,7 @@ class Timeline(ActionPanel):
     def _caption(graph: Graph, hovered: tuple[int, int] | None) -> str:
         start, end = graph.snapshot.start, graph.snapshot.end
         if end == start:
-            return "The population is plotted here as the pattern runs. Drag along it to rewind."
+            return "A run plots the population here. Drag along it to rewind."
         if hovered:
             return "Generation {}   ·   population {}".format(*map(wording.count, hovered))
         return graph.summary
