@@ -1,6 +1,8 @@
 """Finding one's way: fitting, the opening view that a file asks for, and the way back to cells."""
 
 import math
+import operator
+from functools import reduce
 from typing import TYPE_CHECKING
 
 import life_engine as life
@@ -20,16 +22,14 @@ _LANE = "envelope"
 
 def envelope(pattern: life.Pattern) -> life.Rect | None:
     """The bounds of all an oscillator's phases, or None if it does not soon repeat."""
-    first = later = union = pattern.alive()
-    cells = 0
-    for _ in range(LONGEST_PERIOD):
-        cells += later.population
-        if cells > MOST_CELL_STEPS or not later:
+    phases, cells = [pattern.alive()], 0
+    while len(phases) <= LONGEST_PERIOD and phases[-1]:
+        cells += phases[-1].population
+        if cells > MOST_CELL_STEPS:
             break
-        later = later.advance(1)
-        if later == first:
-            return (union.occupied() | pattern.occupied()).bounds
-        union |= later
+        phases.append(phases[-1].advance(1))
+        if phases[-1] == phases[0]:
+            return reduce(operator.or_, (each.occupied() for each in (pattern, *phases))).bounds
     return None
 
 

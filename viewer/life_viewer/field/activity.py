@@ -15,6 +15,7 @@ FADE_PER_FRAME = 2
 TRAIL_FRAMES = FRESH_TRAIL // FADE_PER_FRAME
 # How many squares may be shaded to give trails to a part that has just come into view.
 CATCH_UP_SQUARES = 2_000_000
+DEAREST_SCALE_LOG2 = 4  # up to this, a square takes longer to shade the more cells it has
 NOWHERE = Squares(0, 0, 0, 0, 0)
 
 
@@ -102,7 +103,8 @@ class _Trails:
         else:
             left = right = top = bottom = 0
         exposed = trails.size - (right - left) * (bottom - top)
-        affordable = islice(self._earlier, max(CATCH_UP_SQUARES // max(exposed, 1), 1))
+        cost = exposed << min(new.scale_log2, DEAREST_SCALE_LOG2)
+        affordable = islice(self._earlier, max(CATCH_UP_SQUARES // max(cost, 1), 1))
         frames = {
             FRESH_TRAIL - age * FADE_PER_FRAME: frame
             for age, reference in enumerate(affordable)

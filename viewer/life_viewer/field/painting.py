@@ -142,11 +142,12 @@ class _Painter:
             self._lay(picture, densities, squares)
             return
         states, palette = shade_states(pattern, squares), _shaded_states(pattern.rule, self.theme)
-        if scale_log2 or activity:
+        if scale_log2 > 1 or activity:  # a square of four cells is never sparse
             shades = activity.colour(pattern, squares) if activity else shade(pattern, squares)
             self._embolden(squares, 1, states, shades)
             self._lay(states, _faded(palette, opacity), squares, shades)
         else:
+            self._embolden(squares, 1, states)
             self._lay(states, _faded(palette[ALIVE], opacity), squares)
 
     def paint_cells(self, mark: Cells, inks: Mapping[str, Colour]) -> None:
