@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from fractions import Fraction
 from functools import partial
+from itertools import islice
 from typing import TYPE_CHECKING
 
 import life_engine as life
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
     from life_viewer.editor.editor import Editor
 
 MOST_SHOWN = 1000  # of a pattern's signs; the rest are only in the list
+MOST_AT_ONCE = 200
 HIDDEN_BELOW = 1 / 32  # of the zoom that a label was made at
 CROWDING = (36, 16)  # pixels across and down that no two signs share
 CLICK_REACH = 16
@@ -78,8 +80,11 @@ class Signs(Overlay):
                 taken.add(spot)
                 yield sign, place
 
+    def _shown(self) -> Iterator[tuple[life.Sign, Place]]:
+        return islice(self._in_sight(), MOST_AT_ONCE if self.editor.settings.labels else 0)
+
     def marks(self) -> Iterator[Mark]:
-        for sign, place in self._in_sight() if self.editor.settings.labels else ():
+        for sign, place in self._shown():
             if sign.is_place:
                 yield Dot(place, "preview")
                 yield Text(sign.text, place, "preview", "midbottom", (0, -7))
@@ -102,8 +107,7 @@ class Signs(Overlay):
         view = self.editor.camera.view
         near = {
             math.dist(view.position_of(*place), pointer.pixel): sign
-            for sign, place in self._in_sight()
-            if self.editor.settings.labels
+            for sign, place in self._shown()
         }
         if near and min(near) <= CLICK_REACH:
             old = near[min(near)]

@@ -37,7 +37,7 @@ def _cut(shape: list[Position], size: tuple[int, int]) -> list[Position]:
     return shape
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=512)
 def _plate(look: Look, text: str, colour: Ink, size: int) -> pygame.Surface:
     width = look.px(_WIDEST_TEXT)
     ink = colour if isinstance(colour, str) else "text"
