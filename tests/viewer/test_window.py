@@ -191,6 +191,20 @@ def test_the_preview_shows_the_collision_and_changes_nothing(app):
     assert app.editor.preview.pattern is None
 
 
+def test_the_guides_tour(app):
+    for cell in drawn(".OO OO. .O."):
+        app.drag(cell)
+    app.answer("Ctrl+G", "1103")
+    assert app.session.pattern.population == 116
+    app.answer("Ctrl+G", "1e9")
+    assert app.session.pattern.bounds.width == pytest.approx(2 * 250e6, rel=1e-5)
+    app.press("Ctrl+R")
+    assert app.cells == drawn(".OO OO. .O.")
+    for rule, states in (("HighLife", 2), ("WireWorld", 4), ("B3/S23:T100,100", 2)):
+        app.answer("R", rule)
+        assert app.screen.gui.entry is None and app.session.pattern.rule.states == states
+
+
 def test_slow_work_shows_progress_and_can_be_cancelled(app):
     def endless():
         while True:

@@ -11,6 +11,7 @@ from life_viewer.editor.actions import (
     files,
     library,
     places,
+    rules,
     select,
     tabs,
     time,
@@ -23,7 +24,7 @@ from life_viewer.editor.actions.action import Action, Area
 __all__ = ["ACTIONS", "AREAS", "MOUSE", "Action", "Area"]
 
 _MODULES = (
-    files, tabs, library, edit, select, build, tools, time,
+    files, tabs, library, edit, select, build, tools, time, rules,
     view, places, analysis, circuits, window,
 )  # fmt: skip
 

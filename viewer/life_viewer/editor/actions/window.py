@@ -1,8 +1,7 @@
-"""The window itself: its rule field, its look, and the ways to find the other actions."""
+"""The window itself: its look, and the ways to find the other actions."""
 
 from functools import partial
 
-from life_viewer.editor import commands
 from life_viewer.editor.actions.action import Action, Area
 from life_viewer.editor.editor import Editor
 from life_viewer.editor.questions import Choice, Menu
@@ -53,10 +52,6 @@ def _open_menu(editor: Editor) -> None:
 
 # fmt: off
 AREA = Area("Window", [
-    [
-        Action("rule", "Type a rule", "R", lambda e: e.window.type_rule()),
-        Action("rule_presets", "Choose a rule", "Shift+R", commands.choose_rule, icon="down"),
-    ],
     [
         Action("theme", "Light theme", "D", _toggle_theme,
                is_on=lambda e: e.settings.theme == "light", also="dark"),
