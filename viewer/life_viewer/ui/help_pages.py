@@ -16,7 +16,7 @@ from life_viewer.ui.widgets import Button, Canvas, Entry, Gui
 Row = Command | str  # or a gesture of the mouse
 
 _PRIMER, _GESTURES, _CHANGED = "Life’s rules", "Mouse", "Changed keys"
-_SIDE, _GUTTER = 140, 18
+_SIDE, _GUTTER, _GESTURE_WIDTH = 140, 18, 180
 _PAGE_TURNS = {"Tab": 1, "Shift+Tab": -1}
 
 
@@ -121,7 +121,10 @@ class HelpPagesDialog(Dialog):
     def _paint(self, surface: pygame.Surface, rect: pygame.Rect, row: Row) -> None:
         look = self.look
         if isinstance(row, str):
-            draw_row(surface, rect, look, MOUSE[row], [key_cap(look, row)])
+            cap = put(surface, key_cap(look, row), midleft=rect.midleft)
+            left = max(cap.right + look.px(10), look.px(_GESTURE_WIDTH))
+            meaning = look.text(MOUSE[row], size=13, width=rect.right - left)
+            put(surface, meaning, midleft=(left, rect.centery))
             return
         area, action = row
         caps = key_caps(look, self._keys, action.name)

@@ -115,7 +115,7 @@ class Toolbar(ActionPanel):
         self._speed = Canvas(self, look.rect(x, 8, _SPEED_TEXT, 32), "panel", height=2)
         x += _SPEED_TEXT + 10 * has_labels
         x += label("Rule", _LABEL - 10)
-        self.rule = RuleField(self, look.rect(x, 9, rule_width, 30))
+        self.rule = RuleField(self, look.rect(x, 8, rule_width, _BUTTON))
         self.add_action("rule_presets", look.rect(x + rule_width + 2, 9, 24, 30))
 
     def _slide(self, notch: int) -> None:

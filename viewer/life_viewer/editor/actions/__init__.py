@@ -30,4 +30,5 @@ _MODULES = (
 
 AREAS: tuple[Area, ...] = tuple(module.AREA for module in _MODULES if module.AREA.groups)
 ACTIONS = {action.name: action for area in AREAS for action in area.actions}
-MOUSE = {gesture: meaning for area in AREAS for gesture, meaning in area.mouse.items()}
+# The first gestures that anyone needs come first.
+MOUSE = dict(pair for area in (tools.AREA, view.AREA, *AREAS) for pair in area.mouse.items())
