@@ -1,6 +1,7 @@
 """Comparing a tab with another, or with its own past."""
 
 import pygame
+import pytest
 
 import life_engine as life
 from life_viewer.editor.compare import Comparison
@@ -70,16 +71,15 @@ def test_a_tab_that_starts_later_is_compared_from_its_start(desk):
     assert coloured(desk) == (set(), set())
 
 
-def test_states_are_compared_and_markers_only_under_the_same_rule(desk):
-    marked = life.parse("x = 3, y = 1, rule = LifeHistory\nABC!")
-    desk.open(life.parse("x = 3, y = 1, rule = LifeHistory\nA.A!"))
+@pytest.mark.parametrize(
+    ("rule", "only_here"), [("WireWorld", {(1, 0), (2, 0), (4, 0)}), ("LifeHistory", {(4, 0)})]
+)
+def test_states_are_compared_but_markers_are_not(desk, rule, only_here):
+    desk.open(life.parse(f"x = 5, y = 1, rule = {rule}\nA.AC!"))
     desk.do("new_tab")
-    desk.open(marked)
+    desk.open(life.parse(f"x = 5, y = 1, rule = {rule}\nABC.A!"))
     desk.do("compare_tab")
-    assert coloured(desk) == ({(1, 0), (2, 0)}, set())
-    desk.workspace.tabs[0].session.runner.set_rule("Life")
-    desk.settle()
-    assert coloured(desk) == (set(), set())
+    assert coloured(desk) == (only_here, {(3, 0)})
 
 
 def test_the_window_colours_the_differences_and_the_card_ends_it(app):

@@ -42,8 +42,8 @@ def _differences(
     here: life.Pattern, origin: life.Pattern, known: life.Pattern, generation: int
 ) -> Differences:
     there = known.advance(generation - known.generation)
-    # Markers mean nothing under another rule.
-    mine, theirs = (here, there) if here.rule == there.rule else (here.alive(), there.alive())
+    # Markers are left out: the envelope that a difference leaves behind would drown it.
+    mine, theirs = here.alive(), there.alive()
     differing = mine.differences(theirs)
     only_here = differing.masked(mine.occupied())
     only_there = differing - only_here
