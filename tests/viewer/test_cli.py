@@ -90,13 +90,13 @@ def test_run_saves_and_carries_on_from_the_saved_generation(command):
     assert (pattern.generation, cells_of(pattern)) == (11, step(GLIDER, 11))
 
 
-def test_run_does_not_overwrite_marker_cells_unasked(command):
+def test_run_does_not_overwrite_dropped_cells_unasked(command):
     Path("marked.rle").write_text(MARKED)
-    status, _, err = command("run marked.rle -g 1 -o ./marked.rle")
+    status, _, err = command("run marked.rle -g 1 --rule Life -o ./marked.rle")
     assert (status, Path("marked.rle").read_text()) == (1, MARKED)
-    assert "marker" in err
+    assert "1 of the cells lost their state (2)" in err
     assert "--overwrite" in err
-    assert command("run marked.rle -g 1 -o marked.rle --overwrite")[0] == 0
+    assert command("run marked.rle -g 1 --rule Life -o marked.rle --overwrite")[0] == 0
     assert cells_of(life.load("marked.rle")) == step(drawn("OOO"))
 
 
@@ -112,7 +112,15 @@ def test_run_does_not_overwrite_marker_cells_unasked(command):
         ("run g.rle", 2, "-g"),
         ("run g.rle -g -5", 2, "'-5' is not a whole number"),
         ("run g.rle -g 2^5000", 2, "too large"),
-        ("run g.rle -g 1 --rule WireWorld", 1, "WireWorld"),
+        ("run g.rle -g 1 --rule NoSuchRule", 1, "NoSuchRule"),
+        ("run g.rle -g 1 --rules nowhere", 1, "no folder nowhere"),
+        ("run g.rle -g 1 --threads 0", 2, "--threads"),
+        ("run g.rle -g 1 --threads 999", 1, "threads must be"),
+        ("find g.rle", 2, "PART"),
+        ("find - -", 2, "standard input"),
+        ("find g.rle glider --replace block", 2, "-o"),
+        ("collide block blinker", 1, "spaceship"),
+        ("collide block g.rle -o g.rle", 1, "would replace"),
         ("run g.rle -g 1 --memory 1", 1, "memory budget"),
         ("--memory lots", 2, "--memory"),
         ("run g.rle -g 1e9 --rule B2/S -o a.txt", 1, ".rle"),
@@ -122,7 +130,7 @@ def test_run_does_not_overwrite_marker_cells_unasked(command):
         ("render g.rle -o a.png --frames 2", 1, ".gif"),
         ("render g.rle -o a.png --size 99999x1", 1, "16,384"),
         ("render g.rle -o a.png --region 0 0 -1 5", 2, "--region"),
-        ("rnu g.rle -g 1", 2, "run, identify, render"),
+        ("rnu g.rle -g 1", 2, "run, identify, find, collide"),
         ("run gilder -g 1", 1, 'try "Glider"'),
     ],
     ids=lambda value: ascii(value)[:40],
@@ -161,7 +169,7 @@ def test_render_keeps_a_moving_ship_whole_in_every_frame(command):
     with Image.open("a.gif") as image:
         frames = [np.array(frame.convert("RGB")) for frame in ImageSequence.Iterator(image)]
     live_pixels = [(frame == PALETTES["dark"][255]).all(axis=2).sum() for frame in frames]
-    assert live_pixels == [5 * 8 * 8] * 9
+    assert live_pixels == [5 * 10 * 10] * 9
 
 
 def test_render_does_not_replace_its_source(command):
@@ -272,3 +280,43 @@ def test_ctrl_c_waits_until_the_bar_is_made_and_the_bar_is_cleared(command, monk
         signal.signal(signal.SIGINT, usual)
     assert (status, err.rsplit("\r")[-1]) == (130, "infinite-life: interrupted\n")
     assert [bar.disable for bar in bars] == [True]
+
+
+def test_run_counts_the_states_of_a_rule_that_has_more_than_two(command):
+    Path("marked.rle").write_text(MARKED)
+    found = json.loads(command("run marked.rle -g 1 --json")[1])
+    assert (found["population"], found["states"]) == (3, {"1": 3, "2": 3})
+    assert "state 2     3\n" in command("run marked.rle -g 1")[1]
+
+
+def test_rules_are_found_in_the_folders_given(command, monkeypatch):
+    monkeypatch.setattr("life_engine.rules.folders._added", [])
+    Path("mine").mkdir()
+    Path("mine/Fading.rule").write_text(
+        "@RULE Fading\n@TABLE\nn_states:3\nneighborhood:vonNeumann\nsymmetries:none\n1,0,0,0,0,2\n"
+    )
+    Path("dot.rle").write_text("x = 1, y = 1, rule = Fading\nA!\n")
+    assert command("run dot.rle -g 1")[0] == 1
+    assert json.loads(command("run dot.rle -g 1 --rules mine --json")[1])["states"] == {"2": 1}
+
+
+def test_find_counts_all_and_lists_some(command):
+    found = json.loads(command("find r-pentomino glider -g 1103 --most 2 --json")[1])
+    assert (found["count"], len(found["matches"])) == (6, 2)
+    [match] = json.loads(command("find g.rle glider -g 8 --json")[1])["matches"]
+    assert (match["x"], match["y"], match["orientation"], match["phase"]) == (2, 2, "as given", 0)
+    lines = command("find r-pentomino block -g 1103 --most 2")[1].splitlines()
+    assert (lines[0], lines[-1]) == ("8 copies", "and 6 more")
+
+
+def test_find_replaces(command):
+    assert command("find r-pentomino glider -g 1103 --replace block -o a.rle")[0] == 0
+    assert command("find a.rle block")[1].startswith("14 copies")
+
+
+def test_collide(command):
+    outcomes = json.loads(command("collide glider block --json -o all.rle")[1])["outcomes"]
+    assert len(outcomes) == 4
+    assert all(life.census(life.parse(each["rle"])) == each["census"] for each in outcomes)
+    assert life.find(life.load("all.rle"), life.load("g.rle")).count == 4
+    assert command("collide glider block")[1].startswith("  1. nothing (3 collisions)\n")

@@ -46,6 +46,9 @@ class Outcome:
     def name(self) -> str:
         return contents(self.identity)
 
+    def summary(self) -> str:
+        return f"{self.name} ({self.count:,} collision{'s' * (self.count != 1)})"
+
     def as_dict(self) -> dict[str, Any]:
         return {
             "name": self.name,

@@ -20,6 +20,14 @@ class PartsList(NamedTuple):
     parts: dict[str, Matches]
     rest: Pattern
 
+    def describe(self) -> str:
+        """A line for each part, and one for the rest."""
+        rows = [(f"{found.count:,}", name) for name, found in self.parts.items()]
+        if rest := self.rest.population:
+            rows.append((f"{rest:,}", f"cell{'s' * (rest != 1)} in no known part"))
+        digits = max((len(count) for count, _ in rows), default=0)
+        return "\n".join(f"{count:>{digits}}  {name}" for count, name in rows) or "no cells"
+
 
 def parts_list(pattern: Pattern, known: Iterable[Pattern]) -> PartsList:
     """Count the known parts, by their names. What lies within a larger part is not counted again.

@@ -66,14 +66,15 @@ class Trace:
         share = (generation - one.generation) / max(other.generation - one.generation, 1)
         return one.x + share * (other.x - one.x), one.y + share * (other.y - one.y)
 
-    def summary(self) -> str:
-        turns = {0: "no turns", 1: "1 turn"}.get(len(self.turns), f"{len(self.turns)} turns")
+    @property
+    def fate(self) -> str:
+        """The ending in words."""
         last = self.path[-1].generation
         return {
-            "leaves": f"{turns}, then it leaves the pattern",
-            "stops": f"{turns}, then it is stopped at about generation {last:,}",
-            "loop": f"{turns}, and it comes round again after {self.period or 0:,} ticks",
-            "unknown": f"{turns}; what follows generation {last:,} is unknown",
+            "leaves": "it leaves the pattern",
+            "stops": f"it is stopped at about generation {last:,}",
+            "loop": f"it comes round again after {self.period or 0:,} ticks",
+            "unknown": f"what follows generation {last:,} is unknown",
         }[self.ending]
 
 

@@ -13,6 +13,8 @@ from life_viewer.counts import parse_count, parse_signed
 COMMANDS = {
     "run": "Advance a pattern, with no display.",
     "identify": "Find a pattern's period, speed and name, or what a soup settles into.",
+    "find": "Count and list the copies of a part, in any orientation and phase.",
+    "collide": "Try every collision of a ship with a target, and list what can come of it.",
     "render": "Draw a pattern as a PNG picture or an animated GIF.",
 }
 PATTERN_HELP = "a file, a library name (glider), an apgcode (xq4_153), or - for standard input"
@@ -41,6 +43,17 @@ def parse_arguments(argv: Sequence[str]) -> argparse.Namespace:
     common.add_argument(
         "--memory", type=_positive, metavar="MB", help="the memory budget (default: 2 GB)"
     )
+    common.add_argument(
+        "--threads", type=_positive, metavar="N", help="use N cores at most (default: all)"
+    )
+    common.add_argument(
+        "--rules",
+        type=Path,
+        action="append",
+        default=[],
+        metavar="DIR",
+        help="look for .rule files in this folder too",
+    )
     arguments, rest = common.parse_known_args(argv)
     arguments.command = rest.pop(0) if rest and rest[0] in COMMANDS else None
     if arguments.command is None:
@@ -53,9 +66,10 @@ def parse_arguments(argv: Sequence[str]) -> argparse.Namespace:
     parser = _Parser(
         f"{PROGRAM} {arguments.command}", description=COMMANDS[arguments.command], parents=[common]
     )
-    parser.add_argument("pattern", metavar="PATTERN", help=PATTERN_HELP)
+    first = "SHIP" if arguments.command == "collide" else "PATTERN"
+    parser.add_argument("pattern", metavar=first, help=PATTERN_HELP)
     parser.add_argument("--rule", metavar="R", help="use this rule, such as B36/S23 or B3/S23:T64")
-    {"run": _add_run, "identify": _add_identify, "render": _add_render}[arguments.command](parser)
+    _OPTIONS[arguments.command](parser)
     return parser.parse_args(rest, arguments)
 
 
@@ -97,12 +111,37 @@ def _add_run(parser: _Parser) -> None:
     _add_json(parser)
     add = parser.add_argument
     add("-o", "--output", type=Path, metavar="FILE", help="save the result; - prints it as RLE")
-    add("--overwrite", action="store_true", help="replace PATTERN even if marker cells are lost")
+    _add_overwrite(parser)
+
+
+def _add_overwrite(parser: _Parser) -> None:
+    parser.add_argument(
+        "--overwrite", action="store_true", help="replace PATTERN even if part of it was dropped"
+    )
 
 
 def _add_identify(parser: _Parser) -> None:
     _add_json(parser)
     parser.add_argument("--limit", type=_positive, metavar="N", help="give up after N generations")
+
+
+def _add_find(parser: _Parser) -> None:
+    add = parser.add_argument
+    add("part", metavar="PART", help="what to look for, given as PATTERN is")
+    _add_generations(parser, required=False)
+    _add_json(parser)
+    add("--most", type=_count, default=10_000, metavar="N", help="list N at most (default: 10,000)")
+    add("--replace", metavar="NEW", help="put NEW in place of each copy, as it lies beside PART")
+    add("-o", "--output", type=Path, metavar="FILE", help="save the result of --replace")
+    _add_overwrite(parser)
+
+
+def _add_collide(parser: _Parser) -> None:
+    add = parser.add_argument
+    add("target", metavar="TARGET", help="a still life, oscillator or ship, given as SHIP is")
+    _add_json(parser)
+    add("--limit", type=_positive, metavar="N", help="give each up after N generations")
+    add("-o", "--output", type=Path, metavar="FILE", help="save a start for each outcome, in rows")
 
 
 def _add_render(parser: _Parser) -> None:
@@ -122,6 +161,15 @@ def _add_render(parser: _Parser) -> None:
     add("--theme", choices=("dark", "light"), default="dark")
     add("--no-grid", dest="grid", action="store_false", help="leave out the grid lines")
     add("--activity", action="store_true", help="colour newborn cells and trails")
+
+
+_OPTIONS = {
+    "run": _add_run,
+    "identify": _add_identify,
+    "find": _add_find,
+    "collide": _add_collide,
+    "render": _add_render,
+}
 
 
 def _count(text: str, parse: Callable[[str], int] = parse_count) -> int:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 import life_engine as life
+from life_viewer.editor.circuits.parts import pick_at
 from life_viewer.editor.piece import Change, PasteMode, Piece, Placement
 from life_viewer.editor.selected import Lifted, Selected
 from life_viewer.editor.session import Session
@@ -83,7 +84,7 @@ class Selection:
 
     def pick(self, x: int, y: int, reach: int) -> None:
         def choose(snapshot: life.Snapshot) -> Selected | None:
-            picked = life.pick(snapshot.pattern.alive(), x, y, reach)
+            picked = pick_at(snapshot.pattern.alive(), x, y, reach)
             if not (picked and picked.pattern.bounds):
                 return None
             selected = Selected(picked.pattern.bounds, picked)
