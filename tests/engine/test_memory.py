@@ -1,11 +1,12 @@
 """The budget and collection. Each scenario runs in its own process, with its own small heap."""
 
+import _thread
 import gc
-import multiprocessing
 import pickle
-import signal
+import sys
 import threading
-from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -15,40 +16,10 @@ from life_engine.stepping import jumps
 from life_engine.stepping.policy import Choice, Method, Policy, always
 from life_engine.stepping.stepper import use_policy
 from life_engine.store.store import store
-from reference import BLOCK, cells_of, drawn, step, step_table
+from reference import cells_of, drawn, step, step_table
+from small_budget import count_collections, in_16_megabytes, only_hashlife, step_array
 
 GLIDER = drawn(".O. ..O OOO")
-
-
-def in_16_megabytes(scenario):
-    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
-        pool.submit(
-            exec,
-            f"""if 1:
-            import runpy, life_engine
-            life_engine.set_memory_budget(16)
-            runpy.run_path({__file__!r})[{scenario.__name__!r}]()
-        """,
-            {},
-        ).result(120)
-
-
-def count_collections():
-    collections, collect = [], store._collect
-    store._collect = lambda keep_results: collections.append(keep_results) or collect(keep_results)
-    return collections
-
-
-def only_hashlife():
-    use_policy(always(Method.HASHLIFE))
-
-
-def step_array(cells, generations):
-    cells = np.pad(cells, generations // 2 + 2).astype(np.uint8)
-    for _ in range(generations):
-        block = sum(np.roll(cells, offset, (0, 1)) for offset in BLOCK)
-        cells = ((block == 3) | (cells == 1) & (block == 4)).astype(np.uint8)
-    return life.from_array(cells, -(generations // 2) - 2, -(generations // 2) - 2)
 
 
 def hashlife_through_collections():
@@ -198,11 +169,11 @@ def a_budget_lowered_below_what_is_alive_fails_and_keeps_it():
 
 def ctrl_c_at_any_moment_leaves_the_engine_usable():
     life.warm_up()
-    signal.signal(signal.SIGALRM, signal.default_int_handler)
+    sys.setswitchinterval(1e-5)
     glider = life.from_cells(GLIDER)
 
     def work_until_interrupted(seconds):
-        signal.setitimer(signal.ITIMER_REAL, seconds)
+        threading.Timer(seconds, _thread.interrupt_main).start()
         for n in range(100_000):
             glider.shift(n, 1).advance(4)
 
@@ -236,3 +207,59 @@ def test_in_a_small_budget(scenario):
 def test_a_budget_out_of_range_is_refused(megabytes):
     with pytest.raises(life.PatternError, match="memory budget"):
         life.set_memory_budget(megabytes)
+
+
+def holders_give_way_by_rank_and_in_turn():
+    class Holder:
+        def __init__(self, name, rank, times):
+            self.name, self.times = name, times
+            life.on_memory_pressure(self.release, rank)
+
+        def release(self):
+            self.times -= 1
+            asked.extend(self.name * (self.times >= 0))
+            return self.times >= 0
+
+    asked, rank = [], life.Rank
+    ranks = {"u": rank.UNDO, "a": rank.CHECKPOINTS, "b": rank.CHECKPOINTS, "c": rank.CACHE}
+    holders = [Holder(name, rank, 2) for name, rank in ranks.items()]
+    with pytest.raises(life.MemoryBudgetError):
+        _ = [life.random_fill((0, 0, 4000, 4000), 0.5, seed) for seed in range(8)]
+    assert ("".join(asked), len(holders)) == ("ccababuu", 4)
+
+
+def borrowed_memory_counts_until_it_is_given_back():
+    spare = life.spare_bytes()
+    with life.borrowing(spare - 1000):
+        assert life.spare_bytes() == 1000
+        with pytest.raises(life.MemoryBudgetError, match=r"the sums .* 16 MB"):
+            life.borrowing(2000, "the sums").__enter__()
+    assert life.spare_bytes() == spare
+
+
+@pytest.mark.parametrize(
+    "scenario",
+    [holders_give_way_by_rank_and_in_turn, borrowed_memory_counts_until_it_is_given_back],
+)
+def test_the_accounts(scenario):
+    in_16_megabytes(scenario)
+
+
+def a_small_job_fits_an_address_space_that_the_budget_does_not():
+    import resource
+
+    life.warm_up()
+    life.set_memory_budget(50_000)
+    pages = int(Path("/proc/self/statm").read_text().split()[0])
+    resource.setrlimit(resource.RLIMIT_AS, [pages * resource.getpagesize() + 2**30] * 2)
+    glider = life.from_cells(GLIDER)
+    assert glider.advance(4000) == glider.shift(1000, 1000)
+    with pytest.raises(life.MemoryBudgetError, match="set a smaller memory budget"):
+        life.random_fill((0, 0, 9000, 9000), 0.5)
+    life.set_memory_budget(128)
+    assert life.random_fill((0, 0, 9000, 9000), 0.5).bounds == (0, 0, 9000, 9000)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="limits the address space as Linux does")
+def test_the_budget_is_reserved_only_when_it_is_needed():
+    in_16_megabytes(a_small_job_fits_an_address_space_that_the_budget_does_not)

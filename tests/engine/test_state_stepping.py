@@ -5,7 +5,6 @@ import pytest
 from numpy.lib.stride_tricks import sliding_window_view
 
 import life_engine as life
-from life_engine.kernels import tiles
 from life_engine.stepping.policy import Method, always
 from life_engine.stepping.stepper import Stepper
 from life_engine.stepping.tiler import Tiler
@@ -67,7 +66,7 @@ def test_a_pass_that_is_cut_short_can_be_edited_and_resumed():
     cells = np.pad(soup(rule, (150, 150), 3), MARGIN)
     tiler = Tiler(rule)
     tiler.load(life.from_array(cells, rule=rule)._planes, 0, 1)
-    done = tiles.run_passes(tiler.tile_set, 9, 230)
+    done = tiler.run_passes(9, 230)
     cells = step_array(cells, rule, done)
     cells[60:170:32, 50:180] = 0
     edited = life.from_array(cells, rule=rule)

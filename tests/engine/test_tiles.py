@@ -68,7 +68,7 @@ def test_a_pass_that_is_cut_short_can_be_edited_and_resumed():
     soup = life.random_fill((0, 0, 200, 200), 0.4, seed=2)
     tiler = Tiler(life.LIFE)
     tiler.load(soup._planes, 0, 8)
-    assert tiles.run_passes(tiler.tile_set, 5, 20) == 0
+    assert tiler.run_passes(5, 20) == 0
     edited = soup.clear((50, 50, 90, 90))
     tiler.load(edited._planes, 0, 8)
     assert tiler.step(24, 8) == 24

@@ -6,22 +6,30 @@ from life_engine.kernels.heap import (
     CHUNK_UNITS,
     LOW_HALF,
     NODES,
+    STEP_MASK,
     Heap,
     home_slot,
     next_slot,
     prefetch_node,
 )
 from life_engine.kernels.jit import Ids, Ints, inline, kernel, signed, unsigned
+from life_engine.kernels.vectors import Memory, Value, vector_code
 
 # Marking takes this many nodes off the stack at once, so that their cache misses overlap. Each
-# brings at most five of the level below, which bounds the stack at 5 * MARK_BATCH a level.
-MARK_BATCH = 32
+# brings at most five more.
+MARK_BATCH, MOST_PUSHED = 32, 5
 
 
 class Marking(NamedTuple):
     marks: Ints  # a bit for each id
     stack: Ids
     batch: Ids
+    shared: bool  # whether other workers are marking too
+
+
+@vector_code(Ints, int)
+def _mark_shared(marks: Memory, found: Value) -> None:
+    marks.atomically("or", found >> 6, found.constant(1) << (found & 63))
 
 
 @inline
@@ -33,7 +41,10 @@ def _is_marked(marks: Ints, found: int) -> int:
 def _visit(heap: Heap, marking: Marking, found: int, height: int) -> int:
     if found == 0 or _is_marked(marking.marks, found):
         return height
-    marking.marks[found >> 6] |= 1 << (found & 63)
+    if marking.shared:
+        _mark_shared(marking.marks, found)
+    else:
+        marking.marks[found >> 6] |= 1 << (found & 63)
     if heap.chunk_kinds[found // CHUNK_UNITS] != NODES:
         return height
     prefetch_node(heap.units, found)
@@ -50,7 +61,7 @@ def mark(
     Returns the new height, and how many roots are left.
     """
     left = len(roots)
-    while fuel > 0 and (height or left):
+    while fuel > 0 and (height or left) and height + MOST_PUSHED * MARK_BATCH < len(marking.stack):
         count = min(height, MARK_BATCH)
         height -= count
         fuel -= count + 1
@@ -62,7 +73,7 @@ def mark(
                 height = _visit(heap, marking, node.children[quarter], height)
             if not keep_results:
                 node.tag = 0
-            elif node.tag:
+            elif node.tag & STEP_MASK:
                 height = _visit(heap, marking, node.result, height)
         if count == 0:
             left -= 1

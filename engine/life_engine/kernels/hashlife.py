@@ -6,6 +6,12 @@ middles (a shorter one), and the four join into the answer.
 
 The recursion works on batches of nodes, a frame of the explicit stack to each level. A look-up
 waits far longer for memory than it computes, and the look-ups of a batch can all wait at once.
+
+Several workers all make the same jump, each on a stack of its own, and none waits for another. A
+worker claims the nodes in its batch by a tag that has its number and no step. It puts off the nodes
+that others have claimed, and takes them last, which is how it helps. A claim is only a hint: two
+workers may step one node, and get the same result. A result and its tag are one word, which is
+released when written and acquired when read.
 """
 
 from typing import Annotated, Any, NamedTuple
@@ -21,7 +27,10 @@ from life_engine.kernels.heap import (
     NODE,
     NODES,
     SMALL_LEAVES,
+    STEP_BITS,
+    STEP_MASK,
     Heap,
+    acquire,
     find_batch,
     prefetch_leaf,
     prefetch_node,
@@ -41,7 +50,8 @@ from life_engine.kernels.program import Program
 from life_engine.kernels.vectors import Memory, Value, Variables, join, offset_of, vector_code, when
 
 BATCH = LOOKUP_BATCH // 9
-STEP_BITS = 16
+# The fewest parts to take, however many workers might share them.
+LEAST_SHARE = 16
 NINE_PARTS, FOUR_PARTS = range(2)
 
 FRAME = np.dtype(
@@ -53,9 +63,13 @@ FRAME = np.dtype(
         ("waiting_count", "i8"),
         ("done", "i8"),
         ("taken", "i8"),
+        # Those from `put_off` on are claimed by others, and wait until this worker is `helping`.
+        ("put_off", "i8"),
+        ("helping", "i8"),
         ("batch", "u4", BATCH),
         ("parts", "u4", 9 * BATCH),
         ("waiting", "u2", 9 * BATCH + 4),
+        ("in_batch", "u1", 9 * BATCH),  # for each that is taken, its place in the frame below
     ],
     align=True,
 )
@@ -65,6 +79,13 @@ JUMP_STATE = np.dtype(
         ("top", "i8"),  # the level of the node being stepped
         ("level", "i8"),
         ("progress", "f8"),
+        ("serial", "i8"),  # of the jump that the stack belongs to
+        ("worker", "i8"),
+        ("workers", "i8"),
+        # The nodes stepped, and how many of those no other worker had finished first.
+        ("stepped", "i8"),
+        ("useful", "i8"),
+        ("padding", "i8", 16),  # from the next worker's
     ]
 )
 
@@ -131,7 +152,17 @@ def _key_parts(units: Memory, node: Value, keys: Memory, index: Value) -> None:
 @vector_code(Rows, int, returns=int)
 def _result_and_tag(units: Memory, node: Value) -> Value:
     """In one load, which leaves the compiler no reason to branch on the tag."""
-    return units.load(node, 64, skip=offset_of(NODE, "result", 64))
+    return units.load_whole(node, offset_of(NODE, "result", 8))
+
+
+@vector_code(Rows, int, int, int)
+def _set_result_and_tag(units: Memory, node: Value, result: Value, tag: Value) -> None:
+    units.store_whole(node, tag << 32 | result, offset_of(NODE, "result", 8))
+
+
+@vector_code(Rows)
+def _release(units: Memory) -> None:
+    units.fence("release")
 
 
 @inline
@@ -189,6 +220,8 @@ def recall(heap: Heap, jump: Jump, level: int, count: int, tag: int) -> None:
         frame.waiting[unsigned(waiting)] = place
         waiting += (part != 0) & (not known)
     frame.waiting_count, frame.done, frame.taken = waiting, 0, 0
+    frame.put_off, frame.helping = waiting, jump.state.workers == 1
+    acquire(heap.table)
 
 
 @routine
@@ -233,23 +266,39 @@ def _join_in_four(heap: Heap, jump: Jump, leap: Leap, level: int) -> None:
 def _take_batch(heap: Heap, jump: Jump, level: int, tag: int) -> int:
     """Move waiting parts, each once, into the frame below; returns how many."""
     frame, below = jump.frames[unsigned(level)], jump.frames[unsigned(level - 1)]
-    count, taken = 0, frame.done
-    while taken < frame.waiting_count and count < BATCH:
-        part = frame.parts[frame.waiting[unsigned(taken)]]
-        node = heap.nodes[part]
-        if node.tag == tag:
+    count, taken, most = 0, frame.done, BATCH
+    if taken == frame.put_off:
+        frame.put_off, frame.helping = frame.waiting_count, True
+    if not frame.helping:
+        most = min(max(-((taken - frame.put_off) // jump.state.workers), LEAST_SHARE), BATCH)
+    claim = jump.state.worker + 1 << STEP_BITS
+    while taken < frame.put_off and count < most:
+        place = frame.waiting[unsigned(taken)]
+        part = frame.parts[place]
+        memo = _result_and_tag(heap.units, part)
+        holder, result = memo >> 32 & LOW_HALF, memo & LOW_HALF
+        if holder == tag:
             # An earlier batch found it. Settle it now: its result may be gone by the batch's end.
-            frame.parts[frame.waiting[unsigned(taken)]] = node.result
+            frame.parts[place] = result
             frame.waiting[unsigned(taken)] = frame.waiting[unsigned(frame.done)]
+            frame.in_batch[unsigned(taken)] = frame.in_batch[unsigned(frame.done)]
             frame.done += 1
-        elif not (node.result < count and below.batch[node.result] == part):
-            # With no tag, `result` is free to note the node's place in the batch.
-            node.tag, node.result = 0, count
-            below.batch[unsigned(count)] = part
+        elif holder == claim and result < count and below.batch[unsigned(result)] == part:
+            frame.in_batch[unsigned(taken)] = result
+        elif not frame.helping and holder not in (0, claim) and not holder & STEP_MASK:
+            frame.put_off -= 1
+            frame.waiting[unsigned(taken)] = frame.waiting[unsigned(frame.put_off)]
+            frame.waiting[unsigned(frame.put_off)] = place
+            continue
+        else:
+            # Under a claim, `result` is free to note the node's place in the batch.
+            _set_result_and_tag(heap.units, part, count, claim)
+            below.batch[unsigned(count)], frame.in_batch[unsigned(taken)] = part, count
             count += 1
             for quarter in range(4):
-                prefetch_node(heap.units, node.children[quarter])
+                prefetch_node(heap.units, heap.units[part, quarter])
         taken += 1
+    acquire(heap.table)
     frame.taken, below.count = taken, count
     return count
 
@@ -257,14 +306,16 @@ def _take_batch(heap: Heap, jump: Jump, level: int, tag: int) -> int:
 @inline
 def _hand_up(heap: Heap, jump: Jump, level: int, tag: int) -> None:
     """Memoise `jump.ids` as the results of this frame's batch, and give them to the one above."""
-    frame, above = jump.frames[unsigned(level)], jump.frames[unsigned(level + 1)]
+    frame, above, useful = jump.frames[unsigned(level)], jump.frames[unsigned(level + 1)], 0
+    _release(heap.units)
     for n in range(frame.count):
-        node = heap.nodes[frame.batch[n]]
-        node.result, node.tag = jump.ids[n], tag
+        useful += _result_and_tag(heap.units, frame.batch[n]) >> 32 & LOW_HALF != tag
+        _set_result_and_tag(heap.units, frame.batch[n], jump.ids[n], tag)
     for n in range(above.done, above.taken):
-        place = above.waiting[unsigned(n)]
-        above.parts[place] = heap.nodes[above.parts[place]].result
+        above.parts[above.waiting[unsigned(n)]] = jump.ids[above.in_batch[unsigned(n)]]
     above.done = above.taken
+    jump.state.stepped += frame.count
+    jump.state.useful += useful
 
 
 @inline

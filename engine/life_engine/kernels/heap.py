@@ -7,6 +7,10 @@ never change, so whatever a pinned root reaches is safe to read.
 
 The table finds an id from its contents. An entry is hash << 32 | id, or 0; the lowest two bits of
 the hash are the kind. Entries lie in order of hash, so copying a table streams through it.
+
+Several workers may look up at once. Each takes whole chunks for its own supply of ids, writes a new
+node's contents, and only then swaps its entry into an empty slot, which releases them. A reader
+acquires an entry before it reads the contents.
 """
 
 from typing import Annotated, Any, NamedTuple
@@ -15,6 +19,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from life_engine.geometry import LEAF_SIDE
+from life_engine.kernels.gate import read_word, swap_word
 from life_engine.kernels.jit import (
     ArrayOf,
     Bytes,
@@ -27,7 +32,7 @@ from life_engine.kernels.jit import (
     signed,
     unsigned,
 )
-from life_engine.kernels.vectors import Memory, Value, lowest_bit, vector_code
+from life_engine.kernels.vectors import Memory, Value, lowest_bit, offset_of, vector_code
 
 UNIT_BYTES = 32
 LEAF_UNITS = 4
@@ -41,29 +46,42 @@ LOW_HALF = 0xFFFFFFFF
 LOOKUP_BATCH = 576
 SUPPLY_SIZE = 8192
 JOURNAL_SIZE = 32768
+# A worker adds its entries to the shared count when it has so many.
+MOST_UNCOUNTED = 512
 
 # What a resumable kernel returns in place of its result.
 PAUSED, NO_ROOM = -1, -2
 
-# `result` is HashLife's answer for the rule and step that `tag` names; a tag of 0 means none.
-# A population of 0 means not yet counted.
+# `result` is HashLife's answer for the rule and step that `tag` names. With no step in the tag,
+# there is no answer. A population of 0 means not yet counted.
 NODE = np.dtype([("children", "u4", 4), ("result", "u4"), ("tag", "u4"), ("population", "i8")])
+STEP_BITS = 16
+STEP_MASK = (1 << STEP_BITS) - 1
 HEAP_STATE = np.dtype(
     [
-        ("entries", "i8"),
         ("entry_limit", "i8"),
         ("chunk_limit", "i8"),
-        ("chunks_touched", "i8"),
         ("kinds", "i8"),  # those in use: small leaves get no room until a rule needs them
-        # For each kind: free ids are supply[next_id:last_id], found up to word `swept`.
-        ("next_id", "i8", KINDS),
-        ("last_id", "i8", KINDS),
-        ("swept", "i8", KINDS),
-        ("supply", "u4", (KINDS, SUPPLY_SIZE)),
+        ("shared", "i8"),  # whether several workers are writing
         # While a new table is being built, every entry that is made or found is noted for it.
         ("journaling", "i8"),
         ("journal_length", "i8"),
         ("journal", "i8", JOURNAL_SIZE),
+        # What workers write lies apart from what they only read.
+        ("entries", "i8"),
+        ("chunks_touched", "i8"),
+        ("swept", "i8", KINDS),  # the chunks that have been searched for free ids
+    ],
+    align=True,
+)
+# Each worker has its own.
+SUPPLY = np.dtype(
+    [
+        # For each kind, the free ids are ids[next_id:last_id].
+        ("next_id", "i8", KINDS),
+        ("last_id", "i8", KINDS),
+        ("uncounted_entries", "i8"),
+        ("ids", "u4", (KINDS, SUPPLY_SIZE)),
         ("hashes", "i8", LOOKUP_BATCH),
         ("wanted", "u4", LOOKUP_BATCH + 1),
     ],
@@ -71,6 +89,7 @@ HEAP_STATE = np.dtype(
 )
 
 Nodes = Annotated[NDArray[Any], ArrayOf(NODE)]
+HeapState = Annotated[Any, HEAP_STATE]
 
 
 class Heap(NamedTuple):
@@ -79,7 +98,8 @@ class Heap(NamedTuple):
     table: Ints
     survivors: Ints  # a bit for each id that the last collection kept
     chunk_kinds: Bytes
-    state: Annotated[Any, HEAP_STATE]
+    state: HeapState
+    supply: Annotated[Any, SUPPLY]
 
 
 def load_leaf(rows: Memory, index: Value) -> Value:
@@ -190,40 +210,71 @@ def next_slot(slot: int, slots: int) -> int:
     return slot + 1 if slot + 1 < slots else 0
 
 
+@vector_code(HeapState, int, returns=int)
+def _take_chunk(state: Memory, kind: Value) -> Value:
+    """The next chunk to sweep for this kind, which no other worker gets, or -1."""
+    swept = kind + offset_of(HEAP_STATE, "swept", 64)
+    chunk = state.load_whole(swept)
+    return (state.swap_if(swept, chunk, chunk + 1) ^ chunk).equals(0).choose(chunk, -1)
+
+
+@vector_code(HeapState, Bytes, int, int)
+def _claim_chunk(state: Memory, kinds: Memory, chunk: Value, kind: Value) -> None:
+    kinds.swap_if(chunk, kind.resize(8).constant(UNCLAIMED), kind.resize(8))
+    state.atomically("max", chunk.constant(offset_of(HEAP_STATE, "chunks_touched", 64)), chunk + 1)
+
+
+@vector_code(HeapState, int)
+def _add_entries(state: Memory, count: Value) -> None:
+    state.atomically("add", count.constant(offset_of(HEAP_STATE, "entries", 64)), count)
+
+
+@vector_code(Ints)
+def acquire(words: Memory) -> None:
+    words.fence("acquire")
+
+
 @routine
-def _restock(heap: Heap, kind: int) -> None:
+def _restock(heap: Heap, kind: int, wanted: int) -> None:
     """Sweep on for free ids of one kind, claiming chunks that nothing uses."""
-    state = heap.state
-    stock = state.last_id[kind] - state.next_id[kind]
+    state, supply = heap.state, heap.supply
+    stock = supply.last_id[kind] - supply.next_id[kind]
     for index in range(stock):
-        state.supply[kind, index] = state.supply[kind, state.next_id[kind] + index]
-    word = state.swept[kind]
-    while stock <= SUPPLY_SIZE - 64 and word < state.chunk_limit * CHUNK_WORDS:
-        chunk = word // CHUNK_WORDS
-        if heap.chunk_kinds[chunk] == UNCLAIMED:
-            heap.chunk_kinds[chunk] = kind
-            state.chunks_touched = max(state.chunks_touched, chunk + 1)
-        if heap.chunk_kinds[chunk] != kind:
-            word += CHUNK_WORDS
+        supply.ids[kind, index] = supply.ids[kind, supply.next_id[kind] + index]
+    while stock < min(wanted, SUPPLY_SIZE - CHUNK_UNITS) and state.swept[kind] < state.chunk_limit:
+        chunk = _take_chunk(state, kind)
+        if not 0 <= chunk < state.chunk_limit:
             continue
-        free = ~heap.survivors[word] & (0x1111111111111111 if kind == LEAVES else -1)
-        while free:
-            state.supply[kind, stock] = word * 64 + lowest_bit(free)
-            stock += 1
-            free &= free - 1
-        word += 1
-    state.next_id[kind], state.last_id[kind], state.swept[kind] = 0, stock, word
+        if heap.chunk_kinds[chunk] == UNCLAIMED:
+            _claim_chunk(state, heap.chunk_kinds, chunk, kind)
+        if heap.chunk_kinds[chunk] != kind:
+            continue
+        for word in range(chunk * CHUNK_WORDS, (chunk + 1) * CHUNK_WORDS):
+            free = ~heap.survivors[word] & (0x1111111111111111 if kind == LEAVES else -1)
+            while free:
+                supply.ids[kind, stock] = word * 64 + lowest_bit(free)
+                stock += 1
+                free &= free - 1
+    supply.next_id[kind], supply.last_id[kind] = 0, stock
+
+
+@inline
+def count_entries(heap: Heap) -> None:
+    _add_entries(heap.state, heap.supply.uncounted_entries)
+    heap.supply.uncounted_entries = 0
 
 
 @inline
 def has_room(heap: Heap, count: int) -> bool:
     """Whether `count` more look-ups, of any kind, are sure to succeed."""
-    state = heap.state
+    state, supply = heap.state, heap.supply
     for kind in range(state.kinds):
-        if state.last_id[kind] - state.next_id[kind] < count:
-            _restock(heap, kind)
-            if state.last_id[kind] < count:
+        if supply.last_id[kind] - supply.next_id[kind] < count:
+            _restock(heap, kind, 3 * count)
+            if supply.last_id[kind] < count:
                 return False
+    if supply.uncounted_entries > MOST_UNCOUNTED:
+        count_entries(heap)
     room = min(state.entry_limit - state.entries, JOURNAL_SIZE - state.journal_length)
     return bool(count <= room)
 
@@ -231,20 +282,25 @@ def has_room(heap: Heap, count: int) -> bool:
 @inline
 def _find(heap: Heap, kind: int, contents: Rows, index: int, hashed: int) -> int:
     """The id of a row of `contents` that is not empty, made if it is new."""
-    state, table = heap.state, heap.table
+    state, supply, table = heap.state, heap.supply, heap.table
     slot = home_slot(hashed, len(table))
     while True:
-        entry = table[unsigned(slot)]
+        entry = read_word(table, slot)
         found = entry & LOW_HALF
         if entry == 0:
-            found = state.supply[kind, unsigned(state.next_id[kind])]
-            state.next_id[kind] += 1
-            state.entries += 1
-            table[unsigned(slot)] = hashed << 32 | found
+            found = supply.ids[kind, unsigned(supply.next_id[kind])]
             if kind == LEAVES:
                 copy_leaf(contents, index, heap.units, found)
             else:
                 _write_node(contents, index, heap.units, found)
+            if not state.shared:
+                table[unsigned(slot)] = hashed << 32 | found
+                state.entries += 1
+            elif swap_word(table, slot, 0, hashed << 32 | found):
+                continue  # Another worker has filled the slot, maybe with this very row.
+            else:
+                supply.uncounted_entries += 1
+            supply.next_id[kind] += 1
             break
         if (entry >> 32) & LOW_HALF == hashed:
             if kind == LEAVES:
@@ -271,7 +327,7 @@ def _find_batch(heap: Heap, kind: int, contents: Rows, ids: Ids, count: int) -> 
 
     The rounds hash the rows, read their slots, check what those name, and search for the rest.
     """
-    state, table = heap.state, heap.table
+    supply, table = heap.supply, heap.table
     wanted = 0
     for index in range(count):
         if kind == LEAVES:
@@ -280,28 +336,29 @@ def _find_batch(heap: Heap, kind: int, contents: Rows, ids: Ids, count: int) -> 
             hashed, occupied = hash_key(contents, index) | kind, key_bits(contents, index)
         _prefetch_slots(table, home_slot(hashed, len(table)))
         ids[unsigned(index)] = 0
-        state.hashes[unsigned(wanted)], state.wanted[unsigned(wanted)] = hashed, index
+        supply.hashes[unsigned(wanted)], supply.wanted[unsigned(wanted)] = hashed, index
         wanted += occupied != 0
     for n in range(wanted):
-        hashed = state.hashes[n]
-        likely = ids[state.wanted[n]] = _likely_id(
+        hashed = supply.hashes[n]
+        likely = ids[supply.wanted[n]] = _likely_id(
             table, min(home_slot(hashed, len(table)), len(table) - 4), hashed
         )
         if kind == LEAVES:
             prefetch_leaf(heap.units, likely)
         else:
             prefetch_node(heap.units, likely)
-    unsure, journaling = 0, state.journaling
+    acquire(table)
+    unsure, journaling = 0, heap.state.journaling
     for n in range(wanted):
-        index = state.wanted[n]
+        index = supply.wanted[n]
         if kind == LEAVES:
             differences = _leaves_differ(contents, index, heap.units, ids[index])
         else:
             differences = keys_differ(contents, index, heap.units, ids[index])
-        state.hashes[unsigned(unsure)], state.wanted[unsigned(unsure)] = state.hashes[n], index
+        supply.hashes[unsigned(unsure)], supply.wanted[unsigned(unsure)] = supply.hashes[n], index
         unsure += differences | journaling != 0
     for n in range(unsure):
-        ids[state.wanted[n]] = _find(heap, kind, contents, state.wanted[n], state.hashes[n])
+        ids[supply.wanted[n]] = _find(heap, kind, contents, supply.wanted[n], supply.hashes[n])
 
 
 @routine

@@ -1,6 +1,9 @@
 """A whole jump: framing the torus as a node that HashLife can step, and unframing the result."""
 
+from typing import NamedTuple
+
 from life_engine.geometry import FIELD_LEVEL, LEAF_LEVEL
+from life_engine.kernels.gate import Shift, begin_shift, end_shift, is_open
 from life_engine.kernels.hashlife import (
     Jump,
     Leap,
@@ -10,9 +13,26 @@ from life_engine.kernels.hashlife import (
     step_tag,
     work,
 )
-from life_engine.kernels.heap import LOOKUP_BATCH, NO_ROOM, PAUSED, Heap, find_node, has_room
-from life_engine.kernels.jit import kernel, routine, signed
+from life_engine.kernels.heap import (
+    LOOKUP_BATCH,
+    NO_ROOM,
+    PAUSED,
+    Heap,
+    count_entries,
+    find_node,
+    has_room,
+)
+from life_engine.kernels.jit import inline, kernel, routine, signed
 from life_engine.kernels.vectors import lowest_bit
+
+
+class Errand(NamedTuple):
+    """Step `root` by `multiple` times the unit. Each jump has a new serial number."""
+
+    serial: int
+    root: int
+    unit: Leap
+    multiple: int
 
 
 @routine
@@ -81,14 +101,13 @@ def _progress(jump: Jump, log2: int) -> float:
     return fraction
 
 
-@kernel
-def resume_jump(heap: Heap, jump: Jump, unit: Leap, multiple: int, root: int, fuel: int) -> int:
-    """Work on `multiple` times the unit leap, a bit at a time from the lowest.
-
-    `root` is 0 when resuming. Returns the new root, NO_ROOM, or PAUSED after about `fuel` nodes.
-    """
-    state = jump.state
-    if root:
+@inline
+def _work_on(heap: Heap, jump: Jump, errand: Errand, shift: Shift, fuel: int) -> int:
+    """The multiple is taken a bit at a time, from the lowest."""
+    state, (serial, root, unit, multiple) = jump.state, errand
+    state.worker, state.workers = shift.worker, shift.workers
+    if state.serial != serial:
+        state.serial = serial
         # Each step is the only part of a frame above its top. Begin as if one had led to the root.
         state.finished, state.top, state.level = -1, FIELD_LEVEL + 1, FIELD_LEVEL + 2
         jump.frames[state.level].parts[0], jump.frames[state.level].waiting_count = root, 0
@@ -98,7 +117,7 @@ def resume_jump(heap: Heap, jump: Jump, unit: Leap, multiple: int, root: int, fu
         leap = Leap(unit.program, unit.parity, unit.log2 + lowest_bit(todo), unit.rule_tag)
         above = jump.frames[state.top + 1]
         while above.done < above.waiting_count and fuel > 0 and has_room(heap, LOOKUP_BATCH):
-            fuel -= work(heap, jump, leap) + 1
+            fuel = fuel - work(heap, jump, leap) - 1 if is_open(shift) else 0
         if above.done < above.waiting_count or not has_room(heap, leap.log2 + 10 * FIELD_LEVEL):
             fraction = _progress(jump, leap.log2)
             state.progress = (multiple - todo + bit * fraction) / multiple
@@ -107,12 +126,28 @@ def resume_jump(heap: Heap, jump: Jump, unit: Leap, multiple: int, root: int, fu
         middle, level = signed(above.parts[0]), min(state.top - 1, FIELD_LEVEL)
         for _ in range(state.top - 1 - level):
             middle = heap.units[middle, 0]
-        state.finished = 0 if state.finished < 0 else state.finished | bit
-        if state.finished == multiple or middle == 0:
+        finished = 0 if state.finished < 0 else state.finished | bit
+        if finished == multiple or middle == 0:
             return _pad(heap, jump, middle, FIELD_LEVEL - level)
+        state.finished = finished
         log2 = unit.log2 + lowest_bit(multiple & ~state.finished)
         leap = Leap(unit.program, unit.parity, log2, unit.rule_tag)
         whole, state.top = _enclose(heap, jump, middle, level, log2)
         state.level = state.top + 1
         jump.frames[state.level].parts[0] = whole
         recall(heap, jump, state.level, 1, step_tag(leap, state.top))
+
+
+@kernel
+def resume_jump(heap: Heap, jump: Jump, errand: Errand, shift: Shift, fuel: int) -> int:
+    """Returns the new root, NO_ROOM, or PAUSED when the leader has stepped about `fuel` nodes."""
+    if shift.worker == 0:
+        heap.state.shared = shift.workers > 1
+    if not begin_shift(shift):
+        return PAUSED
+    outcome = _work_on(heap, jump, errand, shift, 1 << 60 if shift.worker else fuel)
+    count_entries(heap)
+    end_shift(shift)
+    if shift.worker == 0:
+        heap.state.shared = False
+    return outcome

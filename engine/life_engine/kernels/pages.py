@@ -8,7 +8,9 @@ PAGE_BYTES = 4096
 
 @vector_code(Bytes, int)
 def _touch(memory: Memory, index: Value) -> None:
-    memory.write_unchanged(index)
+    """Swapping 0 for 0 is a write, unlike the idle changes that LLVM turns into reads."""
+    zero = index.resize(8).constant(0)
+    memory.swap_if(index, zero, zero)
 
 
 @kernel

@@ -57,7 +57,8 @@ TILE_SET_STATE = np.dtype(
         ("freed", "i8", 2),
         ("live", "i8", 2),
         ("made_since_pruning", "i8"),
-        ("lengths", "i8", 4),  # of `lists`
+        ("lengths", "i8", 4),  # of the first four `lists`
+        ("stepped", "i8"),  # tiles at the end of the queue that have yet to wake their neighbours
         ("source", "i8"),  # the buffer that holds the current generation
         ("parity", "i8"),  # of the current generation
         ("stride", "i8"),  # generations in a pass
@@ -74,7 +75,8 @@ class TileSet(NamedTuple):
     cells: Rows  # leaves: row (2 * tile + buffer) * depth + plane
     flags: Bytes
     branches: Rows
-    lists: Rows  # the tiles that are AWAKE for each buffer, then those that are CHANGED
+    # The tiles that are AWAKE for each buffer, those that are CHANGED, and what each step reached.
+    lists: Rows
     joins: IntRows
     program: Program
     state: Annotated[Any, TILE_SET_STATE]

@@ -7,11 +7,25 @@ the buffer that it would write already holds the answer. So still lifes and blin
 On a bounded grid a pass is one generation. The ring of cells outside the grid is never stepped: it
 mirrors the cells that the grid's joins name.
 
+Any number of workers step tiles; the leader alone then wakes their neighbours and makes new ones.
+
 With many states a buffer has a leaf for each plane, and a pass is one generation too.
 """
 
 from life_engine.geometry import LEAF_SIDE
 from life_engine.kernels.evolve import evolve
+from life_engine.kernels.gate import (
+    LINE_WORDS,
+    Shift,
+    add_to_word,
+    begin_shift,
+    end_shift,
+    is_open,
+    publish_word,
+    read_word,
+    swap_word,
+    wait,
+)
 from life_engine.kernels.heap import (
     LOW_HALF,
     NO_ROOM,
@@ -61,7 +75,12 @@ MAX_STRIDE = 8
 # The most that one tile's step can make: its neighbours, and those of its mirrors in every join.
 SPARE_TILES, SPARE_BRANCHES = 256, 16384
 WHOLE_NEIGHBOURHOOD = 0x1FF
-CHANGED_LISTS = 2
+CHANGED_LISTS, REACHES = 2, 4
+LISTS = REACHES + 1
+# In tiles: a pass that is worth sharing, a worker's least bite, and a lone worker's whole one.
+FEWEST_TO_SHARE, _LEAST_TAKEN, _STEPPED_AT_ONCE = 96, 16, 128
+# In `shares`, the first line counts the tiles not yet stepped. Then each worker has a line.
+_UNSTEPPED = 0
 
 
 def reach_of(cells: Value, margin: Value) -> Value:
@@ -273,39 +292,103 @@ def _sort_awake(tile_set: TileSet, buffer: int) -> None:
         length += unsigned(tile_set.flags[tile] >> buffer & AWAKE)
 
 
-@kernel
-def run_passes(tile_set: TileSet, passes: int, fuel: int) -> int:
-    """Run until the passes are done, or about `fuel` tiles are, or there is no room for more.
-
-    Returns how many passes it finished. One that is half done leaves the source buffer whole.
-    """
-    state, cells, program, done = tile_set.state, tile_set.cells, tile_set.program, 0
+@routine
+def _step_part(tile_set: TileSet, start: int, end: int) -> None:
+    """Step the tiles in this part of the queue. It writes nothing but those tiles' own cells."""
+    state, cells, tiles, program = tile_set.state, tile_set.cells, tile_set.tiles, tile_set.program
+    source, stride, parity = state.source & 1, state.stride, state.parity
+    queue, reaches = tile_set.lists[unsigned(source)], tile_set.lists[REACHES]
     step_states, tile_rows = program.facts.step_tile, 2 * program.facts.depth
-    while done < passes:
+    for place in range(end - 1, start - 1, -1):
+        tile = signed(queue[unsigned(place)])
+        soon, later = queue[unsigned(max(place - 7, 0))], queue[unsigned(max(place - 11, 0))]
+        _prefetch_tile(cells, tiles, soon * tile_rows, later)
+        if step_states:
+            reach = _step_states(step_states, cells, tiles, tile, source, program)
+        else:
+            reach = _step_tile(cells, tiles, tile, source, program.words, parity, stride)
+        reaches[unsigned(place)] = reach
+
+
+@routine
+def _step_shares(tile_set: TileSet, shares: Ints, shift: Shift) -> int:
+    """Step this worker's share, and then what is left of the others'. Returns how many tiles.
+
+    A share is start << 32 | end in the queue. Its owner takes from the end, and others from the
+    start, so that a tile mostly stays in one core's cache from pass to pass.
+    """
+    stepped = 0
+    for turn in range(shift.workers):
+        word = ((shift.worker + turn) % shift.workers + 1) * LINE_WORDS
+        while True:
+            share = read_word(shares, word)
+            start, end = share >> 32, share & LOW_HALF
+            count = min(end - start, max((end - start) // 4, _LEAST_TAKEN))
+            if count == 0:
+                break
+            if swap_word(shares, word, share, share + (count << 32 if turn else -count)) == share:
+                start = start if turn else end - count
+                _step_part(tile_set, start, start + count)
+                stepped += count
+    if stepped:
+        add_to_word(shares, _UNSTEPPED, -stepped)
+    return stepped
+
+
+@inline
+def _step_together(tile_set: TileSet, shares: Ints, shift: Shift, start: int, end: int) -> None:
+    publish_word(shares, _UNSTEPPED, end - start)
+    for worker in range(shift.workers):
+        first = start + (end - start) * worker // shift.workers
+        last = start + (end - start) * (worker + 1) // shift.workers
+        publish_word(shares, (worker + 1) * LINE_WORDS, first << 32 | last)
+    _step_shares(tile_set, shares, shift)
+    spins = 0
+    while read_word(shares, _UNSTEPPED):
+        spins = wait(shift.gate, spins)
+
+
+@inline
+def _wake_stepped(tile_set: TileSet) -> None:
+    """Take the tiles that have been stepped off the queue, while there is room for new ones."""
+    state, source = tile_set.state, tile_set.state.source & 1
+    target, queue, reaches = source ^ 1, tile_set.lists[unsigned(source)], tile_set.lists[REACHES]
+    changed, left = tile_set.lists[unsigned(CHANGED_LISTS + target)], state.lengths[source]
+    unstepped = left - state.stepped
+    while left > unstepped and _can_add_tiles(tile_set):
+        left -= 1
+        tile, reach = signed(queue[unsigned(left)]), signed(reaches[unsigned(left)])
+        flags, flag = tile_set.flags[tile], (reach != 0) * CHANGED << target
+        tile_set.flags[tile] = flags & ~(AWAKE << source) | flag
+        changed[unsigned(state.lengths[CHANGED_LISTS + target])] = tile
+        state.lengths[CHANGED_LISTS + target] += flag & ~flags != 0
+        _wake(tile_set, tile, target, reach)
+        if tile_set.tiles[tile].on_border and reach:
+            _mirror(tile_set, tile, target)
+    state.lengths[source], state.stepped = left, left - unstepped
+
+
+@inline
+def _lead_passes(tile_set: TileSet, shares: Ints, shift: Shift, passes: int, fuel: int) -> int:
+    state, done = tile_set.state, 0
+    while done < passes or state.stepped:
         source, stride, parity = state.source & 1, state.stride, state.parity
-        target, queue = source ^ 1, tile_set.lists[unsigned(source)]
-        changed = tile_set.lists[unsigned(CHANGED_LISTS + target)]
-        for left in range(state.lengths[source], 0, -1):
-            fuel -= 1
-            if fuel < 0 or not _can_add_tiles(tile_set):
-                state.lengths[source] = left
+        target = source ^ 1
+        while state.lengths[source]:
+            if not state.stepped:
+                left = state.lengths[source]
+                is_shared = shift.workers > 1 and left >= FEWEST_TO_SHARE
+                state.stepped = min(left, fuel, fuel if is_shared else _STEPPED_AT_ONCE)
+                fuel -= state.stepped
+                if not state.stepped:
+                    return done
+                if is_shared:
+                    _step_together(tile_set, shares, shift, left - state.stepped, left)
+                else:
+                    _step_part(tile_set, left - state.stepped, left)
+            _wake_stepped(tile_set)
+            if state.stepped or not passes:
                 return done
-            tile = signed(queue[unsigned(left - 1)])
-            soon, later = queue[unsigned(max(left - 8, 0))], queue[unsigned(max(left - 12, 0))]
-            _prefetch_tile(cells, tile_set.tiles, soon * tile_rows, later)
-            if step_states:
-                reach = _step_states(step_states, cells, tile_set.tiles, tile, source, program)
-            else:
-                reach = _step_tile(
-                    cells, tile_set.tiles, tile, source, program.words, parity, stride
-                )
-            flags, flag = tile_set.flags[tile], (reach != 0) * CHANGED << target
-            tile_set.flags[tile] = flags & ~(AWAKE << source) | flag
-            changed[unsigned(state.lengths[CHANGED_LISTS + target])] = tile
-            state.lengths[CHANGED_LISTS + target] += flag & ~flags != 0
-            _wake(tile_set, tile, target, reach)
-            if tile_set.tiles[tile].on_border and reach:
-                _mirror(tile_set, tile, target)
         state.lengths[source], state.source, state.parity = 0, target, parity ^ stride & 1
         done += 1
         if state.lengths[target] == 0:
@@ -314,6 +397,25 @@ def run_passes(tile_set: TileSet, passes: int, fuel: int) -> int:
             _sort_awake(tile_set, target)
         if 4 * state.made_since_pruning > state.issued[TILES] + 128:
             prune(tile_set)
+    return done
+
+
+@kernel
+def run_passes(tile_set: TileSet, shares: Ints, shift: Shift, passes: int, fuel: int) -> int:
+    """Run until the passes are done, or `fuel` tiles are, or there is no room for more.
+
+    Returns how many passes the leader finished. One that is half done leaves the source buffer
+    whole. If any tiles are left `stepped`, make room and call again, for no passes, before the
+    queue is touched.
+    """
+    if not begin_shift(shift):
+        return 0
+    done = spins = 0
+    if shift.worker == 0:
+        done = _lead_passes(tile_set, shares, shift, passes, fuel)
+    while shift.worker and is_open(shift):
+        spins = 0 if _step_shares(tile_set, shares, shift) else wait(shift.gate, spins)
+    end_shift(shift)
     return done
 
 

@@ -109,6 +109,12 @@ class Value:
         function = cgutils.get_or_insert_function(self.builder.module, shape, intrinsic)
         return self._emit("call", function, operands)
 
+    def call_c(self, *arguments: "Value") -> None:
+        """Call the C function at this address, for its effects."""
+        shape = ir.FunctionType(ir.VoidType(), [argument.llvm.type for argument in arguments])
+        function = self.builder.inttoptr(self.llvm, shape.as_pointer())
+        self.builder.call(function, [argument.llvm for argument in arguments])
+
     def reduce(self, operation: str) -> "Value":
         """All lanes combined by "or", "add" or "umax"."""
         name = f"llvm.vector.reduce.{operation}.v{self.lanes}i{self.bits}"
@@ -123,28 +129,42 @@ class Value:
 
 
 class Memory:
-    """An array in the code being emitted, addressed by the rows of its first axis."""
+    """An array in the code being emitted, addressed by the rows of its first axis.
 
-    def __init__(self, context: Any, builder: Any, array_type: Any, array: Any) -> None:
-        self._context = context
-        self._builder = builder
-        self._item_bytes = context.get_abi_sizeof(context.get_data_type(array_type.dtype))
-        self._flat = array_type.ndim == 1
-        self._array = context.make_array(array_type)(context, builder, array)
+    A record is addressed by its 64-bit words.
+    """
+
+    def __init__(self, start: Any, row_bytes: Value, check: Callable[[Value], None] | None) -> None:
+        self._builder, self._row_bytes, self._check = row_bytes.builder, row_bytes, check
+        self._start = self._builder.bitcast(start, cgutils.voidptr_t)
+
+    @classmethod
+    def of(cls, context: Any, builder: Any, kind: Any, argument: Any) -> "Memory":
+        if isinstance(kind, numba.types.Record):
+            return cls(argument, Value(builder, I64(8)), None)
+        array = context.make_array(kind)(context, builder, argument)
+        row_bytes = builder.extract_value(array.strides, 0)
+        if kind.ndim == 1:
+            row_bytes = I64(context.get_abi_sizeof(context.get_data_type(kind.dtype)))
+
+        def check(index: Value) -> None:
+            length = builder.extract_value(array.shape, 0)
+            cgutils.do_boundscheck(context, builder, index.llvm, length)
+
+        return cls(
+            array.data, Value(builder, row_bytes), check if context.enable_boundscheck else None
+        )
 
     def _address(
         self, index: Value, byte: Value | int, llvm_type: Any, checked: bool = True
     ) -> Any:
-        builder = self._builder
-        if checked and self._context.enable_boundscheck:
-            length = builder.extract_value(self._array.shape, 0)
-            cgutils.do_boundscheck(self._context, builder, index.llvm, length)
-        stride = Value(builder, builder.extract_value(self._array.strides, 0))
-        if self._flat:
-            stride = stride.constant(self._item_bytes)
-        start = builder.bitcast(self._array.data, cgutils.voidptr_t)
-        address = builder.gep(start, [(index * stride + byte).llvm])
-        return builder.bitcast(address, llvm_type.as_pointer())
+        if checked and self._check:
+            self._check(index)
+        address = self._builder.gep(self._start, [(index * self._row_bytes + byte).llvm])
+        return self._builder.bitcast(address, llvm_type.as_pointer())
+
+    def address(self, index: Value) -> Value:
+        return Value(self._builder, self._builder.ptrtoint(self._address(index, 0, I64), I64))
 
     def load(self, index: Value, bits: int, lanes: int = 0, skip: Value | int = 0) -> Value:
         """An integer, or a vector of `lanes` of them, `skip` integers into a row."""
@@ -155,10 +175,31 @@ class Memory:
     def store(self, index: Value, value: Value, byte: Value | int = 0) -> None:
         self._builder.store(value.llvm, self._address(index, byte, value.llvm.type), align=1)
 
-    def write_unchanged(self, index: Value) -> None:
-        """Atomically replace a 0 byte by 0: a write, unlike those that LLVM turns into reads."""
-        zero = ir.IntType(8)(0)
-        self._builder.cmpxchg(self._address(index, 0, zero.type), zero, zero, "monotonic")
+    def load_whole(self, index: Value, byte: int = 0, ordering: str = "monotonic") -> Value:
+        """A 64-bit word that other threads may be writing."""
+        address = self._address(index, byte, I64)
+        return Value(self._builder, self._builder.load_atomic(address, ordering, 8))
+
+    def store_whole(
+        self, index: Value, word: Value, byte: int = 0, ordering: str = "monotonic"
+    ) -> None:
+        self._builder.store_atomic(word.llvm, self._address(index, byte, I64), ordering, 8)
+
+    def atomically(self, operation: str, index: Value, operand: Value) -> Value:
+        """Change an integer by "add", "or" or "max". Returns what it was."""
+        address = self._address(index, 0, operand.llvm.type)
+        old = self._builder.atomic_rmw(operation, address, operand.llvm, "acq_rel")
+        return Value(self._builder, old)
+
+    def swap_if(self, index: Value, expected: Value, new: Value) -> Value:
+        """Atomically replace an integer if it is as expected. Returns what it was."""
+        address = self._address(index, 0, new.llvm.type)
+        pair = self._builder.cmpxchg(address, expected.llvm, new.llvm, "acq_rel", "acquire")
+        return Value(self._builder, self._builder.extract_value(pair, 0))
+
+    def fence(self, ordering: str) -> None:
+        """Keep earlier reads ("acquire") or later writes ("release") in order with the rest."""
+        self._builder.fence(ordering)
 
     def prefetch(self, index: Value, byte: int = 0) -> None:
         address = self._address(index, byte, ir.IntType(8), checked=False)
@@ -177,8 +218,8 @@ def vector_code(
     def register(function: Callable[..., Any]) -> Callable[..., Any]:
         def emit(context: Any, builder: Any, arguments: list[Any]) -> Any:
             wrapped = [
-                Memory(context, builder, kind, argument)
-                if isinstance(kind, numba.types.Array)
+                Memory.of(context, builder, kind, argument)
+                if isinstance(kind, numba.types.Array | numba.types.Record)
                 else Value(builder, argument)
                 for kind, argument in zip(signature.args, arguments, strict=True)
             ]

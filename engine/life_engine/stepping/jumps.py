@@ -4,11 +4,14 @@ from collections.abc import Callable
 
 import numpy as np
 
+from life_engine.crew import Crew
 from life_engine.geometry import FIELD_LEVEL, LEAF_SIDE
 from life_engine.kernels import hashlife
-from life_engine.kernels.heap import CHUNK_UNITS, LOOKUP_BATCH, NODES, Heap
+from life_engine.kernels.gate import Shift, new_gate, next_ticket
+from life_engine.kernels.heap import CHUNK_UNITS, LOOKUP_BATCH, NODES, STEP_BITS, Heap
 from life_engine.kernels.jit import Ids, unchecked
-from life_engine.kernels.jump import resume_jump
+from life_engine.kernels.jump import Errand, resume_jump
+from life_engine.kernels.program import Program
 from life_engine.rules import Rule
 from life_engine.stepping.packing import Packer
 from life_engine.stepping.program import new_program
@@ -18,7 +21,9 @@ from life_engine.store.store import store
 
 MAX_LOG2 = 4096
 _FIRST_SLICE_NODES, _NODES_A_SLICE = 500, 8000
-_RULE_TAGS = 1 << (32 - hashlife.STEP_BITS)
+# Helpers come to a jump that is this long, or follows one that was.
+_NODES_BEFORE_HELP = 7000
+_RULE_TAGS = 1 << (32 - STEP_BITS)
 
 _rule_numbers: dict[tuple[Rule, int], int] = {}
 
@@ -28,28 +33,33 @@ def _rule_tag(heap: Heap, rule: Rule, parity: int) -> int:
     if len(_rule_numbers) == _RULE_TAGS:
         heap.nodes.reshape(-1, CHUNK_UNITS)["tag"][heap.chunk_kinds == NODES] = 0
         _rule_numbers.clear()
-    return _rule_numbers.setdefault((rule, parity), len(_rule_numbers)) << hashlife.STEP_BITS
+    return _rule_numbers.setdefault((rule, parity), len(_rule_numbers)) << STEP_BITS
+
+
+def _new_jump(levels: int) -> hashlife.Jump:
+    return hashlife.Jump(
+        frames=np.zeros(levels, hashlife.FRAME),
+        keys=reserve((LOOKUP_BATCH, 4), np.uint32),
+        leaves=reserve((LOOKUP_BATCH, LEAF_SIDE), np.uint32),
+        ids=np.zeros(LOOKUP_BATCH, np.uint32),
+        state=new_record(hashlife.JUMP_STATE),
+    )
 
 
 class Jumper:
-    """One thread's HashLife stack."""
+    """One thread's HashLife stack, and those of its helpers."""
 
     def __init__(self) -> None:
-        self._jump = hashlife.Jump(
-            frames=np.zeros(2 * FIELD_LEVEL, hashlife.FRAME),
-            keys=reserve((LOOKUP_BATCH, 4), np.uint32),
-            leaves=reserve((LOOKUP_BATCH, LEAF_SIDE), np.uint32),
-            ids=np.zeros(LOOKUP_BATCH, np.uint32),
-            state=new_record(hashlife.JUMP_STATE),
-        )
-        self._root = 0  # until the kernel has taken it
+        self._jumps = [_new_jump(2 * FIELD_LEVEL)]
+        self._programs: list[Program] = []
         self._rule: Rule | None = None
-        self._packer = Packer()
+        self._packer, self._crew, self._gate = Packer(), Crew(), new_gate()
+        self._serial = self._nodes = self._nodes_of_last_jump = 0
 
     def prepare(self, rule: Rule) -> None:
         """Do what may take long but once, so that it is not counted against a jump."""
         if rule is not self._rule and rule != self._rule:
-            self._program = new_program(rule, for_tiles=False)
+            self._programs = [new_program(rule, for_tiles=False)]
             if rule.states > 2:
                 self._packer.prepare()
         self._rule = rule
@@ -61,31 +71,54 @@ class Jumper:
 
         The count's set bits lie within 60 of each other. Under a flashing rule it is 1, or even.
         """
-        if count.bit_length() + 4 > len(self._jump.frames):
-            frames = np.zeros(2 * count.bit_length(), hashlife.FRAME)
-            self._jump = self._jump._replace(frames=frames)
+        if count.bit_length() + 4 > len(self._jumps[0].frames):
+            self._jumps = [_new_jump(2 * count.bit_length())]
         root = self._packer.pack(planes)
-        self._parity, self._count = parity, count
-        self._root, self._fuel, state = root.id, _FIRST_SLICE_NODES, self._jump.state
-        root = store.write(
-            self, memoises=True, between=lambda: watch(0 if self._root else state["progress"])
-        )
-        return self._packer.unpack(root, len(planes))
+        self._root, self._parity, self._count = root.id, parity, count
+        self._serial, self._fuel = self._serial + 1, _FIRST_SLICE_NODES
+        self._nodes_of_last_jump, self._nodes, state = self._nodes, 0, self._jumps[0].state
+
+        def between() -> None:
+            watch(state["progress"] if state["serial"] == self._serial else 0)
+
+        return self._packer.unpack(store.write(self, memoises=True, between=between), len(planes))
 
     def resume(self, heap: Heap) -> int:
         assert self._rule
-        root, fuel, log2 = self._root, self._fuel, max(self._count.bit_length() - 60, 0)
-        self._root, self._fuel = 0, min(2 * fuel, _NODES_A_SLICE)
-        rule_tag = _rule_tag(heap, self._rule, self._parity)
-        unit = hashlife.Leap(self._program, self._parity, log2, rule_tag)
-        return unchecked(resume_jump)(heap, self._jump, unit, self._count >> log2, root, fuel)
+        fuel, log2 = self._fuel, max(self._count.bit_length() - 60, 0)
+        is_long = max(self._nodes, self._nodes_of_last_jump) >= _NODES_BEFORE_HELP
+        heaps = store.heaps_for(self._crew.size) if is_long else [heap]
+        while len(self._jumps) < len(heaps):
+            self._jumps.append(_new_jump(len(self._jumps[0].frames)))
+        while len(self._programs) < len(heaps):
+            self._programs.append(new_program(self._rule, for_tiles=False))
+        rule_tag, ticket = _rule_tag(heap, self._rule, self._parity), next_ticket(self._gate)
+        jumps, programs, kernel = self._jumps, self._programs, unchecked(resume_jump)
+
+        def slice_of(worker: int) -> int:
+            unit = hashlife.Leap(programs[worker], self._parity, log2, rule_tag)
+            errand = Errand(self._serial, self._root, unit, self._count >> log2)
+            shift = Shift(self._gate, ticket, worker, len(heaps))
+            return kernel(heaps[worker], jumps[worker], errand, shift, fuel)
+
+        if is_long:
+            fuel = _NODES_A_SLICE
+        outcome = self._crew.work(len(heaps), slice_of) if is_long else slice_of(0)
+        self._fuel = min(2 * fuel, _NODES_A_SLICE)
+        for jump in jumps[: len(heaps)]:
+            self._nodes += (stepped := jump.state["stepped"])
+            if len(heaps) > 1:
+                self._crew.note_repeats(jump.state["useful"], stepped)
+            jump.state["stepped"] = jump.state["useful"] = 0
+        return outcome
 
     def roots(self) -> Ids:
-        level, top = self._jump.state["level"], self._jump.state["top"]
-        if self._root or top == 0:
-            return np.zeros(0, np.uint32)
-        held = [self._jump.frames[top + 1]["parts"][:1]]
-        for frame in self._jump.frames[level : top + 1]:
-            parts = 9 if frame["stage"] == hashlife.NINE_PARTS else 4
-            held += [frame["batch"][: frame["count"]], frame["parts"][: parts * frame["count"]]]
+        held = [np.zeros(0, np.uint32)]
+        for frames, *_, state in self._jumps:
+            if state["serial"] != self._serial:
+                continue
+            held.append(frames[state["top"] + 1]["parts"][:1])
+            for frame in frames[state["level"] : state["top"] + 1]:
+                parts = 9 if frame["stage"] == hashlife.NINE_PARTS else 4
+                held += [frame["batch"][: frame["count"]], frame["parts"][: parts * frame["count"]]]
         return np.concatenate(held)

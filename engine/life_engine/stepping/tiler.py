@@ -5,8 +5,10 @@ from typing import cast
 
 import numpy as np
 
+from life_engine.crew import Crew
 from life_engine.geometry import FIELD_SIDE, LEAF_SIDE, to_tree
 from life_engine.kernels import tile_tree, tiles
+from life_engine.kernels.gate import LINE_WORDS, Shift, new_gate, next_ticket
 from life_engine.kernels.heap import Heap
 from life_engine.kernels.jit import Bytes, Ids, Rows, unchecked
 from life_engine.kernels.tile_tree import TILES, Tiles, TileSet
@@ -22,6 +24,8 @@ from life_engine.store.store import EMPTY, Root, store
 _FIRST_SLICE_TILES, _TILES_A_SLICE = 3000, 16_384
 # A tile that walks a diagram for every cell takes as long as so many others.
 _WALKING_COST = 16
+# Helpers come once so many tiles have been stepped, and to slices of at least so many.
+_TILES_BEFORE_HELP, _FEWEST_FOR_HELP = 30_000, 3000
 _MAX_PASSES = 1 << 60
 
 
@@ -30,8 +34,8 @@ class TilesFull(Exception):
 
 
 def _tile_bytes(depth: int) -> int:
-    """Its record, two buffers, flags, a branch and four list entries."""
-    return tile_tree.TILE.itemsize + 2 * depth * 4 * LEAF_SIDE + 1 + 20 + 16
+    """Its record, two buffers, flags, a branch and its places in the lists."""
+    return tile_tree.TILE.itemsize + 2 * depth * 4 * LEAF_SIDE + 1 + 20 + 4 * tiles.LISTS
 
 
 def most_leaves(depth: int) -> int:
@@ -60,6 +64,8 @@ class Tiler:
                 for join in rule.grid.joins
             ]
         joins_array, program = np.array(joins, np.int64).reshape(-1, 8), new_program(rule, True)
+        self._crew, self._gate, self._programs = Crew(), new_gate(), [program]
+        self._shares, self._work_done = np.zeros(LINE_WORDS, np.int64), 0
         self.tile_set = TileSet(*self._reserve(tiles.SPARE_TILES), joins_array, program, state)
 
     def _reserve(self, needed: int) -> tuple[Tiles, Rows, Bytes, Rows, Rows]:
@@ -72,7 +78,7 @@ class Tiler:
             reserve((2 * self._depth * capacity, LEAF_SIDE), np.uint32),
             np.zeros(capacity, np.uint8),
             reserve((capacity + tiles.SPARE_BRANCHES, 5), np.uint32),
-            reserve((4, capacity), np.uint32),
+            reserve((tiles.LISTS, capacity), np.uint32),
         )
 
     def _make_room(self, least_tiles: int = 0) -> None:
@@ -96,6 +102,7 @@ class Tiler:
         """Make the tiles hold these cells, changing only what differs. An error spoils them."""
         state, published = self.tile_set.state, self._latest or self.publish()
         self._fuel = _FIRST_SLICE_TILES
+        self._finish_waking()
         self._set_stride(stride)
         if len(self.rule.phases) > 1 and state["parity"] != generation % 2:
             state["parity"] = generation % 2
@@ -135,12 +142,42 @@ class Tiler:
         passes, odd = divmod(generations, stride)
         if odd:
             passes, stride = 1, odd
+        self._finish_waking()
         self._set_stride(stride)
         self._make_room()
         self._latest, fuel = None, self._fuel
         self._fuel = min(fuel + fuel // 8, _TILES_A_SLICE)
         passes, fuel = min(passes, _MAX_PASSES), -(-fuel // self._tile_cost)
-        return stride * unchecked(tiles.run_passes)(self.tile_set, passes, fuel)
+        return stride * self.run_passes(passes, fuel)
+
+    def run_passes(self, passes: int, fuel: int) -> int:
+        state = self.tile_set.state
+        awake = int(state["lengths"][state["source"]])
+        work = min(awake * passes, fuel) * self._tile_cost
+        is_wide = awake >= tiles.FEWEST_TO_SHARE and work >= _FEWEST_FOR_HELP
+        self._work_done += work
+        if is_wide and self._work_done > _TILES_BEFORE_HELP:
+            workers = min(self._crew.size, 2 * awake // tiles.FEWEST_TO_SHARE)
+            return self._crew.work(workers, self._slice(workers, passes, fuel * workers))
+        return self._slice(1, passes, fuel)(0)
+
+    def _finish_waking(self) -> None:
+        while self.tile_set.state["stepped"]:
+            self._make_room()
+            self._slice(1, 0, 0)(0)
+
+    def _slice(self, workers: int, passes: int, fuel: int) -> Callable[[int], int]:
+        while len(self._programs) < workers:
+            self._programs.append(new_program(self.rule, for_tiles=True))
+            self._shares = np.zeros((len(self._programs) + 1) * LINE_WORDS, np.int64)
+        tile_set, shares, ticket = self.tile_set, self._shares, next_ticket(self._gate)
+
+        def slice_of(worker: int) -> int:
+            own = tile_set._replace(program=self._programs[worker]) if worker else tile_set
+            shift = Shift(self._gate, ticket, worker, workers)
+            return unchecked(tiles.run_passes)(own, shares, shift, passes, fuel)
+
+        return slice_of
 
     def publish(self) -> Planes:
         """The current generation: the changed tiles, grafted into their buffer's last planes."""

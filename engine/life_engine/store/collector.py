@@ -7,16 +7,18 @@ reached when it began, and what the journal holds when it ends.
 
 from collections.abc import Generator, Iterator
 from contextlib import contextmanager
+from functools import partial
 
 import numpy as np
 
+from life_engine.crew import side_by_side, threads
 from life_engine.kernels import collect
 from life_engine.kernels import heap as layout
 from life_engine.kernels.heap import CHUNK_UNITS, CHUNK_WORDS, LEAF_UNITS, LEAVES, Heap
 from life_engine.kernels.jit import Ids, Ints
-from life_engine.store.memory import reserve, touch_soon
+from life_engine.store.memory import new_record, reserve, touch_soon
 
-MAX_LEVELS = 4200
+_STACK_GROWTH = 20_000
 _NODES_A_SLICE = 50_000
 _SLOTS_A_SLICE = 250_000
 _KEEP_ALL = np.zeros(0, np.int64)
@@ -31,15 +33,43 @@ def _journaling(heap: Heap) -> Iterator[None]:
         heap.state["journaling"] = heap.state["journal_length"] = 0
 
 
+def _workers_for(heap: Heap) -> int:
+    return max(min(threads(), len(heap.table) // (4 * _SLOTS_A_SLICE)), 1)
+
+
 def _fill_table(heap: Heap, table: Ints, marks: Ints) -> Generator[None, None, int]:
-    entries, scratch = 0, np.empty(1024, np.int64)
-    for start in range(0, len(heap.table), _SLOTS_A_SLICE):
+    """Entries lie in order of hash, so workers on parts that are far apart never meet."""
+
+    def copy(entries: Ints, marks: Ints = marks) -> int:
+        return collect.copy_entries(entries, table, marks, np.empty(1024, np.int64))
+
+    entries, parts = 0, np.array_split(heap.table, _workers_for(heap))
+    for start in range(0, len(parts[0]), _SLOTS_A_SLICE):
         yield
-        entries += collect.copy_entries(
-            heap.table[start : start + _SLOTS_A_SLICE], table, marks, scratch
+        pieces = (part[start : start + _SLOTS_A_SLICE] for part in parts)
+        entries += sum(side_by_side([partial(copy, piece) for piece in pieces]))
+    return entries + copy(heap.state["journal"][: heap.state["journal_length"]], _KEEP_ALL)
+
+
+def _mark(heap: Heap, marks: Ints, roots: Ids, keep_results: bool) -> Iterator[None]:
+    """The nodes that wait are dealt out afresh for each slice, so no worker is idle for long."""
+    workers = _workers_for(heap)
+
+    def mark(waiting: Ids, roots: Ids) -> tuple[Ids, Ids]:
+        stack = np.empty(len(waiting) + _STACK_GROWTH, np.uint32)
+        stack[: len(waiting)], batch = waiting, np.empty(collect.MARK_BATCH, np.uint32)
+        marking = collect.Marking(marks, stack, batch, workers > 1)
+        height, left = collect.mark(
+            heap, marking, roots, len(waiting), keep_results, _NODES_A_SLICE
         )
-    journal = heap.state["journal"][: heap.state["journal_length"]]
-    return entries + collect.copy_entries(journal, table, _KEEP_ALL, scratch)
+        return stack[:height], roots[:left]
+
+    waiting = roots[:0]
+    while len(waiting) or len(roots):
+        yield
+        hands = [(waiting[n::workers], roots[n::workers].copy()) for n in range(workers)]
+        results = side_by_side([partial(mark, *hand) for hand in hands])
+        waiting, roots = (np.concatenate(parts) for parts in zip(*results, strict=True))
 
 
 def grow_table(heap: Heap, table: Ints) -> Generator[None, None, Heap]:
@@ -51,14 +81,8 @@ def grow_table(heap: Heap, table: Ints) -> Generator[None, None, Heap]:
 def collect_garbage(heap: Heap, roots: Ids, keep_results: bool) -> Generator[None, None, Heap]:
     """Free what the roots do not reach, with or without the memoised results that they lead to."""
     marks = np.zeros(len(heap.survivors), np.int64)
-    stack = np.empty(5 * collect.MARK_BATCH * MAX_LEVELS, np.uint32)
-    marking = collect.Marking(marks, stack, np.empty(collect.MARK_BATCH, np.uint32))
     with _journaling(heap):
-        height = 0
-        while height or len(roots):
-            yield
-            height, left = collect.mark(heap, marking, roots, height, keep_results, _NODES_A_SLICE)
-            roots = roots[:left]
+        yield from _mark(heap, marks, roots, keep_results)
         table = reserve(heap.table.shape, np.int64)
         touch_soon(table)
         entries = yield from _fill_table(heap, table, marks)
@@ -69,9 +93,14 @@ def collect_garbage(heap: Heap, roots: Ids, keep_results: bool) -> Generator[Non
     chunk_kinds[1:touched][_live_by_chunk(marks, touched)[1:] == 0] = layout.UNCLAIMED
     # A copy, so that an interrupt anywhere in here leaves the old heap whole.
     state = heap.state.copy()
-    state["entries"] = entries
-    state["next_id"] = state["last_id"] = state["swept"] = 0
-    return heap._replace(table=table, survivors=marks, chunk_kinds=chunk_kinds, state=state)
+    state["entries"], state["swept"] = entries, 0
+    return heap._replace(
+        table=table,
+        survivors=marks,
+        chunk_kinds=chunk_kinds,
+        state=state,
+        supply=new_record(layout.SUPPLY),
+    )
 
 
 def _live_by_chunk(marks: Ints, chunks: int) -> Ints:

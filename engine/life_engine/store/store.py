@@ -27,6 +27,8 @@ FULL_LOAD = 0.7
 # Chunks held back so that edits can go on during a collection.
 SPARE_CHUNKS = 32
 MOST_CHUNKS_AHEAD = 192
+# Each worker may pass the table's limit by its uncounted entries, and holds some chunks in supply.
+_SLOTS_A_WORKER, _CHUNKS_A_WORKER = 8192, 32
 # If a collection leaves the heap fuller than the first, memoised results go; then the second fails.
 CROWDED, FULL = 0.6, 0.9
 # Snapshots of tiles are garbage within a frame or two. Where they fill the table, it is
@@ -72,6 +74,7 @@ def _reserve_heap(chunks: int, table: Ints) -> Heap:
         survivors=np.zeros(chunks * CHUNK_WORDS, np.int64),
         chunk_kinds=np.full(chunks, layout.UNCLAIMED, np.uint8),
         state=new_record(layout.HEAP_STATE),
+        supply=new_record(layout.SUPPLY),
     )
 
 
@@ -91,6 +94,7 @@ class Store:
         self._held: set[Writer] = set()
         self._upkeep: Iterator[None] | None = None
         self.live_bytes = self._chunks_ready = 0
+        self._supplies: list[object] = [None]
         self._next_table: Ints | None = None
         self.short_lived_entries = 0
         if hasattr(os, "register_at_fork"):
@@ -130,7 +134,7 @@ class Store:
         new.units[:units] = old.units[:units]
         new.survivors[: len(old.survivors)] = old.survivors
         new.chunk_kinds[: len(old.chunk_kinds)] = old.chunk_kinds
-        self.heap, self._chunks_ready = new._replace(state=old.state), 0
+        self.heap, self._chunks_ready = new._replace(state=old.state, supply=old.supply), 0
 
     def _can_grow(self) -> bool:
         return self.heap.table.nbytes < budget.shares.table - 8
@@ -139,6 +143,19 @@ class Store:
         spare = self._upkeep is not None
         heap.state["entry_limit"] = int(len(heap.table) * (FULL_LOAD + 0.2 * spare))
         heap.state["chunk_limit"] = _chunk_limit(heap) + SPARE_CHUNKS * spare
+
+    def heaps_for(self, workers: int) -> list[Heap]:
+        """The heap as each worker sees it, for as many as it has room for. Hold the lock."""
+        heap = self.heap
+        workers = min(
+            workers, len(heap.table) // _SLOTS_A_WORKER, len(heap.chunk_kinds) // _CHUNKS_A_WORKER
+        )
+        if self._supplies[0] is not heap.supply:  # A collection has freed the ids in the old ones.
+            self._supplies = [heap.supply]
+
+        while len(self._supplies) < workers:
+            self._supplies.append(new_record(layout.SUPPLY))
+        return [heap, *(heap._replace(supply=supply) for supply in self._supplies[1:workers])]
 
     def admit_small_leaves(self) -> None:
         with self._turnstile, self._lock:
