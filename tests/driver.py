@@ -84,6 +84,7 @@ class Driver(Onlooker):
             self.workspace.poll()
             return not (
                 was_busy
+                or self.editor.camera.is_moving
                 or self.workspace.jobs.active(*lanes)
                 or any(tab.session.runner.busy or tab.session.jobs.active(*lanes) for tab in tabs)
             )

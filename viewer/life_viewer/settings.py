@@ -35,6 +35,7 @@ class Settings:
     preview_generations: int = 64
     folder: str = ""
     recent: tuple[str, ...] = ()
+    library_folders: tuple[str, ...] = ()
     last_tabs: tuple[Any, ...] = ()  # see editor/last_launch.py
     keys: tuple[str, ...] = ()  # the user's own, each "action chord chord"
 
@@ -53,6 +54,7 @@ _LIMITS: dict[str, Callable[[Any], bool]] = {
     "preview_generations": lambda generations: 0 <= generations <= 2**64,
     "folder": is_path,
     "recent": lambda paths: all(map(is_path, paths)),
+    "library_folders": lambda paths: all(map(is_path, paths)),
     "keys": lambda rows: all(type(row) is str for row in rows),
 }
 

@@ -23,6 +23,10 @@ def scripts_folder() -> Path:
     return settings_path().absolute().with_name("scripts")
 
 
+def stamps_folder() -> Path:
+    return settings_path().absolute().with_name("stamps")
+
+
 def recovery_folder() -> Path:
     folder = os.environ.get(HOME_VARIABLE) or platformdirs.user_state_dir(APPLICATION, False)
     return Path(folder, "recovery")
