@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 MOST_SHOWN = 1000  # of a pattern's signs; the rest are only in the list
 MOST_AT_ONCE = 200
-HIDDEN_BELOW = 1 / 32  # of the zoom that a label was made at
+HIDDEN_BELOW = 1 / 256  # of the zoom that a label was made at
 CROWDING = (36, 16)  # pixels across and down that no two signs share
 CLICK_REACH = 16
 LONGEST_TEXT = 200
