@@ -87,7 +87,11 @@ def test_no_notice_covers_a_dialogs_buttons(launch, chord):
 
 @pytest.mark.parametrize(
     ("width", "text"),
-    [(800, "B3678/S34678:T200,200"), (1280, "B2ce3-ai4aqrtw5-ck6in7e/S1c2-ak3-jnq4etyz5aeiy6-k8")],
+    [
+        (800, "WireWorld"),
+        (800, "B3678/S34678:T200,200"),
+        (1280, "B2ce3-ai4aqrtw5-ck6in7e/S1c2-ak3-jnq4etyz5aeiy6-k8"),
+    ],
 )
 def test_a_long_rule_is_shown_whole(launch, width, text):
     app = launch("block")
@@ -96,6 +100,7 @@ def test_a_long_rule_is_shown_whole(launch, width, text):
     field, look = app.screen.toolbar.rule, app.screen.look
     lines, size = field.lines()
     assert "".join(lines) == str(life.parse_rule(text))
+    assert len(text) > 10 or size == 14
     assert all(look.font(size).size(line)[0] <= field.rect.width - 14 for line in lines)
     app.press("R")
     assert look.font().size(field.text)[0] < field.rect.width - 14

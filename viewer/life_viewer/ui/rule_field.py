@@ -5,7 +5,7 @@ import pygame
 from life_viewer.ui.look import BODY, SMALL, put
 from life_viewer.ui.widgets import Entry, Panel
 
-_PADDING = 24
+_PADDING, _SMALL_PADDING = 24, 14
 _TINY = 10
 
 
@@ -17,11 +17,12 @@ class RuleField(Entry):
         self._home = rect
 
     def _fits(self, text: str, size: int) -> bool:
-        return self.look.font(size).size(text)[0] <= self._home.width - self.look.px(_PADDING)
+        padding = self.look.px(_PADDING if size == BODY else _SMALL_PADDING)
+        return self.look.font(size).size(text)[0] <= self._home.width - padding
 
     def lines(self) -> tuple[list[str], int]:
         """What is shown at rest, and the size of its letters."""
-        for size in (BODY, SMALL):
+        for size in (BODY, SMALL, _TINY):
             if self._fits(self.text, size):
                 return [self.text], size
         slash, middle = self.text.find("/") + 1, -(-len(self.text) // 2)
@@ -46,7 +47,7 @@ class RuleField(Entry):
         if self.is_focused or size == BODY:
             return
         look.box(surface, surface.get_rect(), "well", "line")
-        pitch, room = look.px(12), surface.width - look.px(14)
+        pitch, room = look.px(12), surface.width - look.px(_SMALL_PADDING)
         for place, line in enumerate(lines):
             y = (surface.height + (2 * place + 1 - len(lines)) * pitch) // 2
             put(surface, look.text(line, size=size, width=room), midleft=(look.px(9), y))

@@ -15,7 +15,7 @@ from life_viewer.ui.widgets import DOCKED, Button, Canvas, Gui, Slider
 HEIGHT = 48
 _BUTTON, _PITCH, _GAP = 32, 34, 13
 _SPEED_TEXT, _LABEL = 104, 48
-_SHORT_RULE = 12  # characters; a longer one takes room from the slider
+_SHORTEST_SLIDER = 44
 
 # The groups of buttons at the left and at the right, for windows of at least this width.
 _LAYOUTS = {
@@ -43,14 +43,14 @@ class Toolbar(ActionPanel):
     def __init__(self, gui: Gui, editor: Editor) -> None:
         rect = pygame.Rect(0, 0, gui.window_resolution[0], gui.look.px(HEIGHT))
         super().__init__(gui, editor, rect, DOCKED)
-        self._has_long_rule = False
+        self._rule_text = str(editor.session.pattern.rule)
         self._lay_out(rect)
 
     def fit(self, rect: pygame.Rect) -> None:
         """The buttons are only moved: building them all again would take most of a frame."""
-        has_long_rule = len(str(self.editor.session.pattern.rule)) > _SHORT_RULE
-        if rect != self.rect or has_long_rule != self._has_long_rule:
-            self._has_long_rule = has_long_rule
+        rule_text = str(self.editor.session.pattern.rule)
+        if rect != self.rect or rule_text != self._rule_text:
+            self._rule_text = rule_text
             old, is_typing = self.rule, self.rule.is_focused
             for element in self.elements[:]:
                 if not isinstance(element, Button):
@@ -92,12 +92,13 @@ class Toolbar(ActionPanel):
 
     def _add_speed_and_rule(self, x: float, end: float) -> None:
         look = self.look
-        has_labels = end - x >= (760 if self._has_long_rule else 440)
-        room = end - x - _SPEED_TEXT - 26 - has_labels * 2 * _LABEL
-        slider_width, rule_width = min(room * 0.45, 180), min(room * 0.55, 240)
-        if self._has_long_rule:
-            slider_width = min(max(room * 0.2, 44), 180)
-            rule_width = min(room - slider_width, 480)
+        room = end - x - _SPEED_TEXT - 26
+        needed = look.font().size(look.editable(self._rule_text))[0] / look.scale + 26
+        has_labels = room >= 310 and room - 2 * _LABEL - 100 >= needed
+        room -= has_labels * 2 * _LABEL
+        # A long rule takes room from the slider.
+        rule_width = min(max(min(room * 0.55, 240), needed), room - _SHORTEST_SLIDER)
+        slider_width = min(room - rule_width, 180)
 
         def label(text: str, width: float) -> float:
             if has_labels:
