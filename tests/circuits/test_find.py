@@ -223,3 +223,13 @@ def test_any_cell_of_a_snark_gives_the_snark():
         assert (part.name, part) == ("Snark", snark)
     assert life.part_at(MACHINE, 70, 0, KNOWN).name == "Block"
     assert life.part_at(MACHINE, 80, 0, KNOWN) is None
+
+
+def test_a_large_part_is_found_in_all_twelve_turns_of_hexagons():
+    rule, chance = "B2/S34H", random.Random(1)
+    part = {(chance.randrange(40), chance.randrange(40)) for _ in range(200)}
+    field, cells = set(), part
+    for number in range(12):
+        cells = {(y, x) if number == 6 else (x - y, x) for x, y in cells}
+        field |= moved(cells, 200 * number, 0)
+    assert life.find(life.from_cells(field, rule), life.from_cells(part, rule)).count == 12

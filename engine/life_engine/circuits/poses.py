@@ -1,11 +1,13 @@
 """The different ways in which one part can look: each orientation of each phase."""
 
 from functools import lru_cache
+from math import isqrt
 from typing import NamedTuple
 
 from life_engine.analysis import identify
+from life_engine.analysis.cycles import find_cycle
 from life_engine.circuits.shapes import Orientation, Shape, orientations
-from life_engine.circuits.templates import Template, template_of
+from life_engine.circuits.templates import Template, cutting_of
 from life_engine.pattern import Pattern
 from life_engine.progress import report
 
@@ -43,22 +45,30 @@ def _period(part: Pattern) -> int | None:
     if part.advance(len(part.rule.phases)) == part:
         return len(part.rule.phases)
     limit = min(MAX_PERIOD, MAX_PHASE_CELLS // part.population)
-    period = identify(part, limit).period if limit > 1 else None
+    if limit < 2:
+        return None
+    # Most parts simply repeat, which is far quicker to find than all that `identify` tells.
+    found = find_cycle(part, isqrt(limit - 1) + 1, MAX_PHASE_CELLS)
+    if found:
+        period = found.cycle.period if found.pattern is part else None
+    else:
+        period = identify(part, limit).period
     return period if period and period <= limit else None
 
 
 def _poses(part: Pattern, parity: int) -> Poses:
-    rule, period = part.rule, _period(part)
+    rule, period, planes = part.rule, _period(part), len(part.planes())
     found: dict[bytes, Pose] = {}
     for phase in range(period or 1):
         part = part.advance(1) if phase else part
         if period and part.generation % len(rule.phases) != parity:
             continue
         shape = Shape.of(part)
+        cutting = cutting_of(shape, rule.is_hexagonal)
         for orientation in orientations(rule):
             report()
             if (turned := shape.turned(orientation)).form not in found:
-                template = template_of(turned, len(part.planes()), rule.is_hexagonal)
+                template = cutting.template(orientation, planes)
                 found[turned.form] = Pose(orientation, phase, turned, template)
     return Poses(tuple(found.values()), period)
 

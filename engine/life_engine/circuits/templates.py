@@ -6,12 +6,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from life_engine.circuits.shapes import Cells, Shape, square
+from life_engine.circuits.shapes import Cells, Orientation, Shape, square
 from life_engine.geometry import LEAF_SIDE
 from life_engine.kernels.match import ANCHOR, Index, Pictures
 
-# Any cell of a square this wide has the whole square, and its neighbours, in its picture.
-_PATCH = ANCHOR - 1
 _BLOCK = square(1)
 _BITS = 1 << np.arange(len(_BLOCK))
 _NEVER_NEAR_ON_HEXAGONS = [2, 6]  # north-east and south-west
@@ -34,25 +32,41 @@ def near_cells(hexagonal: bool) -> NDArray[np.bool_]:
     return near
 
 
-def template_of(shape: Shape, planes: int, hexagonal: bool) -> Template:
+class Cutting(NamedTuple):
+    """The cells that matter: the picture that each is in, its offset from the anchor, its state."""
+
+    anchors: Cells
+    pictures: NDArray[np.int64]
+    offsets: Cells
+    states: NDArray[np.uint8]
+
+    def template(self, orientation: Orientation, planes: int) -> Template:
+        x, y = (orientation.of_cells(self.offsets) + ANCHOR).T
+        lines, count = self.pictures * LEAF_SIDE + y, len(self.anchors) * LEAF_SIDE
+        bits = [*(self.states >> plane & 1 for plane in range(planes)), 1]
+        words = [np.bincount(lines, bit * 2.0**x, count) for bit in bits]
+        rows = np.column_stack(words).astype(np.uint32).reshape(-1, LEAF_SIDE, planes + 1)
+        return Template(rows, orientation.of_cells(self.anchors) - ANCHOR)
+
+
+def cutting_of(shape: Shape, hexagonal: bool) -> Cutting:
+    """One that fits the pictures in every orientation. A turn of hexagons can double an offset."""
+    radius = (ANCHOR - 1) // (2 if hexagonal else 1) - 1
     cells, block = shape.cells, _BLOCK[near_cells(hexagonal)]
     around = _states_at(shape, cells[:, None] + block)
-    first = _best_anchor(cells, np.count_nonzero(around, axis=1))
-    apart = cells - cells[first]
-    outside = ((apart <= -ANCHOR) | (apart >= ANCHOR - 1)).any(axis=1)
-    owners, anchors = np.zeros(len(cells), np.int64), np.array([first])
+    first = _best_anchor(cells, np.count_nonzero(around, axis=1), radius)
+    outside = np.abs(cells - cells[first]).max(axis=1) > radius
+    pictures, anchors = np.zeros(len(cells), np.int64), np.array([first])
     if outside.any():
-        patches = _numbers(cells[outside] // _PATCH)
+        patches = _numbers(cells[outside] // (radius + 1))
         _, firsts, patch = np.unique(patches, return_index=True, return_inverse=True)
-        owners[outside], anchors = patch + 1, np.append(first, np.flatnonzero(outside)[firsts])
-    corners = cells[anchors] - ANCHOR
-    x, y = ((cells - corners[owners])[:, None] + block).reshape(-1, 2).T
-    owners, columns = np.repeat(owners, len(block)), (1 << x).astype(np.uint32)
-    rows = np.zeros((len(anchors), LEAF_SIDE, planes + 1), np.uint32)
-    for plane in range(planes):
-        np.bitwise_or.at(rows[..., plane], (owners, y), columns * (around.ravel() >> plane & 1))
-    np.bitwise_or.at(rows[..., planes], (owners, y), columns)
-    return Template(rows, corners)
+        pictures[outside], anchors = patch + 1, np.append(first, np.flatnonzero(outside)[firsts])
+    offsets = ((cells - cells[anchors[pictures]])[:, None] + block).reshape(-1, 2)
+    pictures = np.repeat(pictures, len(block))
+    # A cell is the neighbour of several, and must be in a picture only once.
+    spots = (pictures * LEAF_SIDE + offsets[:, 1]) * LEAF_SIDE + offsets[:, 0]
+    once = np.unique(spots, return_index=True)[1]
+    return Cutting(cells[anchors], pictures[once], offsets[once], around.ravel()[once])
 
 
 def _numbers(cells: Cells) -> NDArray[np.int64]:
@@ -67,10 +81,10 @@ def _states_at(shape: Shape, places: Cells) -> NDArray[np.uint8]:
     return np.asarray(shape.states[nearest] * (own[nearest] == wanted))
 
 
-def _best_anchor(cells: Cells, crowding: NDArray[np.int64]) -> int:
+def _best_anchor(cells: Cells, crowding: NDArray[np.int64], radius: int) -> int:
     """A cell whose picture holds the most; of those the most crowded, as that is the rarest."""
-    reach = np.maximum(cells - cells.min(axis=0), cells.max(axis=0) - cells + 1).max(axis=1)
-    return int(np.lexsort((-crowding, np.maximum(reach, _PATCH)))[0])
+    reach = np.maximum(cells - cells.min(axis=0), cells.max(axis=0) - cells).max(axis=1)
+    return int(np.lexsort((-crowding, np.maximum(reach, radius)))[0])
 
 
 def pictures_of(rows: NDArray[np.uint32]) -> Pictures:
