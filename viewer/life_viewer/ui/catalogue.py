@@ -11,7 +11,7 @@ from life_viewer.editor.command_search import CommandSearch, HelpPages, KeyChang
 from life_viewer.editor.editor import Editor
 from life_viewer.editor.forms import Form
 from life_viewer.editor.questions import Confirm, Notes, Prompt, Question, Questions
-from life_viewer.ui import brush_panels, compare_card, context_bar, overview
+from life_viewer.ui import brush_panels, circuit_cards, compare_card, context_bar, overview
 from life_viewer.ui.dialog import Modal
 from life_viewer.ui.file_dialog import FileDialog
 from life_viewer.ui.form_dialog import FormDialog
@@ -42,6 +42,9 @@ FLOATING = {
     "signpost": Floating(overview.pointer_subject, overview.Signpost),
     "findings": Floating(findings.card, IdentityCard),
     "compare": Floating(compare_card.subject, compare_card.CompareCard),
+    "listing": Floating(circuit_cards.listing, circuit_cards.ListCard),
+    "copies": Floating(circuit_cards.search, circuit_cards.CopiesBar),
+    "trace": Floating(circuit_cards.bars_below_trace, circuit_cards.TraceBar),
 }
 
 DIALOGS: dict[type[Question], Callable[[Gui, Questions, Any], Modal]] = {
