@@ -181,6 +181,20 @@ def test_a_passing_spark_counts_as_a_meeting(distance):
     assert settles_at == settling_by_brute_force(east | west, 400) > distance
 
 
+@pytest.mark.parametrize(("count", "interval"), [(50, 400_000), (200, 9000)])
+def test_waiting_for_foreseen_collisions_does_not_count(count, interval):
+    glider = picture(SOUTH_EAST)
+    eaters = (picture("OO.. O.O. ..O. ..OO", 10 + dx, 10) for dx in range(-3, 4))
+    eater = next(eater for eater in eaters if (glider | eater).advance(99) == eater)
+    field = life.empty()
+    for number in range(1, count + 1):
+        way = number * interval // 4
+        field |= (glider | eater.shift(way, way)).shift(40 * number, 0)
+    identity = life.identify(field)
+    assert identity.census == {"xs7_178c": count}
+    assert identity.settles_at == count * interval + life.identify(glider | eater).settles_at
+
+
 def test_a_large_soup_is_accounted_for_cell_by_cell():
     soup = life.random_fill(life.Rect(0, 0, 200, 200), 0.4, 1)
     identity = life.identify(soup)

@@ -142,7 +142,7 @@ def test_a_coefficient_that_varies_by_phase_is_the_mean():
     assert "that is the mean" in found.describe()
 
 
-@pytest.mark.parametrize("distance", [3_000, 100_000, 10**7, 2 * 10**9])
+@pytest.mark.parametrize("distance", [3_000, 20_000, 10**7, 2 * 10**9])
 def test_a_gun_with_an_eater_far_away_gets_no_law(distance):
     distance -= distance % 15
     found = life.identify(gun_at_origin() | eater_for_the_gun().shift(distance, distance))
@@ -155,13 +155,22 @@ def test_a_gun_with_an_eater_far_away_gets_no_law(distance):
         assert "but has left that law" in found.limit_reached
 
 
+def test_a_law_that_sets_in_late_is_checked_from_then_on():
+    blocks = (picture("OO OO", 5010 + dx, 5000) for dx in range(-4, 14))
+    guns = (gun_at_origin() | block for block in blocks)
+    expected = gun_at_origin().advance(30_000).population - 5
+    gun = next(gun for gun in guns if gun.advance(30_000).population == expected)
+    found = life.identify(gun)
+    assert (found.kind, found.law) == ("gun", "t/6")
+    assert 19_000 < found.checked_from < 25_000
+
+
 def test_what_is_far_away_and_out_of_the_way_changes_nothing():
     found = life.identify(gun_at_origin() | picture("OOO", -(10**9), 10**8))
     assert (found.kind, found.period, found.emits[0].apgcode) == ("gun", 30, GLIDER)
 
 
-def test_a_replicator_obeys_no_polynomial(monkeypatch):
-    monkeypatch.setattr(laws, "SEARCH_SECONDS", 0.3)
+def test_a_replicator_obeys_no_polynomial():
     replicator = life.parse("x = 5, y = 5, rule = B36/S23\n2b3o$bo2bo$o3bo$o2bo$3o!")
     assert life.identify(replicator, limit=5000).kind == "unknown"
 
@@ -172,8 +181,10 @@ def test_a_fit_finds_the_lag_after_a_transient(degree, lag):
     def population(sample):
         return 7 * sample**degree + (sample % lag) ** 3 + (sample < 11) * 1000
 
-    fit = laws._fit([population(sample) for sample in range(200)])
-    assert (fit.degree, fit.lag, fit.since) == (degree, lag, 11)
+    populations = [population(sample) for sample in range(200)]
+    assert laws._fit(populations, {1000: population(1000) + 1}) is None
+    fit, since = laws._fit(populations, {1000: population(1000)})
+    assert (fit.degree, fit.lag, since) == (degree, lag, 11)
     assert fit.predict(10**9 + 4) == population(10**9 + 4)
 
 

@@ -121,11 +121,12 @@ def _box(pattern: Pattern) -> Rect:
 class _Album:
     """Snapshots, looked up by shape wherever they lie.
 
-    Moving a large pattern is slow, so only snapshots that agree in population and size are moved
-    to a common corner and compared.
+    Only snapshots that agree in population are measured, and only those that also agree in size
+    are moved to a common corner, which is slow, and compared.
     """
 
     def __init__(self) -> None:
+        self._unmeasured: dict[int, list[Pattern]] = {}
         self._unmoved: dict[tuple[int, ...], list[Pattern]] = {}
         self._by_shape: dict[Pattern, list[Pattern]] = {}
 
@@ -134,9 +135,15 @@ class _Album:
         return pattern.population, *_box(pattern)[2:]
 
     def add(self, pattern: Pattern) -> None:
-        self._unmoved.setdefault(self._outline(pattern), []).append(pattern)
+        self._unmeasured.setdefault(pattern.population, []).append(pattern)
 
     def match(self, pattern: Pattern) -> Recurrence | None:
+        as_many = self._unmeasured.get(pattern.population)
+        if as_many is None:
+            return None
+        for each in as_many:
+            self._unmoved.setdefault(self._outline(each), []).append(each)
+        as_many.clear()
         alike = self._unmoved.get(self._outline(pattern))
         if alike is None:
             return None

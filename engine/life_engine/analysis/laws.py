@@ -20,14 +20,16 @@ from life_engine.progress import report
 from life_engine.store.reading import extent
 
 MAX_DEGREE = 2  # nothing on a plane grows faster
-MAX_SAMPLES = 4096
-SEARCH_SECONDS = 2.0
+MAX_SAMPLES = 1 << 16
 
-_SHORTEST_STRIDE, _LONGEST_STRIDE = 1 << 8, 1 << 16
+_SHORTEST_STRIDE, _LONGEST_STRIDE = 1 << 8, 1 << 12
 # A fit has at least this many samples to spare.
 _CONFIRMATIONS = 8
+# From this many samples on, a population that is not rising is given up.
+_TRIAL = 256
+_JUMP_SECONDS = 2.0
 # A law is checked until this many times the age at which it set in, or it is not granted.
-_LEAST_REACH = 256
+_LEAST_REACH = 2048
 _MAX_PHASES = 1024
 _CHAOS_SIDE = 1024
 
@@ -63,22 +65,25 @@ def _difference(values: Sequence[int]) -> int:
 
 
 class _Fit(NamedTuple):
-    """From sample `since` on, those that are `lag` apart lie on a polynomial."""
+    """The latest samples, taken `lag` apart, lie on a polynomial."""
 
     populations: list[int]
     degree: int
     lag: int
-    since: int
 
-    def _row(self, sample: int) -> list[int]:
-        return self.populations[self.since + (sample - self.since) % self.lag :: self.lag]
+    def _row(self, sample: int) -> tuple[int, list[int]]:
+        """The last samples that are in phase with one, and the number of the first of them."""
+        first = len(self.populations) - (self.degree + 1) * self.lag
+        first += (sample - first) % self.lag
+        return first, self.populations[first :: self.lag]
 
     def predict(self, sample: int) -> int:
-        row, laps = self._row(sample), (sample - self.since) // self.lag
+        first, row = self._row(sample)
+        laps = (sample - first) // self.lag
         return sum(comb(laps, i) * _difference(row[: i + 1]) for i in range(self.degree + 1))
 
     def coefficient(self, stride: int) -> Fraction:
-        return _leading(self._row(self.since)[: self.degree + 1], self.lag * stride)
+        return _leading(self._row(0)[1], self.lag * stride)
 
 
 def _leading(populations: Sequence[int], apart: int) -> Fraction:
@@ -86,23 +91,28 @@ def _leading(populations: Sequence[int], apart: int) -> Fraction:
     return Fraction(_difference(populations), factorial(degree) * apart**degree)
 
 
-def _fit(populations: list[int]) -> _Fit | None:
-    """The lowest degree, and then the shortest lag, that the latest samples obey."""
+def _fit(populations: list[int], ahead: dict[int, int]) -> tuple[_Fit, int] | None:
+    """The lowest degree and shortest lag that the samples obey, and from which sample on.
+
+    `ahead` has the populations of later samples, at which earlier fits failed.
+    """
     values, count = np.array([each - populations[0] for each in populations]), len(populations)
     for degree in range(MAX_DEGREE + 1):
         weights = [(-1) ** i * comb(degree + 1, i) for i in range(degree + 2)]
-        lags = np.arange(
-            1, min(count // (degree + 2), (count - _CONFIRMATIONS) // (degree + 1)) + 1
-        )
+        longest = min(count // (degree + 2), (count - _CONFIRMATIONS) // (degree + 1))
+        lags = np.arange(1, longest + 1)
         latest = sum(weight * values[count - 1 - i * lags] for i, weight in enumerate(weights))
         for lag in lags[latest == 0].tolist():
-            tested = count - (degree + 1) * lag
+            report()
+            fit, tested = _Fit(populations, degree, lag), count - (degree + 1) * lag
+            if any(at >= count and fit.predict(at) != known for at, known in ahead.items()):
+                continue
             misses = np.flatnonzero(
                 sum(weight * values[i * lag :][:tested] for i, weight in enumerate(weights))
             )
             since = int(misses[-1]) + 1 if len(misses) else 0
             if tested - since >= max(lag, _CONFIRMATIONS):
-                return _Fit(populations, degree, lag, since)
+                return fit, since
     return None
 
 
@@ -121,22 +131,19 @@ def _is_chaos(pattern: Pattern) -> bool:
     return len(pattern.occupied().to_tree().leaves) > area // 3
 
 
-def _sample(start: Pattern, stride: int) -> tuple[_Fit, Pattern] | None:
-    """A fit that grows, and the last pattern sampled."""
+def _samples(start: Pattern, stride: int) -> Iterator[tuple[list[int], Pattern]]:
+    """Ever more populations, with the last one's pattern, for as long as a law seems possible."""
     latest, populations = start, [start.population]
     while len(populations) < MAX_SAMPLES:
         for _ in range(1 + len(populations) // 16):
             report()
             latest = latest.advance(stride)
             populations.append(latest.population)
-            count = len(populations)
-            if count >= 16 and count.bit_count() == 1 and not _is_rising(populations):
-                return None
-        if len(populations) < 16 and _is_chaos(latest):
-            return None
-        if fit := _fit(populations):
-            return (fit, latest) if fit.degree and fit.coefficient(stride) > 0 else None
-    return None
+            if (count := len(populations)).bit_count() > 1:
+                continue
+            if _is_chaos(latest) if count < _TRIAL else not _is_rising(populations):
+                return
+        yield populations, latest
 
 
 def _power_of_two(most: int) -> int:
@@ -160,38 +167,47 @@ def _jumps(pattern: Pattern, born: int, stride: int) -> Iterator[Pattern]:
             corner[axis], side = edge - light * jump + gap, max(side, length)
 
 
-def find_law(start: Pattern, born: int, limit: int) -> Law | None:
-    """The law of a pattern that has been run since generation `born`, if one can be found.
+def find_law(start: Pattern, born: int, limit: int, seconds: float) -> Law | None:
+    """The law of a pattern that has been run since generation `born`, if `seconds` find one.
 
     Raises LimitError if it obeys one for more than `limit` generations, but not to the end.
     """
-    obeyed, ending = born, "could not be followed further"
-    with Patience(SEARCH_SECONDS) as patience:
-        while obeyed - born <= limit:
-            stride = _power_of_two((start.generation - born) // 4)
-            stride = min(max(stride, _SHORTEST_STRIDE), _LONGEST_STRIDE)
-            if not (sampled := _sample(start, stride)):
-                return None
-            fit, latest = sampled
-            seeming, obeyed = term(fit.coefficient(stride), fit.degree), latest.generation
-            patience.seconds = 2 * patience.spent + SEARCH_SECONDS
+    stride = _power_of_two((start.generation - born) // 4)
+    stride = min(max(stride, _SHORTEST_STRIDE), _LONGEST_STRIDE)
+    ahead: dict[int, int] = {}
+    refusal = ""
+    with Patience(seconds) as patience:
+        for populations, latest in _samples(start, stride):
+            if not (found := _fit(populations, ahead)):
+                continue
+            fit, since = found
+            if not fit.degree or fit.coefficient(stride) <= 0:
+                break
+            seeming = f"for a while it grows as {term(fit.coefficient(stride), fit.degree)}"
+            patience.seconds = 2 * patience.spent + _JUMP_SECONDS
             for later in _jumps(latest, born, stride):
-                if later.population != fit.predict((later.generation - start.generation) // stride):
-                    start = later
+                sample = (later.generation - start.generation) // stride
+                is_obeyed = later.population == fit.predict(sample)
+                # What has grown so far, for so long, has not settled within the limit either.
+                if latest.generation - born > limit and latest.population > 4 * populations[0]:
+                    ending = "could not be followed past" if is_obeyed else "has left that law by"
+                    refusal = f"{seeming}, but {ending} generation {later.generation}"
+                if not is_obeyed:
+                    ahead[sample] = later.population
                     break
-                obeyed = later.generation
+                latest = later
                 # Each doubling costs about the same for as long as the pattern stays regular.
-                patience.seconds = 2 * patience.spent + SEARCH_SECONDS
+                patience.seconds = 2 * patience.spent + _JUMP_SECONDS
             else:
-                first, period = start.advance(fit.since * stride), fit.lag * stride
-                if obeyed - born < _LEAST_REACH * (first.generation - born):
+                first, period = start.advance(since * stride), fit.lag * stride
+                if latest.generation - born < _LEAST_REACH * (first.generation - born):
                     break
-                phases = _coefficients(first, fit.degree, period)
-                return Law(fit.degree, phases, period, first, obeyed) if phases else None
-        else:
-            ending = f"has left that law by generation {start.generation}"
-    if obeyed - born > limit:
-        raise LimitError(f"it grows as {seeming} until generation {obeyed}, but {ending}")
+                if phases := _coefficients(first, fit.degree, period):
+                    return Law(fit.degree, phases, period, first, latest.generation)
+                return None
+            patience.seconds = seconds
+    if refusal:
+        raise LimitError(refusal)
     return None
 
 

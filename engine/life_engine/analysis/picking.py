@@ -170,7 +170,7 @@ def _source(scene: Scene, chosen: Choice) -> _Found | None:
     if later.population == earlier.population or not later:
         return None
     with suppress(LimitError):
-        law = find_law(later, cells.generation, limit=1)
+        law = find_law(later, cells.generation, 1, _MACHINE_SECONDS)
         if law and (identity := identity_of_law(law, cells)).emits:
             return _Found(_with_sparks(scene, cells, identity.cycle), identity)
     return None

@@ -23,6 +23,8 @@ _BEAT = 120
 _FIRST_STRIDE = 16
 _LONG_STRIDE = 256
 _LARGE = 10_000
+# The processor time for each search for a law, and for the one before a long run is given up.
+LAW_SECONDS, LAST_LAW_SECONDS = 1.5, 6.0
 
 
 class Settled(NamedTuple):
@@ -41,10 +43,13 @@ def settle(start: Pattern, limit: int) -> Settled | Law:
         # But a large pattern that keeps its size is more likely a machine than a soup.
         steady = run.latest.population > max(_LARGE, start.population // 2)
         found = run.march(searched if steady else min(16 * stride**2, limit))
-        found = found or run.law() or find_cycle(run.latest, stride, run.max_population)
+        found = found or (run.law() if run.is_rising else None)
+        found = found or find_cycle(run.latest, stride, run.max_population)
+        if not found and steady and searched:  # A large gun gains less than it fluctuates.
+            found = run.law()
         searched = stride**2
         if searched >= limit:
-            found = found or run.march(limit) or run.law()
+            found = found or run.march(limit) or run.last_law()
         found = found or run.examine(stride, merge_meetings=True)
         if isinstance(found, Law):
             return found
@@ -85,7 +90,7 @@ class _Run:
         self._pace = 0  # and counting them, which sets the length of a step
         self._places: set[tuple[int, int]] = set()  # of the meetings that were foreseen
         self._is_waiting = False
-        self._law_sought_at = start.generation
+        self._law_sought = (start.generation, 0.0)
         self.shortage = ""  # why it could not be taken apart, when that was last tried
 
     @property
@@ -112,7 +117,7 @@ class _Run:
             self.spent += 0 if self._is_waiting else step
             self._is_waiting = False
             if self.latest.population > self.max_population:
-                if law := self.law():
+                if law := self.last_law():
                     return law
                 raise LimitError(
                     f"it keeps growing: {self.latest.population} cells "
@@ -120,23 +125,26 @@ class _Run:
                 )
         return None
 
-    def law(self) -> Law | None:
-        """The law of its growth, if the population has been rising."""
-        start, latest = self._checkpoints[0], self.latest
-        if start.rule.grid or latest.generation == self._law_sought_at:
-            return None
-        self._law_sought_at, age = latest.generation, latest.generation - start.generation
+    @property
+    def is_rising(self) -> bool:
+        born = self._checkpoints[0].generation
+        age = self.latest.generation - born
         first, second = (
-            next(
-                each.population
-                for each in reversed(self._checkpoints)
-                if each.generation - start.generation <= age // part
-            )
+            [each for each in self._checkpoints if each.generation - born <= age // part][-1]
             for part in (4, 2)
         )
-        if not first <= second < latest.population:
+        return first.population <= second.population < self.latest.population
+
+    def law(self, seconds: float = 0) -> Law | None:
+        search = self.latest.generation, seconds or LAW_SECONDS
+        if self.latest.rule.grid or search == self._law_sought:
             return None
-        return find_law(latest, start.generation, self._limit)
+        self._law_sought = search
+        return find_law(self.latest, self._checkpoints[0].generation, self._limit, search[1])
+
+    def last_law(self) -> Law | None:
+        is_long = self._limit > _LONG_STRIDE**2
+        return self.law(LAST_LAW_SECONDS if is_long else 0) if self.is_rising else None
 
     def examine(self, stride: int, merge_meetings: bool) -> Ash | None:
         """The latest generation as ash. If only a collision is still to come, skip to that."""
