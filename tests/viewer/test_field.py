@@ -177,6 +177,12 @@ def test_denser_parts_are_brighter_and_edges_stand_out():
     assert row[0] == 0 < row[2:17].max() < row[1] < row[17:33].min()
 
 
+@given(coordinates, coordinates)
+def test_a_view_wider_than_the_torus_shows_each_repeat(x, y):
+    picture = painted(life.from_cells([(x, y)]), View(192, 128, -26), boldness=0)
+    assert (ink(picture) > 0).sum() == 6
+
+
 def test_the_sparsest_interior_is_still_a_density():
     view = View(5, 5, -20)
     cells = [view.cell_at(x, y) for x in (1, 2, 3) for y in (1, 2, 3)]

@@ -248,10 +248,8 @@ def _trimmed(squares: Squares, rects: list[Rect | None], keeps_left: bool) -> Sq
         low, high = count, 0
         for start, cells in spans:
             length = (cells >> scale_log2) + 2
-            if count + length > period:  # it may show twice
-                return first, count
-            begin = ((start >> scale_log2) - first + length) % period - length
-            if begin < count:
+            leftmost = ((start >> scale_log2) - first + length) % period - length
+            for begin in range(leftmost, count, period):  # each repeat round the torus
                 low, high = min(low, max(begin, 0)), max(high, min(begin + length, count))
         return (first + low, high - low) if low < high else (first, 1)
 
