@@ -1,21 +1,34 @@
-"""The catalogue of bundled patterns. Listing and searching it never calls the engine."""
+"""The catalogue of bundled patterns, and the known parts. Searching never calls the engine."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from importlib.resources import files
 
 import life_engine as life
+from life_viewer.folders import PatternFile, list_files, plain
+from life_viewer.storage import stamps_folder
 
 # Each kind is a folder of RLE files, named as here with hyphens for spaces.
-KINDS = ("still lifes", "oscillators", "spaceships", "guns", "puffers", "methuselahs", "growth")
+KINDS = (
+    *("still lifes", "oscillators", "spaceships", "guns", "puffers", "methuselahs", "growth"),
+    *("circuitry", "syntheses", "other rules"),
+)
+LARGEST_PART_BYTES = 1 << 16
 
+_KINDS_OF_PARTS = ("still lifes", "oscillators", "spaceships", "guns", "circuitry")
 _ALIASES = "Also called: "
+_INPUT = re.compile(r" Input: (\d+) by (\d+) at \((\d+), (\d+)\)")
+_VARIANT = re.compile(r" \(.*\)$")
 
 
 @dataclass(frozen=True)
 class Entry:
-    """A bundled pattern. `author` is empty where the discoverer is not on record."""
+    """A bundled pattern. `author` is empty where the discoverer is not on record.
+
+    `signal` is the box, counted from the pattern's corner, of the input that shows it at work.
+    """
 
     name: str
     aliases: tuple[str, ...]
@@ -25,18 +38,24 @@ class Entry:
     width: int
     height: int
     text: str
+    signal: life.Rect | None = None
 
     def pattern(self) -> "life.Pattern":
         return life.parse(self.text)
+
+    def idle(self) -> "life.Pattern":
+        """Without its input, as it stands in a machine."""
+        pattern = self.pattern()
+        if not (self.signal and pattern.bounds):
+            return pattern
+        x, y, width, height = self.signal
+        return pattern.clear(life.Rect(pattern.bounds.x + x, pattern.bounds.y + y, width, height))
 
     def answers_to(self, name: str) -> bool:
         return _plain(name) in map(_plain, (self.name, *self.aliases))
 
 
-@lru_cache(maxsize=1024)  # every search asks for all of the catalogue's texts
-def _plain(text: str) -> str:
-    """The text without the case, spaces and punctuation that people spell in many ways."""
-    return re.sub(r"[\W_]", "", text.casefold())
+_plain = lru_cache(maxsize=2048)(plain)  # every search asks for all of the catalogue's texts
 
 
 def _read(kind: str, text: str) -> Entry:
@@ -44,6 +63,10 @@ def _read(kind: str, text: str) -> Entry:
         return " ".join(re.findall(rf"^#{tag} (.*)", text, re.MULTILINE))
 
     description, _, aliases = tagged("C").partition(f" {_ALIASES}")
+    signal = None
+    if found := _INPUT.search(description):
+        across, down, x, y = map(int, found.groups())
+        description, signal = description[: found.start()], life.Rect(x, y, across, down)
     [(width, height)] = re.findall(r"^x = (\d+), y = (\d+)", text, re.MULTILINE)
     return Entry(
         name=tagged("N"),
@@ -54,6 +77,7 @@ def _read(kind: str, text: str) -> Entry:
         width=int(width),
         height=int(height),
         text=text,
+        signal=signal,
     )
 
 
@@ -97,3 +121,28 @@ def opening() -> Entry:
     entry = find("Gosper glider gun")
     assert entry is not None
     return entry
+
+
+def parts() -> tuple[life.Pattern, ...]:
+    """What is worth counting in a machine: bundled parts, idle, and the user's stamps.
+
+    Each has its name, which variants share. The tuple is the same until the stamps change.
+    """
+    stamps, _ = list_files(stamps_folder())
+    return _parts(tuple(stamp for stamp in stamps if stamp.size <= LARGEST_PART_BYTES))
+
+
+@lru_cache(maxsize=1)
+def _parts(stamps: tuple[PatternFile, ...]) -> tuple[life.Pattern, ...]:
+    own = []
+    for stamp in stamps:
+        with suppress(life.PatternError):
+            pattern = stamp.read().pattern
+            own.append(pattern.with_notes(pattern.name or stamp.name))
+    return (*_bundled_parts(), *own)
+
+
+@cache
+def _bundled_parts() -> tuple[life.Pattern, ...]:
+    known = (entry for entry in entries() if entry.kind in _KINDS_OF_PARTS)
+    return tuple(entry.idle().with_notes(_VARIANT.sub("", entry.name)) for entry in known)
