@@ -64,6 +64,15 @@ def test_what_does_not_settle_in_time_is_unknown():
     assert all(outcome.census is not None for outcome in known)
 
 
+def test_with_no_census_outcomes_are_told_apart_by_their_look():
+    ship = life.parse("x = 2, y = 2, rule = B2/S/C3\n2A$2B!")
+    outcomes = life.collisions(ship, ship, limit=200)
+    assert outcomes[0].name == "nothing" and not outcomes[0].pattern.advance(50)
+    assert len(outcomes) > 2 and len({each.pattern.advance(100) for each in outcomes}) == len(
+        outcomes
+    )
+
+
 def test_a_sheet_of_outcomes_gives_each_of_them():
     outcomes = life.collisions(GLIDER, BLOCK_PART)
     total = sum((outcome.census for outcome in outcomes), Counter())

@@ -1,6 +1,8 @@
 """Find and the parts list, against brute force."""
 
 import random
+import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -183,6 +185,18 @@ def test_it_can_be_cancelled_and_refuses_what_it_cannot_do():
     with pytest.raises(life.PatternError, match="262,144"):
         life.find(GLIDER, life.filled(life.Rect(0, 0, 10**6, 10**6)))
     assert life.find(life.empty(), GLIDER).count == 0
+
+
+def test_a_search_that_does_not_fit_the_budget_is_refused():
+    script = """
+import life_engine as life, pytest
+life.set_memory_budget(32)
+soup, dot = life.random_fill(life.Rect(0, 0, 5000, 5000), 0.1, 1), life.parse("o!")
+with pytest.raises(life.MemoryBudgetError, match="the search"):
+    life.find(soup, dot)
+assert life.find(soup.crop(life.Rect(0, 0, 500, 500)), dot).count > 10_000
+"""
+    subprocess.run([sys.executable, "-c", script], check=True, timeout=300)
 
 
 KNOWN = [BLOCK_PART, EATER, GLIDER, SNARK]

@@ -12,7 +12,7 @@ from life_engine.analysis import Identity, LimitError, identify
 from life_engine.analysis.symmetry import symmetries
 from life_engine.building import empty
 from life_engine.circuits.encounters import Encounter, encounters
-from life_engine.circuits.movers import Mover
+from life_engine.circuits.movers import Mover, islands
 from life_engine.circuits.shapes import Orientation, Shape, checked, on_plane, orientations
 from life_engine.errors import PatternError
 from life_engine.files import to_text
@@ -62,7 +62,9 @@ class Outcome:
 def contents(identity: Identity) -> str:
     """What is left, in a line: "4 × blinker, glider", "nothing" or "unknown"."""
     if identity.census is None:
-        return "unknown" if identity.kind == "unknown" else identity.summary()
+        return {"unknown": "unknown", "soup": "unnamed objects"}.get(
+            identity.kind
+        ) or identity.summary()
     named = [
         (count, code if name == "unknown" else name) for count, name, code in identity.objects()
     ]
@@ -93,12 +95,24 @@ def collisions(ship: Pattern, target: Pattern, limit: int = DEFAULT_LIMIT) -> li
                 continue
             start = _with_run_up(encounter)
             outcome = Outcome(start, identity := identify(start, limit), 1)
-        key = outcome.name if identity.census is None else frozenset(identity.census.items())
+            key = _kind_of(outcome)
         if known := outcomes.get(key):
             soonest = min(known, outcome, key=lambda each: each.identity.settles_at or 0)
             outcome = replace(soonest, count=known.count + 1)
         outcomes[key] = outcome
     return sorted(outcomes.values(), key=_complexity)
+
+
+def _kind_of(outcome: Outcome) -> Hashable:
+    """Equal for equal outcomes. Where there is no census, what has settled is told by its look."""
+    start, identity = outcome.pattern, outcome.identity
+    if identity.census is not None:
+        return frozenset(identity.census.items())
+    if identity.kind != "soup" or identity.settles_at is None:
+        return outcome.name
+    left, same = start.advance(identity.settles_at - start.generation), _symmetries(start.rule)
+    pieces = islands(Shape.of(left))
+    return tuple(sorted(min(piece.turned(each).form for each in same) for piece in pieces))
 
 
 def _complexity(outcome: Outcome) -> tuple[bool, int, str]:

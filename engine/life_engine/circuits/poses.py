@@ -10,11 +10,14 @@ from life_engine.circuits.shapes import Orientation, Shape, orientations
 from life_engine.circuits.templates import Template, cutting_of
 from life_engine.pattern import Pattern
 from life_engine.progress import report
+from life_engine.store.store import borrowing
 
 # A part is taken in all its phases up to this period, and up to this many cells over a period.
 MAX_PERIOD = 1024
 MAX_PHASE_CELLS = 1 << 18
 _REMEMBERED_CELLS = 2000
+# What a cell takes while its phase is cut into pictures, and in all the poses of that phase.
+_CUTTING_BYTES, _POSING_BYTES = 700, 300
 
 
 class Pose(NamedTuple):
@@ -57,7 +60,14 @@ def _period(part: Pattern) -> int | None:
 
 
 def _poses(part: Pattern, parity: int) -> Poses:
-    rule, period, planes = part.rule, _period(part), len(part.planes())
+    cells = len(Shape.of(part).cells)
+    period = _period(part)
+    with borrowing(cells * (_CUTTING_BYTES + (period or 1) * _POSING_BYTES), "the part"):
+        return Poses(_each_pose(part, period, parity), period)
+
+
+def _each_pose(part: Pattern, period: int | None, parity: int) -> tuple[Pose, ...]:
+    rule, planes = part.rule, len(part.planes())
     found: dict[bytes, Pose] = {}
     for phase in range(period or 1):
         part = part.advance(1) if phase else part
@@ -70,7 +80,7 @@ def _poses(part: Pattern, parity: int) -> Poses:
             if (turned := shape.turned(orientation)).form not in found:
                 template = cutting.template(orientation, planes)
                 found[turned.form] = Pose(orientation, phase, turned, template)
-    return Poses(tuple(found.values()), period)
+    return tuple(found.values())
 
 
-_remembered = lru_cache(maxsize=512)(_poses)
+_remembered = lru_cache(maxsize=2048)(_poses)

@@ -9,6 +9,7 @@ from life_viewer.editor import wording
 from life_viewer.editor.circuits.finder import Finder, Search, copies
 from life_viewer.editor.circuits.lists import Lister, Listing, Row
 from life_viewer.editor.circuits.tracer import Tracer
+from life_viewer.editor.compare import Comparison
 from life_viewer.editor.editor import Editor
 from life_viewer.editor.findings import Identifier
 from life_viewer.field import paint_thumbnail
@@ -18,18 +19,15 @@ from life_viewer.ui.look import SMALL, TITLE, put
 from life_viewer.ui.row_list import RowList
 from life_viewer.ui.widgets import FLOATING, Button, Canvas, Gui, Panel
 
-_EDGE, _BAR_WIDTH, _BAR_HEIGHT, _BUTTON = 10, 390, 50, 30
+_EDGE, _BAR_WIDTH, _BAR_HEIGHT, _BUTTON = 10, 372, 50, 30
 _WIDTH, _TOP, _MARGIN, _HEADER, _FOOTER = 320, 66, 14, 58, 44
+_BENEATH = 130  # the room that the list leaves for the overview and the bars
 _VISITS = ("previous_copy", "next_copy")
 _CHANGES = ("replace_with_clipboard", "replace_with_selection", "delete_copies")
 
 
-def _bars(editor: Editor) -> int:
-    return bool(Finder.of(editor).search) + bool(Tracer.of(editor).trace)
-
-
 class _Bar(ActionPanel):
-    """Two lines and some buttons, in the field's bottom right corner, over `below` other bars."""
+    """Two lines and some buttons, in the field's bottom left corner, over `below` other bars."""
 
     def __init__(
         self, gui: Gui, editor: Editor, field: pygame.Rect, actions: tuple[str, ...], below: int
@@ -38,7 +36,7 @@ class _Bar(ActionPanel):
         width = min(_BAR_WIDTH, field.width / look.scale - 2 * _EDGE)
         rect = look.rect(0, 0, width, _BAR_HEIGHT)
         rise = look.px(_EDGE + below * (_BAR_HEIGHT + _EDGE))
-        rect.bottomright = field.right - look.px(_EDGE), field.bottom - rise
+        rect.bottomleft = field.left + look.px(_EDGE), field.bottom - rise
         super().__init__(gui, editor, rect, FLOATING)
         self.add_card()
         room = width - len(actions) * _BUTTON - 8
@@ -58,14 +56,21 @@ class _Bar(ActionPanel):
             surface.blit(look.text(detail, "muted", SMALL, width=surface.width), (0, look.px(21)))
 
 
-def search(editor: Editor) -> Search | None:
-    return Finder.of(editor).search
+class Stacked(NamedTuple):
+    search: Search
+    below: int
+
+
+def search(editor: Editor) -> Stacked | None:
+    shown = Finder.of(editor).search
+    return Stacked(shown, int(Comparison.of(editor).other is not None)) if shown else None
 
 
 class CopiesBar(_Bar):
-    def __init__(self, gui: Gui, editor: Editor, field: pygame.Rect, shown: Search) -> None:
+    def __init__(self, gui: Gui, editor: Editor, field: pygame.Rect, stacked: Stacked) -> None:
+        shown, below = stacked
         actions = (*_VISITS, *(_CHANGES if shown.part else ()), "stop_finding")
-        super().__init__(gui, editor, field, actions, below=0)
+        super().__init__(gui, editor, field, actions, below)
         self._name = shown.name
 
     def caption(self) -> tuple[str, str]:
@@ -83,7 +88,8 @@ class CopiesBar(_Bar):
 
 
 def bars_below_trace(editor: Editor) -> int | None:
-    return _bars(editor) - 1 if Tracer.of(editor).trace else None
+    others = (Finder.of(editor).search, Comparison.of(editor).other)
+    return sum(other is not None for other in others) if Tracer.of(editor).trace else None
 
 
 class TraceBar(_Bar):
@@ -100,32 +106,24 @@ class TraceBar(_Bar):
         return title, wording.sentence(tracer.trace.fate)
 
 
-class Shown(NamedTuple):
-    listing: Listing
-    bars: int
-
-
-def listing(editor: Editor) -> Shown | None:
+def listing(editor: Editor) -> Listing | None:
     """The card for Identify lies in the same place, and covers this one while it shows."""
-    shown = Lister.of(editor).listing
-    return Shown(shown, _bars(editor)) if shown and not Identifier.of(editor).findings else None
+    return None if Identifier.of(editor).findings else Lister.of(editor).listing
 
 
 class ListCard(Panel):
-    def __init__(self, gui: Gui, editor: Editor, field: pygame.Rect, shown: Shown) -> None:
-        look, rows = gui.look, shown.listing.rows
+    def __init__(self, gui: Gui, editor: Editor, field: pygame.Rect, shown: Listing) -> None:
+        look, rows = gui.look, shown.rows
         self._side = 46 if any(len(row.pictures) > 1 for row in rows) else 34
-        # Room is kept for one bar in any case, so that a click on a part does not move the list.
-        bars = max(shown.bars, 1) * (_BAR_HEIGHT + _EDGE)
-        room = field.height / look.scale - _TOP - _EDGE - bars - _HEADER - _FOOTER
+        room = field.height / look.scale - _TOP - _EDGE - _BENEATH - _HEADER - _FOOTER
         body = max(min(max(len(rows), 1) * (self._side + 6), room), self._side + 6)
         rect = look.rect(0, 0, _WIDTH, _HEADER + body + _FOOTER)
         rect.topright = field.right - look.px(_EDGE), field.top + look.px(_TOP)
         super().__init__(gui, rect, FLOATING)
-        self._lister, self._detail = Lister.of(editor), shown.listing.detail
+        self._lister, self._detail = Lister.of(editor), shown.detail
         self._pictures: dict[Row, list[pygame.Surface]] = {}
         inner = _WIDTH - 2 * _MARGIN
-        title = look.text(shown.listing.title, size=TITLE, bold=True, width=look.px(inner - 24))
+        title = look.text(shown.title, size=TITLE, bold=True, width=look.px(inner - 24))
         self.add_card().surface.blit(title, (look.px(_MARGIN), look.px(10)))
         self._subtitle = Canvas(self, look.rect(_MARGIN, 33, inner, 20), "card", 2)
         self.list: RowList[Row] = RowList(
@@ -138,10 +136,9 @@ class ListCard(Panel):
             empty="None",
         )
         self.list.show_rows(rows)
-        self.list.scroll_to(self._lister.scrolled)
         close = look.rect(_WIDTH - 36, 8, 28, 28)
         Button(self, close, self._lister.dismiss, icon="close", style="@flat")
-        copy = partial(editor.clipboard.put_text, shown.listing.text)
+        copy = partial(editor.clipboard.put_text, shown.text)
         Button(self, look.rect(_MARGIN, _HEADER + body + 6, 104, 28), copy, label="Copy as text")
 
     def _choose(self, row: Row, is_double: bool) -> None:
@@ -174,7 +171,6 @@ class ListCard(Panel):
 
     def refresh(self) -> None:
         self.list.redraw()
-        self._lister.scrolled = self.list.offset
         hovered = self.list.hovered_row
         text, ink = self._detail, "muted"
         if self._lister.is_stale:

@@ -11,14 +11,17 @@ from life_viewer.ui.look import SMALL, put
 from life_viewer.ui.widgets import FLOATING, Canvas, Gui
 
 _TURNS = "turn_left turn_right flip_x flip_y|phase_back phase_on retime"
-_MAKING = "shrink repeat fill_with identify"
+_MAKING = "shrink repeat fill_with identify find_copies"
 _GROUPS = {
-    "ghost": f"{_TURNS}|paste_mode preview_further|stop",
-    "object": f"copy clear|{_TURNS}|lock preview_further|select_none",
+    "ghost": f"{_TURNS}|snap paste_mode preview_further|stop",
+    "object": f"copy clear|{_TURNS}|find_copies collide trace|lock preview_further|select_none",
     "selection": f"cut copy clear clear_outside|{_TURNS}|{_MAKING}|select_none",
 }
 # A narrow bar does without these, the first ones first. The menu still has them.
-_SPARE = ("repeat", "shrink", "retime", "fill_with", "clear_outside", "cut")
+_SPARE = (
+    *("collide", "repeat", "shrink", "retime", "trace", "fill_with"),
+    *("find_copies", "snap", "clear_outside", "cut"),
+)
 _WIDTHS = {"paste_mode": 84, "preview_further": 96}
 _BUTTON, _GAP, _HEIGHT, _CAPTION, _PADDING = 30, 7, 46, 210, 8
 _LEAST_CAPTION = 150
@@ -79,6 +82,7 @@ class ContextBar(ActionPanel):
         for count in range(len(_SPARE) + 1):
             named = (group.split() for group in _GROUPS[kind].split("|"))
             groups = [[name for name in group if name not in _SPARE[:count]] for group in named]
+            groups = list(filter(None, groups))
             buttons = sum(_GAP + sum(_WIDTHS.get(name, _BUTTON) for name in g) for g in groups)
             if field.width / look.scale - buttons - 2 * _PADDING >= _LEAST_CAPTION:
                 break

@@ -41,7 +41,6 @@ class Listing:
 
 class Lister(Part):
     listing: Listing | None = None
-    scrolled = 0  # pixels, for a card that is built again
 
     @property
     def is_stale(self) -> bool:
@@ -51,7 +50,7 @@ class Lister(Part):
     def _start(self, label: str, work: Callable[[], Listing]) -> None:
         def show(listing: Listing) -> None:
             Identifier.of(self.editor).dismiss()  # its card lies in the same place
-            self.listing, self.scrolled = listing, 0
+            self.listing = listing
 
         self.listing = None
         self.session.jobs.cancel(ANALYSIS)

@@ -10,7 +10,7 @@ from life_viewer.editor.circuits.parts import first_cell
 from life_viewer.editor.overlay import Overlay
 from life_viewer.editor.session import ANALYSIS
 from life_viewer.field import View
-from life_viewer.field.marks import Dot, Line, Mark, Text
+from life_viewer.field.marks import Box, Dot, Line, Mark, Text
 
 INK = "selection"
 # A stretch of the path that is shorter than this on the screen has no room for its label.
@@ -90,7 +90,9 @@ class Tracer(Overlay):
             yield Dot((turn.x, turn.y), ink)
         yield from self._labels(trace)
         if place := trace.place_at(self.session.pattern.generation):
-            yield Dot(place, "preview", 4)
+            yield Box(
+                life.Rect(round(place[0]), round(place[1]), 1, 1).grow(2), "preview", margin=3
+            )
 
     def _labels(self, trace: life.Trace) -> Iterator[Text]:
         """The ticks from each turn to the next, half way between them."""
