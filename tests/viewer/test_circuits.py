@@ -3,7 +3,7 @@
 import pytest
 
 import life_engine as life
-from life_viewer.editor.circuits import parts
+from life_viewer import library
 from life_viewer.editor.circuits.finder import Finder
 from life_viewer.editor.circuits.lists import Lister
 from life_viewer.editor.circuits.snapper import Snapper
@@ -115,7 +115,7 @@ def test_an_outcome_can_be_placed(desk, field, outcomes):
 
 
 def test_picking_a_piece_of_a_snark_takes_the_snark(desk, monkeypatch):
-    monkeypatch.setattr(parts, "known_parts", lambda: (SNARK, BLOCK_PART))
+    monkeypatch.setattr(library, "parts", lambda: (SNARK, BLOCK_PART))
     snark = SNARK.rotate(90)
     desk.open(snark | BLOCK_PART.shift(40, 0))
     selection = desk.editor.selection

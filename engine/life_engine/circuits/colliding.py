@@ -94,7 +94,7 @@ def collisions(ship: Pattern, target: Pattern, limit: int = DEFAULT_LIMIT) -> li
             if encounter.misses(encounter.start()):
                 continue
             start = _with_run_up(encounter)
-            outcome = Outcome(start, identity := identify(start, limit), 1)
+            outcome = Outcome(start, identify(start, limit), 1)
             key = _kind_of(outcome)
         if known := outcomes.get(key):
             soonest = min(known, outcome, key=lambda each: each.identity.settles_at or 0)

@@ -8,7 +8,7 @@ import life_engine as life
 from life_viewer import library
 from life_viewer.editor import wording
 from life_viewer.editor.circuits.finder import Finder, Found, Search
-from life_viewer.editor.circuits.parts import first_cell, known_parts
+from life_viewer.editor.circuits.parts import first_cell
 from life_viewer.editor.findings import Identifier
 from life_viewer.editor.part import Part
 from life_viewer.editor.session import ANALYSIS
@@ -65,7 +65,7 @@ class Lister(Part):
 
     def _parts(self, field: life.Pattern, frame: life.Rect | None) -> Listing:
         def parts_of(pattern: life.Pattern) -> life.PartsList:
-            return life.parts_list(pattern.crop(frame) if frame else pattern, known_parts())
+            return life.parts_list(pattern.crop(frame) if frame else pattern, library.parts())
 
         def row(name: str, matches: life.Matches) -> Row:
             search = Search(name, lambda pattern: parts_of(pattern).parts.get(name))

@@ -1,23 +1,25 @@
-"""The parts that are known by name, and picking one whole."""
+"""Picking a part whole, where the library knows it."""
 
-from functools import cache, lru_cache
+from functools import lru_cache
 
 import life_engine as life
 from life_viewer import library
 
-_KINDS = ("still lifes", "oscillators", "spaceships", "guns")
-_COMMON_PERIODS = 5040  # a multiple of most that reflectors have
+_MOST_CELLS = 10_000
+_CHECKS = (2, 60, 840, 5040)  # multiples of the periods that most reflectors have
 
 
-@cache
-def known_parts() -> tuple[life.Pattern, ...]:
-    return tuple(entry.pattern() for entry in library.entries() if entry.kind in _KINDS)
-
-
-@lru_cache(maxsize=1)
-def _standing(parts: tuple[life.Pattern, ...]) -> tuple[life.Pattern, ...]:
-    """Ships and guns hold together, so `life.pick` takes them whole by itself."""
-    return tuple(part for part in parts if part.advance(_COMMON_PERIODS) == part)
+@lru_cache(maxsize=4096)
+def _stands(part: life.Pattern) -> bool:
+    """Ships and guns do not, but they hold together, so `life.pick` takes them whole by itself."""
+    if part.population > _MOST_CELLS:
+        return False
+    # A stamp may be anything, and one that explodes is not run for long.
+    for generations in _CHECKS:
+        later = part.advance(generations)
+        if later == part or later.population > 4 * part.population + 100:
+            break
+    return later == part
 
 
 def first_cell(pattern: life.Pattern) -> tuple[int, int]:
@@ -34,7 +36,7 @@ def pick_at(pattern: life.Pattern, x: int, y: int, reach: int = 3) -> life.Picke
     if not (picked and picked.pattern):
         return picked
     piece = picked.pattern
-    part = life.part_at(pattern, *first_cell(piece), _standing(known_parts()))
+    part = life.part_at(pattern, *first_cell(piece), filter(_stands, library.parts()))
     if not part or piece.painted(part, 0) or (part == piece and picked.identity.name != "unknown"):
         return picked
     return life.PickedObject.of(part, part.name)
