@@ -53,13 +53,16 @@ class Ash:
         _, cells = self.cells_at(time, groups)
         return from_cells(cells, self.rule).with_generation(self.generation + time)
 
+    def predicts_population(self, pattern: Pattern) -> bool:
+        time = pattern.generation - self.generation
+        return pattern.population == sum(
+            count * len(orbit.phases[time % orbit.cycle.period]) for orbit, count in self.counts
+        )
+
     def predicts(self, pattern: Pattern) -> bool:
         """Whether the groups, taken forward or back to the pattern's generation, make it up."""
         time = pattern.generation - self.generation
-        population = sum(
-            count * len(orbit.phases[time % orbit.cycle.period]) for orbit, count in self.counts
-        )
-        return population == pattern.population and self.pattern_at(time) == pattern
+        return self.predicts_population(pattern) and self.pattern_at(time) == pattern
 
     def cycle(self) -> Cycle | None:
         """The cycle of the whole, if all the groups keep together."""

@@ -31,9 +31,9 @@ class Meeting(NamedTuple):
     place: tuple[int, int]  # a cell at which they go wrong
 
 
-def first_meeting(ash: Ash, since: int = 0) -> Meeting | None:
-    """The first meeting at time `since` or later."""
-    calls = _close_calls(ash, since)
+def first_meeting(ash: Ash, since: int = 0, in_passing: bool = False) -> Meeting | None:
+    """The first meeting at time `since` or later; `in_passing`, of groups of unlike velocity."""
+    calls = _close_calls(ash, since, in_passing)
     calls = calls[np.argsort(calls[:, 0])]
     starts = calls[:, 0].copy()
     current, taken, time = calls[:0], 0, since
@@ -65,13 +65,14 @@ def _clash(ash: Ash, time: int, groups: Indices) -> Meeting | None:
     return Meeting(time, np.unique(groups[owners[np.abs(apart).max(axis=1) <= 1]]), (x, y))
 
 
-def _close_calls(ash: Ash, since: int) -> Indices:
+def _close_calls(ash: Ash, since: int, in_passing: bool) -> Indices:
     """Rows of (first time, last time, group, group) that cover every way two groups come near."""
     numbers: dict[Cycle, int] = {}
     fleet_of = [numbers.setdefault(orbit.cycle.velocity, len(numbers)) for orbit in ash.orbits]
     membership = np.array(fleet_of)[ash.species]
     fleets = [(velocity, np.flatnonzero(membership == n)) for velocity, n in numbers.items()]
-    calls = [_side_by_side(ash, groups, since) for _, groups in fleets if len(groups) > 1]
+    crowds = [] if in_passing else [groups for _, groups in fleets if len(groups) > 1]
+    calls = [_side_by_side(ash, groups, since) for groups in crowds]
     calls += [_passing(ash, *one, *other, since) for one, other in combinations(fleets, 2)]
     return np.concatenate([np.empty((0, 4), np.int64), *calls])
 

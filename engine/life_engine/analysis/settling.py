@@ -41,11 +41,12 @@ def settle(start: Pattern, limit: int) -> Settled | Law:
     while searched < limit:
         # Ash is cheap to recognise, so it is looked for well before periods of a like length.
         # But a large pattern that keeps its size is more likely a machine than a soup.
-        steady = run.latest.population > max(_LARGE, start.population // 2)
-        found = run.march(searched if steady else min(16 * stride**2, limit))
+        found = run.march(searched) if run.is_steady else None
+        if not (found or run.is_steady):
+            found = run.march(min(16 * stride**2, limit))
         found = found or (run.law() if run.is_rising else None)
         found = found or find_cycle(run.latest, stride, run.max_population)
-        if not found and steady and searched:  # A large gun gains less than it fluctuates.
+        if not found and run.is_steady and searched:  # A large gun gains less than it fluctuates.
             found = run.law()
         searched = stride**2
         if searched >= limit:
@@ -96,6 +97,10 @@ class _Run:
     @property
     def latest(self) -> Pattern:
         return self._checkpoints[-1]
+
+    @property
+    def is_steady(self) -> bool:
+        return self.latest.population > max(_LARGE, self._checkpoints[0].population // 2)
 
     def march(self, until: int) -> Ash | Recurrence | Law | None:
         """Run on, and examine the pattern whenever its population has come to rest."""
@@ -176,11 +181,14 @@ class _Run:
 
     def first_of(self, ash: Ash) -> Pattern:
         """The first generation from which the pattern is nothing but this ash."""
-        first = self._first(ash.predicts)
+        # The population alone nearly always tells, and is far quicker.
+        first = self._first(ash.predicts_population)
+        if not ash.predicts(first):
+            first = self._first(ash.predicts)
         # A ship can pass something, raise a spark and leave both as they were. The pattern then
         # matches its ash beforehand too, but has not settled.
         while first is not self.latest and (
-            meeting := first_meeting(ash, first.generation - ash.generation)
+            meeting := first_meeting(ash, first.generation - ash.generation, in_passing=True)
         ):
             disturbed = ash.pattern_at(meeting.time).advance(1)
             first = _bisect(disturbed, self.latest, ash.predicts)
