@@ -220,6 +220,16 @@ def test_a_parts_list_does_not_count_the_pieces_of_a_part():
     assert rest == BLINKER.shift(80, 0)
 
 
+def test_a_busy_snark_is_still_a_snark():
+    field = GLIDER | life.snap(GLIDER, SNARK.shift(10, 10))[0].pattern
+    moments = [field.advance(generation) for generation in range(40, 110, 5)]
+    busy = [moment for moment in moments if not life.find(moment, SNARK)]
+    assert len(busy) > 3
+    for moment in busy:
+        parts = life.parts_list(moment, KNOWN).parts
+        assert parts["Snark"].mask == field - GLIDER and "Eater" not in parts
+
+
 def test_two_parts_may_share_a_piece():
     left = (EATER | BLOCK_PART.shift(10, 0)).with_notes("Left")
     right = (BLOCK_PART.shift(10, 0) | SNARK.shift(20, 0)).with_notes("Right")

@@ -3,6 +3,7 @@
 import pytest
 
 import life_engine as life
+from life_viewer import library
 from machines import BLINKER, BLOCK_PART, EATER, GLIDER, GUN, SNARK, TURNS, is_copy, moved, turned
 from reference import cells_of, step
 
@@ -135,3 +136,13 @@ def test_trace_says_why_not():
         life.trace(GLIDER, 50, 50)
     with pytest.raises(life.PatternError, match="stays"):
         life.trace(EATER, 0, 0)
+
+
+def test_the_path_is_the_output_and_not_the_glider_that_tidies_up():
+    entry = library.find("Boojum reflector")
+    field = entry.pattern()
+    found = life.trace(field, *(field - entry.idle()).cells()[0].tolist())
+    assert found.ending == "leaves" and found.branches
+    end = found.path[-1]
+    [out] = life.find(field.advance(end.generation), GLIDER)
+    assert out.place.contains(round(end.x), round(end.y))

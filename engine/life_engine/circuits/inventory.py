@@ -1,17 +1,23 @@
 """Which known parts a machine is made of."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from life_engine.building import from_cells
 from life_engine.circuits.finding import find_poses
 from life_engine.circuits.joins import folded_in, unrolled
 from life_engine.circuits.matches import Copies, Matches
-from life_engine.circuits.poses import poses_of
+from life_engine.circuits.poses import Poses, poses_of
 from life_engine.circuits.shapes import MAX_PART_CELLS, checked
 from life_engine.geometry import Rect
 from life_engine.pattern import Pattern, whole
 from life_engine.progress import portion, report
+
+# A field of up to this many cells is also looked at these many generations on, for busy parts.
+MAX_RUN_CELLS = 1_000_000
+_WAITS = (8, 16, 24, 32, 48, 64, 96, 128)
+# Smaller still lifes come and go in any reaction.
+_LEAST_BUSY_CELLS = 16
 
 
 class PartsList(NamedTuple):
@@ -40,8 +46,10 @@ def parts_list(pattern: Pattern, known: Iterable[Pattern]) -> PartsList:
     for done, part in enumerate(parts):
         with portion(0.3 * done / len(parts), 0.3 * done / len(parts)):
             poses.append(poses_of(part, field.generation))
-    with portion(0.3, 0.7):
+    with portion(0.3, 0.5):
         found = find_poses(field, poses)
+    with portion(0.5, 0.7):
+        _add_busy(found, field, poses)
     named = [(part.name, each) for part, own in zip(parts, found, strict=True) for each in own]
     named.sort(key=lambda pair: -len(pair[1].pose.shape.cells))
     rest, by_name = field, dict[str, list[Copies]]()
@@ -53,6 +61,31 @@ def parts_list(pattern: Pattern, known: Iterable[Pattern]) -> PartsList:
                 rest = rest.painted(folded_in(copies.cells(), field.rule.grid), 0)
     counted = [(name, Matches(pattern, copies, None)) for name, copies in by_name.items()]
     return PartsList(dict(sorted(counted, key=lambda pair: (-pair[1].count, pair[0]))), rest)
+
+
+def _add_busy(found: list[list[Copies]], field: Pattern, parts: Sequence[Poses]) -> None:
+    """A still part with a signal in it is out of shape, but will soon be whole again."""
+    still = [
+        number
+        for number, (each, period) in enumerate(parts)
+        if period == len(field.rule.phases) and len(each[0].shape.cells) >= _LEAST_BUSY_CELLS
+    ]
+    if not still or field.population > MAX_RUN_CELLS:
+        return
+    later = field
+    for done, wait in enumerate(_WAITS):
+        with portion(done / len(_WAITS), (done + 1) / len(_WAITS)):
+            with portion(0, 0):
+                later = later.advance(field.generation + wait - later.generation)
+            if later == field and not done:
+                return
+            whole = find_poses(later, [parts[number] for number in still])
+        for number, more in zip(still, whole, strict=True):
+            by_pose = {id(each.pose): each for each in found[number]}
+            for pose, mask in more:
+                known = by_pose.get(id(pose))
+                by_pose[id(pose)] = Copies(pose, known.mask | mask if known else mask)
+            found[number] = list(by_pose.values())
 
 
 def part_at(pattern: Pattern, x: int, y: int, known: Iterable[Pattern]) -> Pattern | None:

@@ -23,6 +23,8 @@ MAX_FLIGHTS = 500
 MAX_REACTING = 40_000
 # A ship has left when it is this far outside the box that the pattern began with.
 _CLEAR = 64
+# For so long after its output, a reflector may still send ships to clear up after itself.
+_TIDYING = 256
 
 Ending = Literal["leaves", "stops", "loop", "unknown"]
 
@@ -209,11 +211,10 @@ def _is_whole(ship: Mover, pattern: Pattern) -> bool:
 
 def _as_trace(legs: list[_Leg]) -> Trace:
     def lasts(leg: _Leg) -> tuple[bool, int]:
-        """A ship's last flight counts for nothing, and its being eaten for no more."""
+        """Until its last ship sets out. One that gets away beats one that only tidies up."""
         flier = leg.parent if leg.ending == "stops" and leg.parent else leg
-        return leg.ending == "loop", flier.ship.generation if flier.ship else leg.points[
-            -1
-        ].generation
+        until = flier.ship.generation if flier.ship else leg.points[-1].generation
+        return leg.ending == "loop", until + _TIDYING * (leg.ending == "leaves")
 
     end = max((leg for leg in legs if leg.ending), key=lasts)
     main = [*end.lineage()][::-1]
