@@ -79,7 +79,7 @@ class Driver(Onlooker):
         """Make frames until all that was asked for is done and shown."""
 
         def is_quiet():
-            tabs, lanes = self.workspace.tabs, (*USER_LANES, "folders", "envelope")
+            tabs, lanes = self.workspace.tabs, (*USER_LANES, "folders", "typed folders", "envelope")
             was_busy = any(tab.session.runner.busy for tab in tabs)
             self.workspace.poll()
             return not (

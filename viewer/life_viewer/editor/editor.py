@@ -180,12 +180,6 @@ class Editor:
 
         self.session.after_edits(lambda: self.files.load("open the clipboard", opened))
 
-    def open_entry(self, entry: library.Entry) -> None:
-        self.files.load(f"open {entry.name}", lambda: Opened(entry.pattern()))
-
-    def stamp(self, entry: library.Entry) -> None:
-        self.ghost.stamp(entry.name, entry.pattern)
-
     def put_questions_aside(self) -> bool:
         """Make way for a request from outside. Notes being typed are work too, so they stay."""
         questions = self.session.questions

@@ -7,12 +7,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import life_engine as life
-from life_viewer import recovery
+from life_viewer import library, recovery
 from life_viewer.editor import last_launch, wording
 from life_viewer.editor.browser import Browser
 from life_viewer.editor.questions import CANCEL, Choice, Confirm
 from life_viewer.editor.session import EXPORT, FILES, INPUT
 from life_viewer.field import View
+from life_viewer.folders import is_collection
 from life_viewer.sources import STANDARD_INPUT, Opened, open_source
 
 if TYPE_CHECKING:
@@ -119,9 +120,19 @@ class Files:
         self.open_source(str(path.absolute()), then)
 
     def open_source(self, source: str, then: InTab = lambda tab: None) -> None:
-        """In a tab of its own. A file that is open already comes to the front."""
+        """In a tab of its own. A file that is open already comes to the front.
 
-        def place(opened: Opened) -> None:
+        A folder, or a zip of several patterns, is shown in the library instead.
+        """
+
+        def read() -> Opened | None:
+            is_listed = source and not library.find(source) and is_collection(Path(source))
+            return None if is_listed else open_source(source)
+
+        def place(opened: Opened | None) -> None:
+            if opened is None:
+                self._workspace.shelves.add(Path(source))
+                return
             twin = self._workspace.tab_of(opened.path) if opened.path else None
             if twin is None:
                 self._workspace.vacant_tab().files.put(opened, then, takes_tab=True)
@@ -137,7 +148,7 @@ class Files:
             label, lane = "read standard input", INPUT
         self._session.jobs.start(
             label,
-            partial(open_source, source),
+            read,
             lambda opened: self.when_free(partial(place, opened)),
             lane=lane,
         )

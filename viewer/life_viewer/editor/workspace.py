@@ -15,6 +15,7 @@ from life_viewer.editor.guard import Guard
 from life_viewer.editor.notices import Notices, Revision
 from life_viewer.editor.questions import Choice, Confirm, Questions
 from life_viewer.editor.session import Session
+from life_viewer.editor.shelves import Shelves
 from life_viewer.editor.thumbnails import Thumbnails
 from life_viewer.editor.window import NoWindow, Window
 from life_viewer.recovery import Abandoned
@@ -36,6 +37,7 @@ class Workspace:
         self.clipboard = SharedClipboard(clipboard)
         self.jobs = life.Jobs()
         self.thumbnails = Thumbnails(self.jobs)
+        self.shelves = Shelves(self.jobs, settings, self.notices)
         self.window: Window = NoWindow()
         self.launcher = Launcher()
         self.last_script: Script | None = None

@@ -19,7 +19,7 @@ class FileDialog(Dialog):
         super().__init__(gui, questions, browser, browser.title, 620, 540)
         look = self.look
         self._browser = browser
-        self.add_buttons([("Cancel", self.close), (browser.verb, self._submit)])
+        self.add_buttons([("Cancel", self.close), (browser.verb, partial(self._submit, False))])
         self._problem = Canvas(self, self.footer, "card", height=2)
 
         strip = self.take_top(30, gap=8)
@@ -31,7 +31,7 @@ class FileDialog(Dialog):
         strip.width, strip.x = strip.right - square.right, square.right
         self._place = Canvas(self, strip, "card", height=2)
 
-        hint = "File name" if browser.formats else "Type to filter, or give a path"
+        hint = "File name" if browser.formats else "Type to filter, or give a path; Tab completes"
         self._entry = Entry(self, self.take_top(32), browser.text, hint)
         self._typed = self._entry.text
         self.fields.append(self._entry)
@@ -65,14 +65,19 @@ class FileDialog(Dialog):
         if double:
             self._browser.submit(row)
 
-    def _submit(self) -> None:
+    def _submit(self, enters: bool = True) -> None:
         self._exchange()
-        self._browser.submit(self._list.current_row)
+        self._browser.submit(self._list.current_row, enters=enters)
 
     def press(self, chord: str) -> bool:
         self._exchange()
         if chord == "Enter":
             self._submit()
+        elif chord == "Tab":
+            caret = self._browser.complete(self._list.current_row)
+            self._exchange()
+            self._entry.select_range, self._entry.edit_position = [0, 0], caret
+            self._entry.cursor_has_moved_recently = True
         elif chord == "Ctrl+Up":
             self._browser.go_up()
         elif self._list.navigate(chord):

@@ -2,17 +2,18 @@
 
 import pygame
 
-from life_viewer.editor.thumbnails import Thumbnails
-from life_viewer.field import PALETTES
-from life_viewer.ui.field_layer import palette_surface
-from life_viewer.ui.look import Look
+from life_viewer.editor.thumbnails import Source, Thumbnails
+from life_viewer.ui.field_layer import surface_of
+from life_viewer.ui.look import Look, put
 
 
 def draw_thumbnail(
-    surface: pygame.Surface, rect: pygame.Rect, look: Look, thumbnails: Thumbnails, text: str
+    surface: pygame.Surface, rect: pygame.Rect, look: Look, thumbnails: Thumbnails, source: Source
 ) -> None:
     look.box(surface, rect, "field", radius=4)
     inside = rect.inflate(-look.px(4), -look.px(4))
-    picture = thumbnails.get(text, inside.width)
+    picture = thumbnails.get(source, inside.width, look.theme)
     if picture is not None:
-        surface.blit(palette_surface(picture, PALETTES[look.theme]), inside)
+        surface.blit(surface_of(picture), inside)
+    elif not isinstance(source, str):
+        put(surface, look.icon("file", "faint", 16), center=rect.center)
