@@ -1,11 +1,9 @@
 """Pictures of the field, made with no window, for the window and for export."""
 
-from life_engine import Pattern
 from life_viewer.field.activity import Activity
 from life_viewer.field.export import animation_bounds, check_export, export_image
 from life_viewer.field.painting import Canvas, paint_field, paint_thumbnail
 from life_viewer.field.palettes import PALETTES
-from life_viewer.field.shading import Picture, shade
 from life_viewer.field.states import state_colours
 from life_viewer.field.view import MAX_ZOOM, MIN_ZOOM, View
 
@@ -23,8 +21,3 @@ __all__ = [
     "paint_thumbnail",
     "state_colours",
 ]
-
-
-def draw_field(pattern: Pattern, view: View) -> Picture:
-    squares = view.squares
-    return shade(pattern, squares).repeat(view.square_pixels, 0).repeat(view.square_pixels, 1)

@@ -71,9 +71,3 @@ class FieldLayer:
         pen = MarkPen(surface, view, self._look)
         for mark in marks:
             pen.draw(mark)
-
-
-def palette_surface(picture: np.ndarray, palette: list[tuple[int, int, int]]) -> pygame.Surface:
-    surface = pygame.image.frombuffer(picture.data, picture.shape[::-1], "P")
-    surface.set_palette(palette)
-    return surface
