@@ -236,6 +236,16 @@ def test_wires(entry, period, pulses):
     assert sum(wire.advance(t).state_at(*end) == 1 for t in range(int(period))) == int(pulses)
 
 
+def test_the_diode_stops_pulses_when_turned_round():
+    wire = library.find("WireWorld diode").pattern()
+    box = life.Rect(wire.bounds.x + 12, wire.bounds.y, 4, 3)
+    mirrored = life.from_array(wire.to_array(box)[:, ::-1], rule=wire.rule)
+    turned = wire.clear(box) | mirrored.shift(box.x - mirrored.bounds.x, box.y - mirrored.bounds.y)
+    assert turned.population == wire.population
+    end = max(cells_of(wire))
+    assert {turned.advance(t).state_at(*end) for t in range(30, 60)} == {3}
+
+
 @pytest.mark.parametrize(("entry", "number"), claims(r"Wolfram's rule (\d+)"))
 def test_rows(entry, number):
     [(left, top)] = cells_of(entry.pattern())

@@ -15,6 +15,7 @@ import life_engine as life
 SUFFIXES = (".rle", ".mc", ".cells", ".lif", ".life", ".mcl")
 MOST_FILES = 100_000
 MOST_CHARACTERS_SEARCHED, MOST_CHARACTERS_SHOWN = 10_000, 400
+_PUNCTUATION = re.compile(r"[^\w\s]|_")
 _LONGEST_NUMBER = 24  # digits
 
 
@@ -42,7 +43,7 @@ class Summary(NamedTuple):
 class PatternFile:
     """A file, or a `member` of a zip. `route` names the folders between it and the one listed.
 
-    `names` and `words` are what a search looks through, in `plain` form: its names, and all.
+    `names` and `words` are what a search looks through, made plain: its names, and all its text.
     """
 
     path: Path
@@ -168,15 +169,15 @@ def _summarised(file: PatternFile, describe: Callable[[], life.Description]) -> 
         file,
         summary=Summary(*(" ".join(text.split())[:MOST_CHARACTERS_SHOWN] for text in texts)),
         names=f"{file.names} {plain(texts[0])}",
-        words=" ".join((file.words, *map(plain, texts))),
+        words=f"{file.words} {plain(texts[0])} {_PUNCTUATION.sub('', ' '.join(texts).casefold())}",
     )
 
 
 def search(files: Sequence[PatternFile], query: str) -> list[PatternFile]:
     """The files that mention every word of the query, those with it in their name first."""
-    found = named = list(files)
-    for word in map(plain, query.split()):
+    found, words = list(files), [plain(word) for word in query.split()]
+    for word in words:
         found = [file for file in found if word in file.words]
-        named = [file for file in named if word in file.names]
-    first = set(map(id, named))
-    return named + [file for file in found if id(file) not in first]
+    for word in words:
+        found.sort(key=lambda file: word not in file.names)
+    return found

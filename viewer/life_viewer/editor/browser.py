@@ -240,8 +240,9 @@ class Browser(Question):
         self.rows = self._shown(self._filter.removesuffix(self.suffix))
 
     def _shown(self, typed: str) -> list[Listed]:
+        """The rows that have this in their names, those that begin with it first."""
         wanted = typed.casefold()
-        return [
+        rows = [
             row
             for row in self._listing
             if wanted in row.name.casefold()
@@ -249,3 +250,4 @@ class Browser(Question):
             and not (wanted and row.is_recent and row.folder == self.folder)
             and (row.is_folder or is_zip(row.name) or not self.wants_folder)
         ]
+        return sorted(rows, key=lambda row: not row.name.casefold().startswith(wanted))

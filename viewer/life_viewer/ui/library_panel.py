@@ -114,18 +114,19 @@ class LibraryPanel(Panel):
         self._of_folder.append(self.list)
 
     def _add_chips(self) -> float:
-        """One for each kind, in as many lines as they need. Returns where they end."""
-        look, x, y = self.look, 8.0, 48.0
+        """One for each kind, each in the first line with room. Returns where they end."""
+        look, ends = self.look, [8.0]
         for kind in library.KINDS:
             label = kind.capitalize()
             width = look.text(label, size=SMALL).width / look.scale + 12
-            if x + width > self._width - 8:
-                x, y = 8, y + 23
+            if min(ends) + width > self._width - 8:
+                ends.append(8.0)
+            line = next(line for line, end in enumerate(ends) if end + width <= self._width - 8)
             choose = partial(self._shelves.choose_kind, kind)
-            rect = look.rect(x, y, width, 22)
+            rect = look.rect(ends[line], 48 + 23 * line, width, 22)
             self._chips[kind] = Button(self, rect, choose, label=label, style="@chip")
-            x += width + 1
-        return y + 26
+            ends[line] += width + 1
+        return 51 + 23 * len(ends)
 
     def _add_folder_bar(self, folder: Folder) -> float:
         look, flat = self.look, partial(Button, self, style="@flat")
@@ -220,9 +221,12 @@ class LibraryPanel(Panel):
         if shelves.rows is not self.list.rows:
             row, offset = self.list.current_row, self.list.offset
             self.list.show_rows(shelves.rows)
-            if shelves.place == self._listed:
+            is_same_list = shelves.place == self._listed
+            if not self.search.is_focused:
+                self._highlight(self._browsing.item)
+            elif is_same_list:
                 self._highlight(row)
-                self.list.scroll_to(offset)
+            self.list.scroll_to(offset if is_same_list else 0)
         self._listed = shelves.place
 
     def _highlight(self, row: Row | None) -> None:
