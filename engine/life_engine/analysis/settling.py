@@ -51,7 +51,9 @@ def settle(start: Pattern, limit: int) -> Settled | Law:
         searched = stride**2
         if searched >= limit:
             found = found or run.march(limit) or run.last_law()
-        found = found or run.examine(stride, merge_meetings=True)
+        # A soup that has not come to rest by now is most likely still active.
+        if stride > _FIRST_STRIDE or run.has_kept_its_size or run.spent >= limit:
+            found = found or run.examine(stride, merge_meetings=True)
         if isinstance(found, Law):
             return found
         if isinstance(found, Ash):
@@ -101,6 +103,10 @@ class _Run:
     @property
     def is_steady(self) -> bool:
         return self.latest.population > max(_LARGE, self._checkpoints[0].population // 2)
+
+    @property
+    def has_kept_its_size(self) -> bool:
+        return 0.5 < self.latest.population / self._checkpoints[0].population < 2
 
     def march(self, until: int) -> Ash | Recurrence | Law | None:
         """Run on, and examine the pattern whenever its population has come to rest."""
@@ -158,7 +164,7 @@ class _Run:
             return None
         population = self.latest.population
         # What has kept its size through a long search is probably a collection of machines.
-        machines = stride >= _LONG_STRIDE and 0.5 < population / self._checkpoints[0].population < 2
+        machines = stride >= _LONG_STRIDE and self.has_kept_its_size
         earlier = self.latest if machines else None
         if earlier:
             self._checkpoints.append(earlier.advance(min(stride, MAX_CELLS // population)))
