@@ -6,6 +6,7 @@ import pytest
 
 import life_engine as life
 from life_engine.analysis import cells as arrays
+from life_engine.analysis import splitting
 from life_engine.analysis.names import life_names
 from life_viewer import library
 from reference import cells_of, drawn, step
@@ -231,6 +232,20 @@ def test_clusters_are_the_chains_of_near_cells(density):
         sorted(map(tuple, part.tolist())) for part in arrays.by_label(cells, arrays.clusters(cells))
     ]
     assert sorted(found) == sorted(map(sorted, clusters(cells_of(soup))))
+
+
+@pytest.mark.parametrize("rule", ["B3/S23", "B3/S23:T50,40"])
+def test_descent_is_the_same_when_it_is_followed_in_bands(rule, monkeypatch):
+    cells = life.random_fill(life.Rect(-25, -20, 50, 40), 0.12, 3, rule).advance(3).cells()
+
+    def parts():
+        lineage = splitting.Lineage(cells, life.parse_rule(rule), 0).run(6)
+        return lineage.parts().tolist(), lineage.latest_parts().tolist()
+
+    whole = parts()
+    monkeypatch.setattr(splitting, "_CELLS_IN_A_BAND", 16)
+    assert parts() == whole
+    assert len(set(whole[0])) > 5
 
 
 def test_overlapping_boxes_are_all_found():

@@ -17,7 +17,7 @@ from life_engine.pattern import Pattern
 from life_engine.progress import report
 from life_engine.rules import Rule
 
-_BYTES_A_CELL = 130
+_BYTES_A_CELL = 110
 
 
 @dataclass(frozen=True)

@@ -23,7 +23,7 @@ MAX_PAIRS = 1 << 24
 
 # Listing is dearest for cells that have a leaf each.
 _BYTES_A_LISTED_CELL, _BYTES_A_LEAF = 100, 400
-_BYTES_A_PAIR = 200
+_BYTES_A_GROUPED_CELL, _BYTES_A_PAIR = 90, 120
 
 
 def keys(cells: Cells) -> NDArray[np.uint64]:
@@ -89,6 +89,7 @@ def connect(count: int, first: Indices, second: Indices) -> Indices:
 
 def clusters(cells: Cells, near: int = NEAR) -> Indices:
     """Label flattened cells so that any two that are near have the same label."""
+    require(_BYTES_A_GROUPED_CELL * len(cells))
     places = keys(cells - cells.min(axis=0) + near)
     # Near cells in a row make a chain, and chains are linked to those in the rows below.
     starts_chain = np.append(True, np.diff(places) > near)
@@ -111,6 +112,7 @@ def by_label(cells: Cells, labels: Indices) -> list[Cells]:
 def survey(cells: Cells, groups: Indices) -> tuple[Boxes, list[bytes], Indices]:
     """For groups numbered from 0: each one's box, the distinct shapes, and which each one has."""
     report()
+    require(_BYTES_A_GROUPED_CELL * len(cells))
     order = np.argsort(groups, kind="stable")
     cells, groups = cells[order], groups[order]
     starts = np.flatnonzero(np.diff(groups, prepend=-1))

@@ -25,7 +25,7 @@ from life_engine.pattern import Pattern
 from life_engine.progress import report
 
 _FAILURES_PER_STRIDE = 4
-_BYTES_A_CELL = 160
+_BYTES_A_CELL = 70
 
 
 def take_apart(
