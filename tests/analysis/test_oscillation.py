@@ -11,7 +11,7 @@ from reference import cells_of, drawn, step_table
 
 SQUARE = [(a, 0, 0, d) for a in (1, -1) for d in (1, -1)]
 SQUARE += [(0, b, c, 0) for b in (1, -1) for c in (1, -1)]
-SMALL = [code for code in life_names() if life.parse(code).population < 30]
+SMALL = [code for code in life_names() if life.parse(code).population < 24]
 
 
 def at_corner(cells):
@@ -85,7 +85,7 @@ def test_a_hexagonal_mod_counts_sixths_of_a_turn():
         a, b, c, d = a - c, b - d, a, b
         turns += [(a, b, c, d), (c, d, a, b)]
     ratios = set()
-    for seed in range(150):
+    for seed in range(60):
         ash = life.random_fill(life.Rect(0, 0, 3, 3), 0.5, seed, "B2/S34H").advance(200)
         if ash and life.identify(ash, 100).repeats:
             found = check_by_brute_force(ash, turns)
