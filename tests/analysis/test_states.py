@@ -84,6 +84,9 @@ def test_a_wireworld_clock():
     found = life.identify(clock)
     assert (found.kind, found.period, found.mod) == ("oscillator", 8, 4)
     assert (found.heat, found.volatility, found.cells_by_period()) == (3, 1, {8: 8})
+    wired = life.identify(clock | life.from_array([[3] * 9], 10, 6, "WireWorld"))
+    assert wired.kind == "soup"
+    assert wired.limit_reached.startswith("it ends with period 8, but")
     assert life.pick(clock | clock.shift(9, 0), 5, 6).pattern == clock
 
 
@@ -107,3 +110,14 @@ def test_ships_that_part_ways_are_unknown_for_a_reason():
     found = life.identify(ship | ship.rotate(180).shift(0, 20), limit=500)
     assert found.kind == "unknown"
     assert "not told apart" in found.limit_reached
+
+
+def test_a_rake_of_brians_brain():
+    rake = life.from_array([[1, 1, 2, 2], [0, 0, 2, 2], [0, 0, 2, 1], [0, 2, 0, 1]], 0, 0, "/2/3")
+    found = life.identify(rake)
+    assert (found.kind, found.period, found.dx, found.dy) == ("rake", 8, 8, 0)
+    assert [(each.number, each.apgcode, each.direction) for each in found.emits] == [
+        (1, None, "north")
+    ]
+    gained = rake.advance(880).population - rake.advance(80).population
+    assert found.coefficient * 800 == gained

@@ -69,7 +69,7 @@ def test_the_map_gives_each_cell_the_colour_of_its_period():
     found = life.identify(
         named("figure eight").shift(-40, 7) | named("pulsar") | named("mold").shift(30, 0)
     )
-    [mark], colours = period_map(found)
+    [mark], colours, _ = period_map(found)
     assert len(set(colours.values())) == len(found.cell_periods) > 3
     for period, cells in found.cell_periods.items():
         painted = {
@@ -95,3 +95,15 @@ def test_words(name, caption, row):
     found = life.identify(named(name))
     assert identity_words.caption(found) == caption
     assert row in identity_words.rows(found)
+
+
+@pytest.mark.parametrize("size", [(640, 360), (1280, 720)])
+def test_the_card_fits_the_window_for_objects_with_no_picture(app, size):
+    app.resize(size)
+    rake = life.from_array([[1, 1, 2, 2], [0, 0, 2, 2], [0, 0, 2, 1], [0, 2, 0, 1]], 0, 0, "/2/3")
+    app.runner.replace(rake)
+    app.settle()
+    app.press("F6")
+    assert card(app.editor).findings.rows[-1] == Objects(1, "unknown", "", "north at c orthogonal")
+    assert app.display.surface.get_rect().contains(app.screen.panels["findings"].rect)
+    assert not app.notices

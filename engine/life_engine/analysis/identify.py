@@ -83,7 +83,11 @@ def _identify(start: Pattern, limit: int) -> Identity:
     ):
         identity = refined(Identity.of_cycle(cycle, start), lambda known: _coded(known, start))
         identity = refined(identity, lambda known: with_figures(known, start))
-    return refined(identity, lambda known: replace(known, census=_census(fate)))
+    identity = refined(identity, lambda known: replace(known, census=_census(fate)))
+    if identity.kind == "soup" and identity.census is None and isinstance(state, Cycle):
+        why = f"it ends with period {state.period}, but {identity.limit_reached}"
+        return replace(identity, limit_reached=why)
+    return identity
 
 
 def refined(identity: Identity, refine: Callable[[Identity], Identity]) -> Identity:

@@ -16,7 +16,8 @@ def has_objects(rule: Rule) -> bool:
 def why_no_objects(rule: Rule) -> str:
     if rule.has_markers:
         return f"objects are not told apart or named where cells of state {_BOUNDARY} act on them"
-    return f"objects are not told apart or named under {rule.family.value} rules"
+    rules = "rule tables" if rule.family is Family.TABLE else f"{rule.family.value} rules"
+    return f"objects are not told apart or named under {rules}"
 
 
 def near(rule: Rule) -> int:

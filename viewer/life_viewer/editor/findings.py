@@ -73,7 +73,8 @@ class Identifier(Overlay):
         findings = self.findings
         if not (findings and self.editor.settings.period_map) or self.is_stale:
             return ()
-        return findings.map.marks if self.session.pattern.generation >= findings.generation else ()
+        pattern = self.session.pattern
+        return findings.map.over(pattern) if pattern.generation >= findings.generation else ()
 
     def dismiss(self) -> None:
         self.findings = None

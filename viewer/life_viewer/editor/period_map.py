@@ -11,7 +11,7 @@ from life_viewer.field.palettes import Colour
 
 # A larger box shows only which cells are the rotor and which the stator.
 MOST_CELLS_IN_BOX = 1 << 22
-OPACITY = 0.6
+_VEIL = 0.55  # over the cells that are dead at the moment
 
 _STATOR: Colour = (125, 135, 155)
 # From the longest period down. Each stands out on both themes' fields.
@@ -30,6 +30,12 @@ _ROTOR: Sequence[Colour] = (
 class PeriodMap(NamedTuple):
     marks: tuple[Mark, ...]
     colours: dict[int, Colour]  # by period
+    cells: life.Pattern | None = None
+
+    def over(self, pattern: life.Pattern) -> tuple[Mark, ...]:
+        if self.cells is None:
+            return ()
+        return *self.marks, Cells(self.cells, "field", _VEIL, under=pattern.alive())
 
 
 def period_map(found: life.Identity) -> PeriodMap:
@@ -37,12 +43,13 @@ def period_map(found: life.Identity) -> PeriodMap:
     rotor, stator = found.rotor, found.stator
     if not (found.cell_periods and rotor) or stator is None:
         return PeriodMap((), {})
-    box = (rotor | stator).bounds
+    both = rotor | stator
+    _ = [(mask.population, mask.bounds) for mask in (rotor, stator, both)]
+    box = both.bounds
     assert box
     if box.width * box.height > MOST_CELLS_IN_BOX:
-        _ = [(mask.population, mask.bounds) for mask in (rotor, stator)]
-        marks = Cells(stator, _STATOR, OPACITY), Cells(rotor, _ROTOR[0], OPACITY)
-        return PeriodMap(marks, dict.fromkeys(found.cell_periods, _ROTOR[0]) | {1: _STATOR})
+        marks = Cells(stator, _STATOR), Cells(rotor, _ROTOR[0])
+        return PeriodMap(marks, dict.fromkeys(found.cell_periods, _ROTOR[0]) | {1: _STATOR}, both)
     colours = {
         period: _ROTOR[place % len(_ROTOR)] if period > 1 else _STATOR
         for place, period in enumerate(reversed(found.cell_periods))
@@ -51,4 +58,4 @@ def period_map(found: life.Identity) -> PeriodMap:
     for value, cells in enumerate(found.cell_periods.values(), 1):
         values[cells.to_array(box) > 0] = value
     inks = [colours[period] for period in found.cell_periods]
-    return PeriodMap((Values(box.x, box.y, values, inks, OPACITY),), colours)
+    return PeriodMap((Values(box.x, box.y, values, inks),), colours, both)
