@@ -84,6 +84,14 @@ def test_sources_agree_with_brute_force(name, kind, period, speed, coefficient):
     assert emitted == found.coefficient * period
 
 
+def test_a_boat_that_comes_and_goes_doubles_the_period():
+    gun = named("p256 gun")
+    found = life.identify(gun)
+    assert (found.kind, found.period, found.emits[0].number) == ("gun", 512, 2)
+    first, second, third = (gun.advance(1024 + 256 * laps).crop(gun.bounds) for laps in range(3))
+    assert first == third != second
+
+
 def test_the_puffer_train():
     train = named("puffer train")
     found = life.identify(train)

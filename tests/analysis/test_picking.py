@@ -79,6 +79,7 @@ def test_a_gun_is_picked_whole_and_without_its_stream(phase):
     [
         ("Simkin glider gun", "gun", 120),
         ("new gun", "gun", 46),
+        ("period-60 glider gun", "gun", 60),
         ("space rake", "rake", 20),
         ("pufferfish", "puffer", 12),
         ("puffer train", "puffer", 140),
@@ -97,6 +98,7 @@ def test_what_a_machine_is_about_to_destroy_is_picked_alone():
     gun = library.find("Gosper glider gun").pattern()
     block = picture("OO OO", *max(cells_of(gun.advance(120)), key=lambda cell: cell[1]))
     assert life.pick(gun | block, *block.bounds[:2]).pattern == block
+    assert life.pick(gun | block, *min(cells_of(gun))).pattern == gun
 
 
 def test_given_cells_are_one_object_under_a_given_name():

@@ -7,7 +7,7 @@ from life_engine.analysis.cycles import holds_cells, remapped
 from life_engine.analysis.edges import folded
 from life_engine.analysis.identify import identify
 from life_engine.analysis.identity import Identity
-from life_engine.analysis.sources import output
+from life_engine.analysis.sources import is_steady
 from life_engine.errors import PatternError
 from life_engine.geometry import FIELD_SIDE, HALF_FIELD, Rect
 from life_engine.pattern import Pattern, whole
@@ -42,8 +42,7 @@ class PickedObject:
         """Whether it is back after each period. A young puffer has yet to grow its tail."""
         if self.identity.repeats or not self.identity.period:
             return self.identity.repeats
-        live, cycle = self._alone.alive(), self.identity.cycle
-        return all(output(each, cycle) for each in (live, live.advance(cycle.period)))
+        return is_steady(self._alone.alive(), self.identity.cycle)
 
     def stepped(self, generations: int) -> "PickedObject":
         """The object as it is, or was, that many generations away, to put in the field now.

@@ -19,6 +19,7 @@ from life_engine.analysis.oscillation import with_figures
 from life_engine.analysis.patience import Patience
 from life_engine.analysis.picked import PickedObject, placed
 from life_engine.analysis.scene import MAX_GROUP, MAX_RADIUS, Choice, Scene, around, unfolded
+from life_engine.analysis.sources import is_steady
 from life_engine.analysis.terms import has_objects, near, why_no_objects
 from life_engine.building import from_cells
 from life_engine.errors import MemoryBudgetError, PatternError
@@ -72,10 +73,12 @@ def _find(pattern: Pattern, place: Cells) -> _Found:
     if found and not _is_catalyst(found.cells, scene.pattern):
         return found
     with Patience(_MACHINE_SECONDS), suppress(MemoryBudgetError):
-        for wider, chosen in _machines(scene, pattern, place):
+        choices = _machines(scene, pattern, place)
+        for wider, chosen in choices:
             machine = _shuttle(wider, chosen) or _source(wider, chosen)
             if machine and (0, 0) in machine.cells and (not found or _keeps(machine, found)):
-                return machine
+                found = machine  # in case patience runs out
+                return _larger_source(machine, wider, choices) or machine
     if found:
         return found
     touched = map(scene.whole_clusters, scene.entangled(_HORIZONS[0]))
@@ -116,6 +119,25 @@ def _is_catalyst(part: Pattern, scene: Pattern) -> bool:
         if acted_at and time >= acted_at + 3 * _GLANCE and holds_cells(together, alone):
             return True
     return False
+
+
+def _larger_source(
+    part: _Found, scene: Scene, choices: Iterator[tuple[Scene, Choice]]
+) -> _Found | None:
+    """One gun may be half of another, whose stream it thins out."""
+    if not part.identity.emits:
+        return None
+    states = part.cells, scene.pattern - part.cells, scene.pattern
+    alone, rest, together = (each.advance(_MAX_PERIOD) for each in states)
+    for wider, chosen in choices if together != alone | rest else ():
+        if wider is not scene:
+            break
+        source = _source(scene, chosen)
+        if not (source and holds_cells(source.cells, part.cells)):
+            continue
+        if is_steady(source.cells, _late(source.identity.cycle)):
+            return source
+    return None
 
 
 def _machines(scene: Scene, pattern: Pattern, place: Cells) -> Iterator[tuple[Scene, Choice]]:
@@ -178,8 +200,14 @@ def _source(scene: Scene, chosen: Choice) -> _Found | None:
 
 def _keeps(machine: _Found, part: _Found) -> bool:
     """Whether a periodic object is a lasting part of a machine, not its fuel or its signal."""
-    cycle = machine.identity.cycle
-    if machine.cells == part.cells or cycle.velocity != part.identity.cycle.velocity:
+    is_alongside = machine.identity.cycle.velocity == part.identity.cycle.velocity
+    if machine.cells == part.cells or not is_alongside:
         return False
-    late = cycle.period * (2 * _MAX_PERIOD // cycle.period + 1)
+    late = _late(machine.identity.cycle).period
     return holds_cells(machine.cells.advance(late), part.cells.advance(late))
+
+
+def _late(cycle: Cycle) -> Cycle:
+    """Enough laps for a machine to have used up whatever it is going to."""
+    laps = 2 * _MAX_PERIOD // cycle.period + 1
+    return Cycle(*(laps * each for each in cycle))

@@ -7,6 +7,7 @@ It is accepted only if those objects account for the whole of the law.
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from fractions import Fraction
+from functools import partial
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -121,18 +122,22 @@ def _engines(early: Pattern, period: int) -> Iterator[tuple[Pattern, Cycle]]:
                 yield engine, Cycle(period, dx, dy)
 
 
-def output(engine: Pattern, cycle: Cycle) -> Pattern | None:
-    """What the cells have added after one cycle, or None if they are not all back."""
-    later, back = engine.advance(cycle.period), engine.shift(cycle.dx, cycle.dy)
-    return later - back if holds_cells(later, back) else None
+def is_steady(engine: Pattern, cycle: Cycle) -> bool:
+    """Whether the cells are back after a cycle, and so is all that they have added by then."""
+    if cycle.period % len(engine.rule.phases):
+        return False
+    for _ in range(2):
+        back, engine = engine.shift(cycle.dx, cycle.dy), engine.advance(cycle.period)
+        if not holds_cells(engine, back):
+            return False
+    return True
 
 
 def _source(engine: Pattern, cycle: Cycle, coefficient: Fraction) -> Source | None:
-    if not output(engine, cycle):
+    if not is_steady(engine, cycle):
         return None
-    flashes = len(engine.rule.phases)
-    cycle = shortest(cycle, lambda c: c.period % flashes == 0 and output(engine, c) is not None)
-    added = output(engine, cycle)
+    cycle = shortest(cycle, partial(is_steady, engine))
+    added = engine.advance(cycle.period) - engine.shift(cycle.dx, cycle.dy)
     if not added or not (objects := _objects(added)):
         return None
     counts, cells = objects
