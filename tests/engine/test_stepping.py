@@ -1,3 +1,4 @@
+import gc
 from random import Random
 
 import pytest
@@ -5,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import life_engine as life
+from life_engine.stepping.rule_code import code_for
 from life_viewer import library
 from reference import cells_of, drawn, step, step_table
 from strategies import clusters
@@ -70,3 +72,11 @@ def test_a_step_reports_progress_and_can_be_cancelled():
     corner = life.Rect(-8, -8, 20, 20)
     expected = step(cells_of(soup.crop((0, 0, 20, 20))), 8)
     assert cells_of(soup.advance(8).crop(corner)) == {c for c in expected if corner.contains(*c)}
+
+
+def test_a_rule_outlives_the_cache_of_its_machine_code():
+    glider = life.from_cells(GLIDER, "B38/S23")
+    assert glider.advance(4) == glider.shift(1, 1)
+    code_for.cache_clear()
+    gc.collect()
+    assert cells_of(glider.advance(41)) == step_table(GLIDER, glider.rule.table, 41)

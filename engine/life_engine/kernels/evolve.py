@@ -3,16 +3,9 @@
 A board is 64 columns wide and 48 or 64 rows high. Each generation spoils one more cell around its
 rim, so only the 32x32 cells in the middle are kept.
 
-A program is an array of words: its kind, a section for even and one for odd generations, and then
-scratch space.
-- LIFE needs no section.
-- COUNTS: word 2n + c is all ones if a cell in state c lives when its 3x3 block holds n live cells.
-- SOME_COUNTS: the same, for the hexagonal and von Neumann neighbourhoods. Word 20 is all ones if
-  the north-west and south-east corners count; the other two never do.
-- TABLE: the 512 entries in 32 runs of 16, each a function of the block's last four cells. Words
-  0..31 are the places in the scratch space of those functions, and word 32 is how many differ.
-  Then four words for each of those: the places of its quarters, which are among the 16 functions of
-  the last two cells.
+Life runs in registers, by a circuit of its own. Any other rule has machine code made for it, which
+takes the address of two boards, a parity and a number of generations, and steps from each board to
+the other. A program's first word is the address of that code, or 0, and then come the boards.
 """
 
 from collections.abc import Iterable, Iterator
@@ -30,17 +23,12 @@ from life_engine.kernels.vectors import (
     when,
 )
 
-LIFE, COUNTS, SOME_COUNTS, TABLE = range(4)
-
 BAND_ROWS = 16
-LEAF_WORDS, PADDING = 16, 8
-CORNERS_WORD, RUNS = 20, 32
-SECTIONS_START, SECTION_WORDS = 8, 5 * RUNS + 8
-PAIR_FUNCTIONS_START = SECTIONS_START + 2 * SECTION_WORDS
-RUN_FUNCTIONS_START = PAIR_FUNCTIONS_START + 16 * LEAF_WORDS
-# Two boards, each a west and an east half of 64 rows of 32 bits, with room to read past the ends.
-BOARDS_START, HALF_WORDS = RUN_FUNCTIONS_START + RUNS * LEAF_WORDS + PADDING, 32
-PROGRAM_WORDS = BOARDS_START + 4 * HALF_WORDS + PADDING
+RIM = 16  # the rows and columns of a whole board that lie on each side of its middle
+# A board in memory has a row to a word, and room to read past its ends.
+_PADDING = 8
+BOARDS_START, BOARD_WORDS = 2 * _PADDING, LEAF_SIDE + 2 * RIM + _PADDING
+PROGRAM_WORDS = BOARDS_START + 2 * BOARD_WORDS
 
 # Half a board, from top to bottom, as vectors of 16 rows of 32 bits.
 Bands = list[Value]
@@ -51,8 +39,8 @@ Stripes = list[Value]
 RowSums = list[list[Value]]
 
 
-def _lanes() -> int:
-    """Rows in a stripe. Stripes wider than the registers would spill from them."""
+def vector_rows() -> int:
+    """Rows of 64 bits in a register. Wider vectors would spill."""
     return 8 if has_avx512() else 4
 
 
@@ -73,7 +61,7 @@ def _gather(vectors: list[Value], lanes: Iterable[int]) -> Value:
 
 
 def _to_stripes(west: Bands, east: Bands) -> Stripes:
-    width, count, stripes = 2 * _lanes(), len(west) * BAND_ROWS // _lanes(), []
+    width, count, stripes = 2 * vector_rows(), len(west) * BAND_ROWS // vector_rows(), []
     halves = [[part for band in half for part in _cut(band, width)] for half in (west, east)]
     for first in range(0, count, 2):
         # Two stripes in a vector, placed so that plain unpacking parts them.
@@ -86,19 +74,15 @@ def _to_stripes(west: Bands, east: Bands) -> Stripes:
 
 
 def _middle_of(stripes: Stripes) -> Value:
-    width, count = 2 * _lanes(), len(stripes)
+    width, count = 2 * vector_rows(), len(stripes)
     blend = [n + n % 2 * width for n in range(width)]
     pairs = [
         (first >> 16).split(32).pick(blend, (second << 16).split(32))
         for first, second in zip(stripes[::2], stripes[1::2], strict=True)
     ]
-    top = (count * _lanes() - LEAF_SIDE) // 2
+    top = (count * vector_rows() - LEAF_SIDE) // 2
     lanes = [r % count // 2 * width + r // count * 2 + r % 2 for r in range(top, top + LEAF_SIDE)]
     return join([_gather(pairs, lanes[n : n + width]) for n in range(0, LEAF_SIDE, width)])
-
-
-def _select(selector: Value, if_one: Value, if_zero: Value) -> Value:
-    return gate(lambda s, one, zero: zero ^ (s & (one ^ zero)), selector, if_one, if_zero)
 
 
 def _add(*addends: Value) -> tuple[Value, Value]:
@@ -109,25 +93,22 @@ def _add(*addends: Value) -> tuple[Value, Value]:
     )
 
 
-def _blocks(rows: Stripes, corners: Value | None = None) -> Iterator[tuple[Value, RowSums]]:
+def _blocks(rows: Stripes) -> Iterator[tuple[Value, RowSums]]:
     """For each stripe: the cells, and the sums of the rows of their 3x3 blocks.
 
     A stripe at a time, so that the sums in use fit in the registers.
     """
 
     @cache
-    def row_sum(n: int, dy: int) -> tuple[Value, ...]:
-        if corners and dy:
-            corner = (rows[n] << 1 if dy < 0 else rows[n] >> 1) & corners
-            return rows[n] ^ corner, rows[n] & corner
-        return row_sum(n, 0) if dy else _add(rows[n] << 1, rows[n] >> 1, rows[n])
+    def row_sum(n: int) -> tuple[Value, ...]:
+        return _add(rows[n] << 1, rows[n] >> 1, rows[n])
 
     for n, cells in enumerate(rows):
         sums = []
         for dy in (-1, 0, 1):
             lanes_down, stripe = divmod(n + dy, len(rows))
             lanes = [(lane + lanes_down) % cells.lanes for lane in range(cells.lanes)]
-            sums.append([bits.pick(lanes) for bits in row_sum(stripe, dy)])
+            sums.append([bits.pick(lanes) for bits in row_sum(stripe)])
         yield cells, sums
 
 
@@ -152,115 +133,45 @@ def _life_in_narrow_gates(cell: Value, sums: RowSums) -> Value:
     return odd_twos & ((two_above | two_below) ^ (two_beside | carry)) & (one | cell)
 
 
-def _by_count(masks: list[Value], cell: Value, sums: RowSums) -> Value:
-    # The block's sum is ones + 2 * (twos + carry) + 4 * fours.
-    (ones, carry), (twos, fours) = map(_add, *sums)
-    by_total = [
-        masks[0],
-        *(_select(cell, masks[n + 1], masks[n]) for n in range(2, 18, 2)),
-        masks[19],
-    ]
-    by_pairs = [_select(ones, by_total[n + 1], by_total[n]) for n in range(0, 10, 2)]
-    odd_pairs = _select(fours, by_pairs[3], by_pairs[1])
-    even_pairs = _select(
-        twos, _select(fours, by_pairs[4], by_pairs[2]), _select(fours, by_pairs[2], by_pairs[0])
-    )
-    return _select(twos ^ carry, odd_pairs, even_pairs)
+def _as_rows(west: Value, east: Value) -> Value:
+    return west.pick([n // 2 + n % 2 * west.lanes for n in range(2 * west.lanes)], east).split(64)
 
 
-def _look_up(block: list[Value], program: Memory, section: Value) -> Value:
-    """The table's entries for nine leaves, which hold the cells of the block in reading order."""
-    *selectors, south, south_east = block
-    cases = [~south & ~south_east, ~south & south_east, south & ~south_east, south & south_east]
-    for number in range(16):
-        function = south & 0
-        for bit, case in enumerate(cases):
-            function = function | case if number >> bit & 1 else function
-        program.store(section.constant(PAIR_FUNCTIONS_START + number * LEAF_WORDS), function)
-
-    def choose(places: Value, cells: list[Value]) -> Value:
-        """For each cell, the function at `places[n]`, where the bits of n are these cells."""
-        if not cells:
-            return program.load(program.load(places, 64), 64, LEAF_WORDS)
-        if_dead, if_alive = (choose(places + (n << len(cells) - 1), cells[1:]) for n in (0, 1))
-        operands = (cells[0].split(64), if_alive, if_dead)
-        return join([*map(_select, *(_cut(operand, _lanes()) for operand in operands))])
-
-    with repeat(program.load(section + RUNS, 64)) as run:
-        function = choose(section + run * 4 + (RUNS + 1), selectors[5:])
-        program.store(run * LEAF_WORDS + RUN_FUNCTIONS_START, function)
-    return choose(section, selectors[:5]).split(32)
+def _by_rule_code(program: Memory, parity: Value, generations: Value) -> Value:
+    """The middle of the first board in memory, some generations later."""
+    start = parity.constant(BOARDS_START)
+    program.load(parity.constant(0), 64).call_c(program.address(start), parity, generations)
+    rows = program.load(start + (generations & 1) * BOARD_WORDS + RIM, 64, LEAF_SIDE)
+    return (rows >> RIM).resize(32)
 
 
-def _by_table(
-    west: Bands, east: Bands, program: Memory, parity: Value, generations: Value
-) -> Value:
-    """A table is dear, so it is applied a leaf at a time, and the last time only to the middle."""
-    start, top = parity.constant(BOARDS_START), 32 - BAND_ROWS * len(west) // 2
-    for side, half in enumerate((west, east)):
-        program.store(start + side * HALF_WORDS, join(half), byte=4 * top)
-    latest = Variables([join(west[:2])])
-    last = generations * 4 + -4
-    with repeat(last + 1) as quarter:
-        generation, final = quarter >> 2, (quarter ^ last).equals(0)
-        x, y = (final.choose(start.constant(16), (n & 1) * 32) for n in (quarter, quarter >> 1))
-        board, block = start + (generation & 1) * (2 * HALF_WORDS), []
-        for dy, dx in ((dy, dx) for dy in (-1, 0, 1) for dx in (-1, 0, 1)):
-            # A row is read as a ring, which is wrong only on the rim.
-            low, high = (
-                program.load(board + ((x + dx + n) >> 5 & 1) * HALF_WORDS, 32, LEAF_SIDE, y + dy)
-                for n in (0, 32)
-            )
-            block.append(low.shift_down_from(high, (x + dx).resize(32).spread(LEAF_SIDE)))
-        latest.set([_look_up(block, program, _section(parity + generation))])
-        next_half = start + (~generation & 1) * (2 * HALF_WORDS) + (quarter & 1) * HALF_WORDS
-        program.store(next_half, latest.get()[0], byte=y * 4)
-    return latest.get()[0]
+def evolve_frame(frame: list[Value], program: Memory, parity: Value) -> Value:
+    """One generation of the middle of nine leaves, of which those above and below are one row.
 
-
-def evolve_block(block: list[Value], program: Memory, parity: Value) -> Value:
-    """One generation of nine leaves, which hold the cells of the block in reading order.
-
-    The program must have its sections, even if the rule is Life.
+    The program must have machine code, even if the rule is Life.
     """
-    kind, section = program.load(parity.constant(0), 64), _section(parity)
-    result = Variables(block[:1])
-    with when(kind.equals(TABLE), likely=False):
-        result.set([_look_up(block, program, section)])
-    with when(~kind.equals(TABLE), likely=True):
-        masks, parts = _masks(program, section), []
-        falling = masks[CORNERS_WORD]
-        rising = kind.equals(COUNTS).choose(kind.constant(-1), 0).spread(_lanes())
-        stripes = (_cut(leaf.split(64), _lanes()) for leaf in block)
-        for nw, n, ne, w, cell, e, sw, s, se in zip(*stripes, strict=True):
-            rows = (nw & falling, n, ne & rising), (w, cell, e), (sw & rising, s, se & falling)
-            parts.append(_by_count(masks, cell, [[*_add(*row)] for row in rows]))
-        result.set([join(parts).split(32)])
-    return result.get()[0]
-
-
-def _masks(program: Memory, section: Value) -> list[Value]:
-    return [program.load(section + n, 64).spread(_lanes()) for n in range(CORNERS_WORD + 1)]
-
-
-def _section(generation: Value) -> Value:
-    return (generation & 1) * SECTION_WORDS + SECTIONS_START
+    start = parity.constant(BOARDS_START + RIM)
+    for first, row in ((0, -1), (3, 0), (6, LEAF_SIDE)):
+        west, middle, east = (part.split(32) for part in frame[first : first + 3])
+        rows = _as_rows(west >> RIM | middle << RIM, middle >> RIM | east << RIM)
+        program.store(start + row, rows)
+    return _by_rule_code(program, parity, parity.constant(1))
 
 
 def evolve(west: Bands, east: Bands, program: Memory, parity: Value, generations: Value) -> Value:
     """The middle of a board, as a leaf, one or more generations after one of this parity."""
-    kind, middle = program.load(parity.constant(0), 64), Variables([join(west[:2])])
-    with when(kind.equals(TABLE), likely=False):
-        middle.set([_by_table(west, east, program, parity, generations)])
-    with when(~kind.equals(TABLE), likely=True):
-        rows = Variables(_to_stripes(west, east))
-        with when(kind.equals(LIFE), likely=True), repeat(generations):
-            life = _life if has_avx512() else _life_in_narrow_gates
+    is_life, middle = program.load(parity.constant(0), 64).equals(0), Variables([join(west[:2])])
+    with when(~is_life, likely=False):
+        top = BOARDS_START + RIM + (LEAF_SIDE - BAND_ROWS * len(west)) // 2
+        for band, halves in enumerate(zip(west, east, strict=True)):
+            program.store(parity.constant(top + band * BAND_ROWS), _as_rows(*halves))
+        middle.set([_by_rule_code(program, parity, generations)])
+    with when(is_life, likely=True):
+        rows, life = (
+            Variables(_to_stripes(west, east)),
+            _life if has_avx512() else _life_in_narrow_gates,
+        )
+        with repeat(generations):
             rows.set([life(*block) for block in _blocks(rows.get())])
-        for counting in (COUNTS, SOME_COUNTS):
-            with when(kind.equals(counting), likely=False), repeat(generations) as generation:
-                masks = _masks(program, _section(parity + generation))
-                corners = masks[CORNERS_WORD] if counting == SOME_COUNTS else None
-                rows.set([_by_count(masks, *block) for block in _blocks(rows.get(), corners)])
         middle.set([_middle_of(rows.get())])
     return middle.get()[0]

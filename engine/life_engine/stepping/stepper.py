@@ -12,7 +12,6 @@ from life_engine.rules import Rule
 from life_engine.stepping.jumps import MAX_LOG2, Jumper
 from life_engine.stepping.odds import ADAPTIVE
 from life_engine.stepping.policy import Choice, Method, Place, Policy, Task
-from life_engine.stepping.program import counts_neighbours
 from life_engine.stepping.ranged import advance_ranged
 from life_engine.stepping.tiler import Tiler, TilesFull
 from life_engine.store.budget import Rank, budget
@@ -32,8 +31,8 @@ class _CalledOff(Exception):
 
 
 def _stride_for(rule: Rule, count: int) -> int:
-    # A table costs too much to spend on a margin, and a grid's border needs every generation.
-    if rule.grid or rule.states > 2 or not counts_neighbours(rule):
+    # A grid's border needs every generation.
+    if rule.grid or rule.states > 2:
         return 1
     if count >= _SHORT_STEP:
         return MAX_STRIDE

@@ -6,7 +6,7 @@ import numpy as np
 
 from life_engine.kernels.heap import LEAF_UNITS
 from life_engine.stepping.policy import Task
-from life_engine.stepping.program import tile_depth, walks_diagram
+from life_engine.stepping.program import relative_cost, tile_depth, walks_diagram
 from life_engine.stepping.tiler import most_leaves
 from life_engine.store import transfer
 from life_engine.store.planes import Planes, ids_of, occupied
@@ -60,6 +60,8 @@ class TileCost:
         self._depth, count = tile_depth(task.rule), min(task.count, _FARTHEST)
         # Seconds a generation: for each leaf, for the call, and in all.
         one_pass = _WALKING_PASS if walks_diagram(task.rule) else _PASS
+        if task.rule.states == 2:
+            one_pass *= relative_cost(task.rule)
         self._leaf_pace = one_pass / task.stride + _PUBLISH * self._depth / count
         self._pace = self._call_pace = _CALL / count
 
