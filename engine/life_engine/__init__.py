@@ -1,6 +1,7 @@
 """Conway's Game of Life and its relatives, exact on a torus 2^32 cells wide."""
 
 from life_engine.analysis import (
+    Emission,
     Identity,
     LimitError,
     PickedObject,
@@ -94,6 +95,7 @@ __all__ = [
     "Description",
     "Directions",
     "Edited",
+    "Emission",
     "Family",
     "Fit",
     "Grid",

@@ -5,6 +5,7 @@ import os
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from functools import partial
 from typing import TypeVar
 
 from life_engine.errors import PatternError
@@ -37,6 +38,7 @@ class _Pool:
             os.register_at_fork(after_in_child=self.restart)
 
     def restart(self) -> None:
+        self.chore: Future[object] | None = None  # the latest
         self.threads = self.chosen_threads or _usable_cores()
         self._executor = ThreadPoolExecutor(max(self.threads - 1, 1), "helper")
 
@@ -60,6 +62,12 @@ def set_threads(count: int | None) -> None:
 
 def threads() -> int:
     return _pool.threads
+
+
+def in_passing(chore: Callable[[], object]) -> None:
+    """Have a helper do something that nobody waits for."""
+
+    _pool.chore = _pool.submit(chore)
 
 
 def side_by_side(tasks: Sequence[Callable[[], Result]]) -> list[Result]:
@@ -101,15 +109,18 @@ class Crew:
         def timed(worker: int) -> Result:
             start = time.thread_time()
             result = slice_of(worker)
-            self._core_seconds.append(time.thread_time() - start)
+            core_seconds.append(time.thread_time() - start)
             return result
 
-        start = time.perf_counter()
-        futures = [_pool.submit(lambda n=n: timed(n)) for n in range(1, size)]  # type: ignore[misc]
+        # A helper that is busy with a chore says nothing about the machine.
+        is_judged = size == 1 or _pool.chore is None or _pool.chore.done()
+        start, core_seconds = time.perf_counter(), self._core_seconds if is_judged else []
+        futures = [_pool.submit(partial(timed, worker)) for worker in range(1, size)]
         result = timed(0) if futures else slice_of(0)
         for future in futures:
             future.cancel()
-        self._account(size, time.perf_counter() - start)
+        if is_judged:
+            self._account(size, time.perf_counter() - start)
         return result
 
     def note_repeats(self, useful: int, done: int) -> None:

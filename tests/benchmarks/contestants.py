@@ -85,9 +85,9 @@ def _lifelib(job):
 
 def _ours(stepper, job):
     import life_engine as life
-    from life_engine.stepping.odds import ADAPTIVE
     from life_engine.stepping.policy import Method, always
     from life_engine.stepping.stepper import use_policy
+    from life_engine.stepping.stream_odds import ADAPTIVE
 
     life.warm_up()
     if job.megabytes:

@@ -133,7 +133,7 @@ def _life_in_narrow_gates(cell: Value, sums: RowSums) -> Value:
     return odd_twos & ((two_above | two_below) ^ (two_beside | carry)) & (one | cell)
 
 
-def _as_rows(west: Value, east: Value) -> Value:
+def as_rows(west: Value, east: Value) -> Value:
     return west.pick([n // 2 + n % 2 * west.lanes for n in range(2 * west.lanes)], east).split(64)
 
 
@@ -153,7 +153,7 @@ def evolve_frame(frame: list[Value], program: Memory, parity: Value) -> Value:
     start = parity.constant(BOARDS_START + RIM)
     for first, row in ((0, -1), (3, 0), (6, LEAF_SIDE)):
         west, middle, east = (part.split(32) for part in frame[first : first + 3])
-        rows = _as_rows(west >> RIM | middle << RIM, middle >> RIM | east << RIM)
+        rows = as_rows(west >> RIM | middle << RIM, middle >> RIM | east << RIM)
         program.store(start + row, rows)
     return _by_rule_code(program, parity, parity.constant(1))
 
@@ -164,7 +164,7 @@ def evolve(west: Bands, east: Bands, program: Memory, parity: Value, generations
     with when(~is_life, likely=False):
         top = BOARDS_START + RIM + (LEAF_SIDE - BAND_ROWS * len(west)) // 2
         for band, halves in enumerate(zip(west, east, strict=True)):
-            program.store(parity.constant(top + band * BAND_ROWS), _as_rows(*halves))
+            program.store(parity.constant(top + band * BAND_ROWS), as_rows(*halves))
         middle.set([_by_rule_code(program, parity, generations)])
     with when(is_life, likely=True):
         rows, life = (

@@ -18,13 +18,13 @@ from life_engine.kernels.vectors import Memory, Value, vector_code
 
 LINE_WORDS = 16  # words that different workers write lie this far apart
 # A gate's words. The first is ticket << _TICKET_SHIFT | _OPEN | the number of helpers inside.
-_STATE, _YIELD, _TICKET = range(3)
+_STATE, _YIELD = range(2)
 _OPEN, _TICKET_SHIFT = 1 << 16, 17
 _SPINS_BEFORE_YIELDING, _MOST_SPINS_TO_ENTER = 200, 600
 
 
 class Shift(NamedTuple):
-    """One worker's part in a slice. Worker 0 leads."""
+    """One worker's part in a slice. Worker 0 leads, and tickets count up from 1."""
 
     gate: Ints
     ticket: int
@@ -40,11 +40,6 @@ def new_gate() -> Ints:
     gate = np.zeros(LINE_WORDS, np.int64)
     gate[_YIELD] = ctypes.cast(give_way, ctypes.c_void_p).value
     return gate
-
-
-def next_ticket(gate: Ints) -> int:
-    gate[_TICKET] += 1
-    return int(gate[_TICKET])
 
 
 @vector_code(Ints, int, returns=int)

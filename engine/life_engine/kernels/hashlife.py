@@ -136,7 +136,7 @@ def _evolve_middle(
 
 
 @vector_code(Rows, int, Rows, int)
-def _key_parts(units: Memory, node: Value, keys: Memory, index: Value) -> None:
+def key_parts(units: Memory, node: Value, keys: Memory, index: Value) -> None:
     """Write the keys of the five parts that straddle a node's children, in reading order."""
     children = [units.load(node, 32, skip=q).resize(64) for q in range(4)]
     grandchildren = join([units.load(child, 32, 4) for child in children])
@@ -191,7 +191,7 @@ def _step_small_leaves(
 
 
 @routine
-def _run_leaves(heap: Heap, jump: Jump, leap: Leap, count: int, generations: int) -> None:
+def run_leaves(heap: Heap, jump: Jump, leap: Leap, count: int, generations: int) -> None:
     """The base case: from keys of leaves to the ids of their middles, `generations` later."""
     program, address = leap.program, leap.program.facts.step_small_leaves
     if address:
@@ -224,18 +224,23 @@ def recall(heap: Heap, jump: Jump, level: int, count: int, tag: int) -> None:
     acquire(heap.table)
 
 
+@inline
+def spread_parts(heap: Heap, node: int, ids: Ids, first_id: int, parts: Ids, first: int) -> None:
+    """A node's nine parts in reading order: its children, and the ids of `key_parts` between."""
+    for quarter in range(4):
+        parts[unsigned(first + (quarter >> 1) * 6 + (quarter & 1) * 2)] = heap.units[node, quarter]
+    for n, between in enumerate((1, 3, 4, 5, 7)):
+        parts[unsigned(first + between)] = ids[unsigned(first_id + n)]
+
+
 @routine
 def _cut_in_nine(heap: Heap, jump: Jump, level: int, tag: int) -> None:
     frame, ids = jump.frames[unsigned(level)], jump.ids
     for n in range(frame.count):
-        _key_parts(heap.units, frame.batch[n], jump.keys, 5 * n)
+        key_parts(heap.units, frame.batch[n], jump.keys, 5 * n)
     find_batch(heap, NODES, jump.keys, ids, 5 * frame.count)
     for n in range(frame.count):
-        for quarter in range(4):
-            corner = (quarter >> 1) * 6 + (quarter & 1) * 2
-            frame.parts[9 * n + corner] = heap.units[frame.batch[n], quarter]
-        for k, between in enumerate((1, 3, 4, 5, 7)):
-            frame.parts[9 * n + between] = ids[5 * n + k]
+        spread_parts(heap, frame.batch[n], ids, 5 * n, frame.parts[:], 9 * n)
     frame.stage = NINE_PARTS
     recall(heap, jump, level, 9 * frame.count, tag)
 
@@ -250,7 +255,7 @@ def _join_in_four(heap: Heap, jump: Jump, leap: Leap, level: int) -> None:
             set_key(keys, 4 * n + quarter, parts[nw], parts[nw + 1], parts[nw + 3], parts[nw + 4])
     full_step = leap.log2 >= level - 2
     if not full_step and level == leap.program.facts.leaf_level + 2:
-        _run_leaves(heap, jump, leap, count, 0)
+        run_leaves(heap, jump, leap, count, 0)
     else:
         if not full_step:
             for index in range(count):
@@ -329,7 +334,7 @@ def work(heap: Heap, jump: Jump, leap: Leap) -> int:
             for n in range(count):
                 leaves = heap.units[jump.frames[unsigned(level - 1)].batch[n]]
                 set_key(jump.keys, n, leaves[0], leaves[1], leaves[2], leaves[3])
-            _run_leaves(heap, jump, leap, count, 1 << min(leap.log2, level - 3))
+            run_leaves(heap, jump, leap, count, 1 << min(leap.log2, level - 3))
             _hand_up(heap, jump, level - 1, step_tag(leap, level - 1))
         elif count:
             jump.state.level -= 1

@@ -36,7 +36,7 @@ class Errand(NamedTuple):
 
 
 @routine
-def _node(heap: Heap, jump: Jump, nw: int, ne: int, sw: int, se: int) -> int:
+def make_node(heap: Heap, jump: Jump, nw: int, ne: int, sw: int, se: int) -> int:
     set_key(jump.keys, 0, nw, ne, sw, se)
     return find_node(heap, jump.keys, 0)
 
@@ -52,9 +52,9 @@ def _pad(heap: Heap, jump: Jump, node: int, times: int) -> int:
         signed(children[3]),
     )
     for _ in range(times):
-        nw, ne = _node(heap, jump, 0, 0, 0, nw), _node(heap, jump, 0, 0, ne, 0)
-        sw, se = _node(heap, jump, 0, sw, 0, 0), _node(heap, jump, se, 0, 0, 0)
-    return _node(heap, jump, nw, ne, sw, se)
+        nw, ne = make_node(heap, jump, 0, 0, 0, nw), make_node(heap, jump, 0, 0, ne, 0)
+        sw, se = make_node(heap, jump, 0, sw, 0, 0), make_node(heap, jump, se, 0, 0, 0)
+    return make_node(heap, jump, nw, ne, sw, se)
 
 
 @routine
@@ -76,15 +76,22 @@ def _enclose(heap: Heap, jump: Jump, middle: int, level: int, log2: int) -> tupl
     middle = find_node(heap, jump.keys, 0)
     if top <= FIELD_LEVEL + 1:
         return _pad(heap, jump, middle, top - level), top
+    return tile_plane(heap, jump, _pad(heap, jump, middle, FIELD_LEVEL - level), log2)
 
-    # Life may reach the seam, so tile the plane with the torus. A result starts a quarter of the
-    # way in: a whole number of fields, except one level above the root, where it is half of one.
-    root, top = _pad(heap, jump, middle, FIELD_LEVEL - level), max(FIELD_LEVEL + 1, log2 + 2)
+
+@routine
+def tile_plane(heap: Heap, jump: Jump, root: int, log2: int) -> tuple[int, int]:
+    """As `_enclose`, where life may reach the seam: the plane, tiled with the torus.
+
+    A result starts a quarter of the way in: a whole number of fields, except one level above the
+    root, where it is half of one.
+    """
+    top = max(FIELD_LEVEL + 1, log2 + 2)
     if top == FIELD_LEVEL + 1:
         quarters = heap.units[root]
-        root = _node(heap, jump, quarters[3], quarters[2], quarters[1], quarters[0])
+        root = make_node(heap, jump, quarters[3], quarters[2], quarters[1], quarters[0])
     for _ in range(top - FIELD_LEVEL):
-        root = _node(heap, jump, root, root, root, root)
+        root = make_node(heap, jump, root, root, root, root)
     return root, top
 
 

@@ -1,5 +1,6 @@
 """HashLife's driver: its stack, and the labels of its memoised results."""
 
+import itertools
 from collections.abc import Callable
 
 import numpy as np
@@ -7,7 +8,7 @@ import numpy as np
 from life_engine.crew import Crew
 from life_engine.geometry import FIELD_LEVEL, LEAF_SIDE
 from life_engine.kernels import hashlife
-from life_engine.kernels.gate import Shift, new_gate, next_ticket
+from life_engine.kernels.gate import Shift, new_gate
 from life_engine.kernels.heap import CHUNK_UNITS, LOOKUP_BATCH, NODES, STEP_BITS, Heap
 from life_engine.kernels.jit import Ids, unchecked
 from life_engine.kernels.jump import Errand, resume_jump
@@ -17,7 +18,7 @@ from life_engine.stepping.packing import Packer
 from life_engine.stepping.program import new_program
 from life_engine.store.memory import new_record, reserve
 from life_engine.store.planes import Planes
-from life_engine.store.store import store
+from life_engine.store.store import Root, store
 
 MAX_LOG2 = 4096
 _FIRST_SLICE_NODES, _NODES_A_SLICE = 500, 8000
@@ -28,15 +29,15 @@ _RULE_TAGS = 1 << (32 - STEP_BITS)
 _rule_numbers: dict[tuple[Rule, int], int] = {}
 
 
-def _rule_tag(heap: Heap, rule: Rule, parity: int) -> int:
+def rule_tag(heap: Heap, rule: Rule, parity: int) -> int:
     """What labels the results of a rule. Call it under the lock."""
-    if len(_rule_numbers) == _RULE_TAGS:
+    if len(_rule_numbers) == _RULE_TAGS and (rule, parity) not in _rule_numbers:
         heap.nodes.reshape(-1, CHUNK_UNITS)["tag"][heap.chunk_kinds == NODES] = 0
         _rule_numbers.clear()
     return _rule_numbers.setdefault((rule, parity), len(_rule_numbers)) << STEP_BITS
 
 
-def _new_jump(levels: int) -> hashlife.Jump:
+def new_jump(levels: int) -> hashlife.Jump:
     return hashlife.Jump(
         frames=np.zeros(levels, hashlife.FRAME),
         keys=reserve((LOOKUP_BATCH, 4), np.uint32),
@@ -46,14 +47,25 @@ def _new_jump(levels: int) -> hashlife.Jump:
     )
 
 
+def held_by(jump: hashlife.Jump, tops: int) -> list[Ids]:
+    """The ids on a stack that has so many nodes at its top."""
+    frames, state = jump.frames, jump.state
+    held = [frames[state["top"] + 1]["parts"][:tops]]
+    for frame in frames[state["level"] : state["top"] + 1]:
+        parts = 9 if frame["stage"] == hashlife.NINE_PARTS else 4
+        held += [frame["batch"][: frame["count"]], frame["parts"][: parts * frame["count"]]]
+    return held
+
+
 class Jumper:
     """One thread's HashLife stack, and those of its helpers."""
 
     def __init__(self) -> None:
-        self._jumps = [_new_jump(2 * FIELD_LEVEL)]
+        self._jumps = [new_jump(2 * FIELD_LEVEL)]
         self._programs: list[Program] = []
         self._rule: Rule | None = None
         self._packer, self._crew, self._gate = Packer(), Crew(), new_gate()
+        self._tickets = itertools.count(1)
         self._serial = self._nodes = self._nodes_of_last_jump = 0
 
     def prepare(self, rule: Rule) -> None:
@@ -72,7 +84,7 @@ class Jumper:
         The count's set bits lie within 60 of each other. Under a flashing rule it is 1, or even.
         """
         if count.bit_length() + 4 > len(self._jumps[0].frames):
-            self._jumps = [_new_jump(2 * count.bit_length())]
+            self._jumps = [new_jump(2 * count.bit_length())]
         root = self._packer.pack(planes)
         self._root, self._parity, self._count = root.id, parity, count
         self._serial, self._fuel = self._serial + 1, _FIRST_SLICE_NODES
@@ -83,42 +95,48 @@ class Jumper:
 
         return self._packer.unpack(store.write(self, memoises=True, between=between), len(planes))
 
+    def jump_if_quick(self, root: Root, count: int, nodes: int) -> Root | None:
+        """`jump` for one plane under a steady rule, with no more than so many nodes to step."""
+        self._root, self._parity, self._count = root.id, 0, count
+        self._serial += 1
+        return store.attempt(lambda heap: self._slice([heap], nodes)(0))
+
     def resume(self, heap: Heap) -> int:
         assert self._rule
-        fuel, log2 = self._fuel, max(self._count.bit_length() - 60, 0)
+        fuel, self._fuel = self._fuel, min(2 * self._fuel, _NODES_A_SLICE)
         is_long = max(self._nodes, self._nodes_of_last_jump) >= _NODES_BEFORE_HELP
         heaps = store.heaps_for(self._crew.size) if is_long else [heap]
         while len(self._jumps) < len(heaps):
-            self._jumps.append(_new_jump(len(self._jumps[0].frames)))
+            self._jumps.append(new_jump(len(self._jumps[0].frames)))
         while len(self._programs) < len(heaps):
             self._programs.append(new_program(self._rule, for_tiles=False))
-        rule_tag, ticket = _rule_tag(heap, self._rule, self._parity), next_ticket(self._gate)
-        jumps, programs, kernel = self._jumps, self._programs, unchecked(resume_jump)
+        states = [jump.state for jump in self._jumps[: len(heaps)]]
+        for state in states:
+            state["stepped"] = state["useful"] = 0
+        work = self._slice(heaps, _NODES_A_SLICE if is_long else fuel)
+        outcome = self._crew.work(len(heaps), work) if is_long else work(0)
+        for state in states:
+            self._nodes += state["stepped"]
+            if len(heaps) > 1:
+                self._crew.note_repeats(state["useful"], state["stepped"])
+        return outcome
 
-        def slice_of(worker: int) -> int:
-            unit = hashlife.Leap(programs[worker], self._parity, log2, rule_tag)
+    def _slice(self, heaps: list[Heap], fuel: int) -> Callable[[int], int]:
+        """What each worker calls. One that is late may still call it during a later slice."""
+        assert self._rule
+        jumps, programs, ticket = self._jumps, self._programs, next(self._tickets)
+        log2 = max(self._count.bit_length() - 60, 0)
+        tag, kernel = rule_tag(heaps[0], self._rule, self._parity), unchecked(resume_jump)
+
+        def work(worker: int) -> int:
+            unit = hashlife.Leap(programs[worker], self._parity, log2, tag)
             errand = Errand(self._serial, self._root, unit, self._count >> log2)
             shift = Shift(self._gate, ticket, worker, len(heaps))
             return kernel(heaps[worker], jumps[worker], errand, shift, fuel)
 
-        if is_long:
-            fuel = _NODES_A_SLICE
-        outcome = self._crew.work(len(heaps), slice_of) if is_long else slice_of(0)
-        self._fuel = min(2 * fuel, _NODES_A_SLICE)
-        for jump in jumps[: len(heaps)]:
-            self._nodes += (stepped := jump.state["stepped"])
-            if len(heaps) > 1:
-                self._crew.note_repeats(jump.state["useful"], stepped)
-            jump.state["stepped"] = jump.state["useful"] = 0
-        return outcome
+        return work
 
     def roots(self) -> Ids:
-        held = [np.zeros(0, np.uint32)]
-        for frames, *_, state in self._jumps:
-            if state["serial"] != self._serial:
-                continue
-            held.append(frames[state["top"] + 1]["parts"][:1])
-            for frame in frames[state["level"] : state["top"] + 1]:
-                parts = 9 if frame["stage"] == hashlife.NINE_PARTS else 4
-                held += [frame["batch"][: frame["count"]], frame["parts"][: parts * frame["count"]]]
-        return np.concatenate(held)
+        jumps = (jump for jump in self._jumps if jump.state["serial"] == self._serial)
+        held = (ids for jump in jumps for ids in held_by(jump, 1))
+        return np.concatenate([np.zeros(0, np.uint32), *held])

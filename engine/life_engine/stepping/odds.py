@@ -1,4 +1,4 @@
-"""The usual choice of stepper: whichever is ahead, from their measured progress.
+"""HashLife or tiles: whichever is ahead, from their measured progress.
 
 Tiles are predictable: their cost a generation changes slowly. HashLife is somewhat slower while it
 learns, and may then be faster without limit. So HashLife runs on credit, in seconds. A jump pays
@@ -9,7 +9,7 @@ price of a trial, which doubles with each failure.
 
 from enum import Enum, auto
 
-from life_engine.stepping.policy import Choice, Method, Place, Policy, Task
+from life_engine.stepping.policy import Choice, Method, Place, Task
 from life_engine.stepping.program import walks_diagram
 from life_engine.stepping.tile_cost import TileCost
 from life_engine.store.planes import ids_of
@@ -190,6 +190,3 @@ class Odds(Choice):
         # A short stride means short steps or a dear rule, where HashLife has less to gain.
         leaf_price = _PRICE / self._task.stride
         self._price = max(self._price, leaf_price * self._tiles.survey.distinct, _LEAST_PRICE)
-
-
-ADAPTIVE = Policy(Odds)

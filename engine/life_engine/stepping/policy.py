@@ -14,6 +14,7 @@ from life_engine.store.planes import Planes
 class Method(Enum):
     HASHLIFE = auto()
     TILES = auto()
+    STREAMS = auto()  # only for a rule that `has_streams`
 
 
 class Task(NamedTuple):
@@ -71,6 +72,8 @@ _CLOCK = time.perf_counter if sys.platform == "win32" else time.thread_time
 class Policy(NamedTuple):
     choose: Callable[[Task], Choice]
     clock: Callable[[], float] = _CLOCK
+    # A short step that HashLife can do in so many nodes costs less than choosing would.
+    quick_nodes: int = 0
 
 
 def always(method: Method) -> Policy:

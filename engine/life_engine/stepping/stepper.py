@@ -10,16 +10,18 @@ from life_engine.kernels.tiles import MAX_STRIDE
 from life_engine.progress import report
 from life_engine.rules import Rule
 from life_engine.stepping.jumps import MAX_LOG2, Jumper
-from life_engine.stepping.odds import ADAPTIVE
 from life_engine.stepping.policy import Choice, Method, Place, Policy, Task
 from life_engine.stepping.ranged import advance_ranged
+from life_engine.stepping.stream_odds import ADAPTIVE
+from life_engine.stepping.streams import StreamJumper
 from life_engine.stepping.tiler import Tiler, TilesFull
 from life_engine.store.budget import Rank, budget
 from life_engine.store.planes import Planes, ids_of
-from life_engine.store.store import HeapFull, release_something
+from life_engine.store.store import HeapFull, Root, release_something
 
 # A change of stride wakes every tile, so steps shorter than this use one that divides them.
 _SHORT_STEP = 128
+_LONGEST_QUICK_STEP = 1024
 # Tiles hand over when a multiple of this is left, which spares HashLife its dear short jumps.
 _ROUND_NUMBER = 256
 # On a bounded grid, the state is compared with an earlier one this often, to skip whole cycles.
@@ -88,19 +90,22 @@ class Stepper:
 
     def __init__(self, policy: Policy = ADAPTIVE) -> None:
         self.policy = policy
-        self._jumper = Jumper()
+        self._jumper, self._stream_jumper = Jumper(), StreamJumper()
         self._choice = Choice(Method.HASHLIFE)
         self._choice_is_for: object = None
 
     def advance(self, planes: Planes, rule: Rule, generation: int, count: int) -> Planes:
         if not (count and any(ids := ids_of(planes))):
             return planes
+        step_class = min(count, _SHORT_STEP)
+        is_new = self._choice_is_for != (ids, rule, step_class)
+        if is_new and (root := self._step_if_quick(planes, rule, count)):
+            return (root,)
         run = Run(planes, rule, generation, count)
         if rule.grid:
             self._advance_on_grid(run)
             return run.planes
-        step_class = min(count, _SHORT_STEP)
-        if self._choice_is_for != (ids, rule, step_class):
+        if is_new:
             self._choice = self.policy.choose(Task(rule, count, run.stride))
         while run.remaining and any(ids):
             _METHODS[self._choice.method](self, run, self._choice)
@@ -108,15 +113,29 @@ class Stepper:
         self._choice_is_for = (ids, rule, step_class)
         return run.planes
 
+    def _step_if_quick(self, planes: Planes, rule: Rule, count: int) -> Root | None:
+        nodes = self.policy.quick_nodes
+        if (
+            not nodes
+            or count > _LONGEST_QUICK_STEP
+            or rule.grid
+            or len(planes) + len(rule.phases) > 2
+        ):
+            return None
+        self._jumper.prepare(rule)
+        return self._jumper.jump_if_quick(planes[0], count, nodes)
+
     def jump(self, run: Run, choice: Choice) -> None:
         """One HashLife jump, unless it is called off or runs out of memory."""
         # Short jumps go first, while a growing pattern is still small.
         log2 = min(choice.jump_log2, run.max_log2)
         count = run.remaining & (2 << log2) - 1 or 1 << log2
-        if count.bit_length() > 60 or log2 == run.max_log2 or len(run.rule.phases) > 1:
-            count = min(count & -count, 1 << log2)
-        self._jumper.prepare(run.rule)
         clock, method = self.policy.clock, choice.method
+        by_powers = method is Method.STREAMS or len(run.rule.phases) > 1
+        if by_powers or count.bit_length() > 60 or log2 == run.max_log2:
+            count = min(count & -count, 1 << log2)
+        jumper = self._stream_jumper if method is Method.STREAMS else self._jumper
+        jumper.prepare(run.rule)
         start = clock()
 
         def watch(fraction: float) -> None:
@@ -127,7 +146,7 @@ class Stepper:
 
         parity = run.generation % len(run.rule.phases)
         try:
-            run.planes = self._jumper.jump(run.planes, parity, count, watch)
+            run.planes = jumper.jump(run.planes, parity, count, watch)
         except _CalledOff:
             pass
         except HeapFull:
@@ -207,7 +226,7 @@ class Stepper:
                 landmark, since_landmark, patience = run.planes, 0, 2 * patience
 
 
-_METHODS = {Method.HASHLIFE: Stepper.jump, Method.TILES: Stepper.tile}
+_METHODS = {Method.HASHLIFE: Stepper.jump, Method.TILES: Stepper.tile, Method.STREAMS: Stepper.jump}
 
 
 class _PerThread(threading.local):

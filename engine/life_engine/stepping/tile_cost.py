@@ -20,7 +20,7 @@ _SPARSE_CELLS = 12
 _SOUP_CELLS, _SOUP_DISTINCT_SHARE = 160, 0.8
 _SAMPLED_LEAVES = 64
 # More generations than this count as this many, which a float can hold.
-_FARTHEST = 1 << 100
+FARTHEST = 1 << 100
 
 
 class Survey(NamedTuple):
@@ -57,7 +57,7 @@ class TileCost:
     def __init__(self, task: Task) -> None:
         self.survey = Survey()
         self.seconds_measured = 0.0
-        self._depth, count = tile_depth(task.rule), min(task.count, _FARTHEST)
+        self._depth, count = tile_depth(task.rule), min(task.count, FARTHEST)
         # Seconds a generation: for each leaf, for the call, and in all.
         one_pass = _WALKING_PASS if walks_diagram(task.rule) else _PASS
         if task.rule.states == 2:
@@ -66,10 +66,10 @@ class TileCost:
         self._pace = self._call_pace = _CALL / count
 
     def seconds_for(self, generations: int) -> float:
-        return min(generations, _FARTHEST) * self._pace
+        return min(generations, FARTHEST) * self._pace
 
     def generations_in(self, seconds: float) -> int:
-        return int(min(seconds / self._pace, _FARTHEST)) + 1 if self._pace else _FARTHEST
+        return int(min(seconds / self._pace, FARTHEST)) + 1 if self._pace else FARTHEST
 
     def guess(self, planes: Planes) -> None:
         """Scale the cost to cells that tiles have not run. At first, all count as awake."""

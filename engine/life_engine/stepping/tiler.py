@@ -1,5 +1,6 @@
 """The tile stepper's driver: from trees to tiles, on in time, and back to trees."""
 
+import itertools
 from collections.abc import Callable
 from typing import cast
 
@@ -8,7 +9,7 @@ import numpy as np
 from life_engine.crew import Crew
 from life_engine.geometry import FIELD_SIDE, LEAF_SIDE, to_tree
 from life_engine.kernels import tile_tree, tiles
-from life_engine.kernels.gate import LINE_WORDS, Shift, new_gate, next_ticket
+from life_engine.kernels.gate import LINE_WORDS, Shift, new_gate
 from life_engine.kernels.heap import Heap
 from life_engine.kernels.jit import Bytes, Ids, Rows, unchecked
 from life_engine.kernels.tile_tree import TILES, Tiles, TileSet
@@ -65,6 +66,7 @@ class Tiler:
             ]
         joins_array, program = np.array(joins, np.int64).reshape(-1, 8), new_program(rule, True)
         self._crew, self._gate, self._programs = Crew(), new_gate(), [program]
+        self._tickets = itertools.count(1)
         self._shares, self._work_done = np.zeros(LINE_WORDS, np.int64), 0
         self.tile_set = TileSet(*self._reserve(tiles.SPARE_TILES), joins_array, program, state)
 
@@ -170,7 +172,7 @@ class Tiler:
         while len(self._programs) < workers:
             self._programs.append(new_program(self.rule, for_tiles=True))
             self._shares = np.zeros((len(self._programs) + 1) * LINE_WORDS, np.int64)
-        tile_set, shares, ticket = self.tile_set, self._shares, next_ticket(self._gate)
+        tile_set, shares, ticket = self.tile_set, self._shares, next(self._tickets)
 
         def slice_of(worker: int) -> int:
             own = tile_set._replace(program=self._programs[worker]) if worker else tile_set

@@ -2,7 +2,9 @@
 
 import operator
 import weakref
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
 from enum import IntEnum
 from itertools import count
@@ -22,6 +24,19 @@ class Rank(IntEnum):
     CACHE = 0  # working memory that is only kept in case it is wanted again
     CHECKPOINTS = 1  # patterns that can be computed again
     UNDO = 2  # patterns that cannot
+
+
+_dearest: ContextVar[Rank] = ContextVar("dearest", default=Rank.UNDO)
+
+
+@contextmanager
+def keeping_undo() -> Iterator[None]:
+    """Work in the block raises MemoryBudgetError where it would have had undo entries released."""
+    token = _dearest.set(Rank.CHECKPOINTS)
+    try:
+        yield
+    finally:
+        _dearest.reset(token)
 
 
 class Shares(NamedTuple):
@@ -77,6 +92,7 @@ class Budget:
 
     def release(self, dearest: Rank = Rank.UNDO) -> bool:
         """Have one holder give something up: the cheapest first, and peers in turn."""
+        dearest = min(dearest, _dearest.get())
         for holder in sorted(self._holders.copy(), key=operator.attrgetter("rank", "turn")):
             if holder.rank <= dearest and (release := holder.release()) and release():
                 holder.turn = next(self._turns)

@@ -2,14 +2,15 @@
 
 import mmap
 import os
-import threading
 from contextlib import suppress
+from functools import partial
 from math import prod
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from life_engine.crew import in_passing
 from life_engine.errors import MemoryBudgetError
 from life_engine.kernels.jit import unchecked
 from life_engine.kernels.pages import touch_pages
@@ -41,8 +42,7 @@ def touch_soon(array: NDArray[Any]) -> None:
     """Have another core fault in reserved memory, which can cost as much as filling it."""
     memory = array.reshape(-1).view(np.uint8)
     # Compiled here: a fork or an exit must not catch another thread inside the compiler.
-    touch = unchecked(touch_pages)
-    threading.Thread(target=touch, args=[memory], name="pages", daemon=True).start()
+    in_passing(partial(unchecked(touch_pages), memory))
 
 
 def new_record(dtype: np.dtype[Any]) -> Any:

@@ -11,12 +11,12 @@ from typing import Protocol, cast
 import numpy as np
 
 from life_engine.kernels import heap as layout
-from life_engine.kernels.heap import CHUNK_UNITS, CHUNK_WORDS, NO_ROOM, UNIT_BYTES, Heap
+from life_engine.kernels.heap import CHUNK_UNITS, CHUNK_WORDS, NO_ROOM, PAUSED, UNIT_BYTES, Heap
 from life_engine.kernels.jit import Ids, Ints
 from life_engine.progress import report
 from life_engine.store import collector
 from life_engine.store.budget import Rank, budget
-from life_engine.store.memory import new_record, reserve, touch_soon
+from life_engine.store.memory import HUGE_PAGE, new_record, reserve, touch_soon
 
 CHUNK_BYTES = CHUNK_UNITS * UNIT_BYTES
 FIRST_TABLE_SLOTS = 1 << 16
@@ -26,7 +26,7 @@ FIRST_CHUNKS = 256
 FULL_LOAD = 0.7
 # Chunks held back so that edits can go on during a collection.
 SPARE_CHUNKS = 32
-MOST_CHUNKS_AHEAD = 192
+MOST_CHUNKS_AHEAD, _CHUNKS_OF_A_SMALL_JOB = 192, 48
 # Each worker may pass the table's limit by its uncounted entries, and holds some chunks in supply.
 _SLOTS_A_WORKER, _CHUNKS_A_WORKER = 8192, 32
 # If a collection leaves the heap fuller than the first, memoised results go; then the second fails.
@@ -222,6 +222,12 @@ class Store:
         finally:
             self._writers.discard(writer)
 
+    def attempt(self, work: Callable[[Heap], int]) -> Root | None:
+        """One slice of work that memoises, and is dropped unless that finishes it."""
+        with self._turnstile, self._lock:
+            outcome = PAUSED if self._upkeep else work(self.heap)
+            return Root(outcome) if outcome >= 0 else None
+
     def _begin(self, upkeep: Iterator[None]) -> None:
         self._upkeep = upkeep
         self._keep_up()
@@ -240,13 +246,16 @@ class Store:
             slots = len(self.heap.table)
             slots = slots * 4 if slots < 1 << 22 else slots * 4 // 3
             self._next_table = reserve((min(slots, budget.shares.table // 8),), np.int64)
-            touch_soon(self._next_table)
+            if self._next_table.nbytes > HUGE_PAGE:
+                touch_soon(self._next_table)
         return self._next_table
 
     def _look_ahead(self) -> None:
         """During long work, get the memory that it is about to need ready."""
         state = self.heap.state
         touched = int(state["chunks_touched"])
+        if touched < _CHUNKS_OF_A_SMALL_JOB:
+            return
         wanted = min(touched + min(touched + 128, MOST_CHUNKS_AHEAD), state["chunk_limit"])
         if 2 * (self._chunks_ready - touched) < wanted - touched and wanted > self._chunks_ready:
             start, self._chunks_ready = max(self._chunks_ready, touched), wanted

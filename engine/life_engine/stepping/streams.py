@@ -1,0 +1,100 @@
+"""The driver of HashLife on two layers."""
+
+import weakref
+from collections.abc import Callable
+
+import numpy as np
+
+from life_engine.geometry import FIELD_LEVEL
+from life_engine.kernels import drift, streams
+from life_engine.kernels.hashlife import Leap
+from life_engine.kernels.heap import Heap
+from life_engine.kernels.jit import Ids, unchecked
+from life_engine.rules import Rule
+from life_engine.stepping.jumps import held_by, new_jump, rule_tag
+from life_engine.stepping.program import new_program
+from life_engine.stepping.rule_code import code_for
+from life_engine.store.memory import new_record, reserve
+from life_engine.store.planes import Planes, union
+from life_engine.store.store import EMPTY, Root, store
+
+_STEPS_A_SLICE = 15_000
+_MOST_DRIFTS, _FEWEST_DRIFTS = 1 << 18, 1 << 8
+# A parity that no rule has, which labels the results of pairs.
+_PAIRS = 2
+
+
+def has_streams(rule: Rule) -> bool:
+    return rule.states == 2 and len(rule.phases) == 1
+
+
+class StreamJumper:
+    """Like a `Jumper`, for counts that are powers of two. It keeps its last result's layers."""
+
+    def __init__(self) -> None:
+        self._rule: Rule | None = None
+        self._layers: weakref.WeakKeyDictionary[Root, list[Root]] = weakref.WeakKeyDictionary()
+
+    def prepare(self, rule: Rule) -> None:
+        unchecked(streams.resume_streams)
+        if rule != self._rule:
+            rows = _MOST_DRIFTS
+            while rows > _FEWEST_DRIFTS and 8 * rows * drift.DRIFT.itemsize > store.spare_bytes():
+                rows //= 2
+            store.lend(self, rows * drift.DRIFT.itemsize)
+            self._program, self._code = new_program(rule, for_tiles=False), code_for(rule.phases)
+            self._drifting = drift.Drifting(
+                known=reserve((rows,), drift.DRIFT),
+                so_far=np.zeros(drift.HIGHEST_LEVEL + 1, drift.DRIFT),
+                frames=np.zeros(drift.HIGHEST_LEVEL + 1, drift.DRIFT_FRAME),
+                boards=np.zeros(drift.BOARDS_WORDS, np.int64),
+                rule_code=self._code.address,
+            )
+            self._rule, self._known_for = rule, store.heap.supply
+
+    def jump(
+        self, planes: Planes, parity: int, count: int, watch: Callable[[float], None]
+    ) -> Planes:
+        self._log2, levels = count.bit_length() - 1, 2 * FIELD_LEVEL + count.bit_length()
+        layers = self._layers.get(planes[0], [planes[0], EMPTY])
+        self._start, self._jump = (
+            np.array([root.id for root in layers], np.uint32),
+            new_jump(levels),
+        )
+        frames, drifts = np.zeros(levels, streams.PAIR_FRAME), np.zeros(2, drift.DRIFT)
+        state = new_record(streams.STREAMS_STATE)
+        self._streams = streams.Streams(frames, drifts, self._drifting, state)
+        pair = store.write(self, memoises=True, between=lambda: watch(0))
+        layers = [*map(Root, store.heap.units[pair.id, :2].tolist())]
+        merged = union(*layers)
+        result = Root(merged.id)  # a root of its own, or its entry would keep it alive
+        self._layers.clear()
+        self._layers[result] = layers
+        return (result,)
+
+    def resume(self, heap: Heap) -> int:
+        assert self._rule
+        if self._known_for is not heap.supply:  # A collection has freed ids.
+            self._drifting.known["node"], self._known_for = 0, heap.supply
+        rule_tag(heap, self._rule, _PAIRS)  # If that starts the labels afresh, it does so first.
+        leap = Leap(self._program, 0, self._log2, rule_tag(heap, self._rule, 0))
+        pair_tag = rule_tag(heap, self._rule, _PAIRS)
+        return unchecked(streams.resume_streams)(
+            heap, self._jump, self._streams, leap, pair_tag, self._start, _STEPS_A_SLICE
+        )
+
+    def roots(self) -> Ids:
+        frames, _, drifting, (top, level, drift_level) = self._streams
+        if not top:
+            return self._start
+        held = [frames[top + 1]["parts"][:1]]
+        for frame in frames[level : top + 1]:
+            parts = {streams.NINE_PAIRS: 9, streams.FOUR_PAIRS: 4}.get(frame["stage"], 0)
+            held += [frame["pair"].reshape(1), frame["layers"], frame["parts"][:parts]]
+        if level <= top and frames[level]["stage"] == streams.PLAIN:
+            held += held_by(self._jump, 2)
+        if drift_level:
+            held.append(drifting.so_far["node"][drift_level : level + 1])
+            lowest_with_parts = max(drift_level, drift.BOARD_LEVEL + 1)
+            held.append(drifting.frames["parts"][lowest_with_parts : level + 1].ravel())
+        return np.concatenate(held)
