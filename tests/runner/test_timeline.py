@@ -12,7 +12,7 @@ from life_engine.runner.document import Document
 from life_engine.runner.job import Mailbox
 from life_engine.runner.populations import MOST_SAMPLES, Populations
 from life_engine.runner.speed import Pacer
-from life_engine.runner.stride import Stride
+from life_engine.runner.stride import StrideTuner
 from life_engine.runner.timeline import replay
 from life_engine.store.budget import budget
 from reference import cells_of, drawn, step
@@ -126,7 +126,7 @@ def test_undo_replays_what_it_no_longer_holds():
 
 
 def sizes_chosen(seconds_for):
-    stride, sizes = Stride(2**64), []
+    stride, sizes = StrideTuner(2**64), []
     for _ in range(400):
         sizes.append(stride.size)
         stride.record(seconds_for(stride.size))
@@ -150,9 +150,9 @@ def test_a_run_loses_little_time_in_finding_where_chaos_begins(chaos_begins):
     pacer, generation, lost = Pacer(life.Speed(life.Speed.TOP_LEVEL)), 0, 0
     while generation < chaos_begins:
         seconds = 1e-4 * max(generation + pacer.next_stride - chaos_begins, 1)
-        if seconds > pacer.stride.patience:
-            lost += pacer.stride.patience
-            pacer.stride.stall()
+        if seconds > pacer.tuner.patience:
+            lost += pacer.tuner.patience
+            pacer.tuner.stall()
         else:
             generation += pacer.next_stride
             pacer.record(seconds)
@@ -160,7 +160,7 @@ def test_a_run_loses_little_time_in_finding_where_chaos_begins(chaos_begins):
 
 
 def test_a_steady_run_waits_out_a_collection():
-    stride = Stride(2**20)
+    stride = StrideTuner(2**20)
     for _ in range(20):
         stride.record(0.001)
     assert stride.patience > 1

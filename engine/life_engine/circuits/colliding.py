@@ -123,7 +123,7 @@ def _complexity(outcome: Outcome) -> tuple[bool, int, str]:
 def _mover(pattern: Pattern, what: str) -> Mover:
     if not pattern:
         raise PatternError(f"{what} has no cells")
-    pattern = pattern.with_generation(pattern.generation % len(pattern.rule.phases))
+    pattern = pattern.with_generation(pattern.generation % pattern.rule.background_period)
     found = identify(pattern, MAX_PERIOD)
     if found.kind not in ("still life", "oscillator", "spaceship") or not found.period:
         raise PatternError(f"{what} does not repeat within {MAX_PERIOD:,} generations")
@@ -155,14 +155,14 @@ def _different(ship: Mover, target: Mover) -> list[Encounter]:
     same, found = _symmetries(ship.rule), dict[Hashable, Encounter]()
     flown: set[bytes] = set()
     for turned in _headings(ship):
-        if turned.phases[0].form in flown and len(ship.rule.phases) == 1:
+        if turned.phases[0].form in flown and ship.rule.background_period == 1:
             continue  # It is another phase of a ship that has been tried.
         flown.update(phase.form for phase in turned.phases)
         for encounter in encounters(turned, target):
             report()
             both = encounter.undisturbed(encounter.first)
             form = min(both.turned(orientation).form for orientation in same)
-            found.setdefault((form, encounter.first % len(ship.rule.phases)), encounter)
+            found.setdefault((form, encounter.first % ship.rule.background_period), encounter)
             if len(found) > MAX_COLLISIONS:
                 raise LimitError(f"there are more than {MAX_COLLISIONS:,} collisions to try")
     return list(found.values())

@@ -35,7 +35,7 @@ class Encounter(NamedTuple):
     def start(self) -> Pattern:
         """At its first generation, less whole flashes of the background."""
         rule = self.target.rule
-        return self.undisturbed(self.first).pattern(rule, self.first % len(rule.phases))
+        return self.undisturbed(self.first).pattern(rule, self.first % rule.background_period)
 
     def misses(self, start: Pattern) -> bool:
         """Whether the two part as if they had never met."""
@@ -58,7 +58,7 @@ def encounters(ship: Mover, target: Mover) -> Iterator[Encounter]:
     pairs = joint * max(map(len, auras)) * max(len(phase.cells) for phase in target.phases)
     if pairs > MAX_PAIRS_OF_CELLS:
         raise LimitError("the two are too large, or their periods too long, to try every collision")
-    for ahead in range(0, gcd(ship.period, target.period), len(ship.rule.phases)):
+    for ahead in range(0, gcd(ship.period, target.period), ship.rule.background_period):
         with borrowing(128 * pairs // joint, "the list of collisions"):
             spans: dict[tuple[int, int], tuple[int, int]] = {}
             for time in range(joint):

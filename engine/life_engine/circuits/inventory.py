@@ -68,7 +68,7 @@ def _add_busy(found: list[list[Copies]], field: Pattern, parts: Sequence[Poses])
     still = [
         number
         for number, (each, period) in enumerate(parts)
-        if period == len(field.rule.phases) and len(each[0].shape.cells) >= _LEAST_BUSY_CELLS
+        if period == field.rule.background_period and len(each[0].shape.cells) >= _LEAST_BUSY_CELLS
     ]
     if not still or field.population > MAX_RUN_CELLS:
         return

@@ -39,14 +39,14 @@ class Poses(NamedTuple):
 def poses_of(part: Pattern, parity: int) -> Poses:
     """Of a part on the plane, as it can be in a field whose generation has this parity."""
     small = part.occupied().population <= _REMEMBERED_CELLS
-    return (_remembered if small else _poses)(part, parity % len(part.rule.phases))
+    return (_remembered if small else _poses)(part, parity % part.rule.background_period)
 
 
 def _period(part: Pattern) -> int | None:
     if part.rule.has_markers:  # Markers alone are wanted, and are taken as they lie.
         return None
-    if part.advance(len(part.rule.phases)) == part:
-        return len(part.rule.phases)
+    if part.advance(part.rule.background_period) == part:
+        return part.rule.background_period
     limit = min(MAX_PERIOD, MAX_PHASE_CELLS // part.population)
     if limit < 2:
         return None
@@ -71,7 +71,7 @@ def _each_pose(part: Pattern, period: int | None, parity: int) -> tuple[Pose, ..
     found: dict[bytes, Pose] = {}
     for phase in range(period or 1):
         part = part.advance(1) if phase else part
-        if period and part.generation % len(rule.phases) != parity:
+        if period and part.generation % rule.background_period != parity:
             continue
         shape = Shape.of(part)
         cutting = cutting_of(shape, rule.is_hexagonal)

@@ -62,7 +62,7 @@ def snap(pattern: Pattern, part: Pattern) -> list[Fit]:
     field = checked(pattern, "the pattern").alive()
     part = checked(part, "the part").with_rule(field.rule.unbounded())
     part = part.with_generation(field.generation)
-    if not part or part.advance(len(part.rule.phases)) != part:
+    if not part or part.advance(part.rule.background_period) != part:
         raise PatternError("only a still part can be snapped to a path")
     shape = Shape.of(part)
     with portion(0, 0):
@@ -125,7 +125,7 @@ def _passing_ship(field: Pattern, part: Shape) -> Mover:
 
 def _actions(ship: Mover, part: Shape) -> Iterator[_Action]:
     """Every orientation and lane in which the part, alone with the ship, survives it."""
-    rule, flashes = ship.rule, len(ship.rule.phases)
+    rule, flashes = ship.rule, ship.rule.background_period
     turns = {turned.form: turned for turned in map(part.turned, orientations(rule))}
     # Encounters count from generation 0, and the field's generation may be of any size.
     ship = ship._replace(generation=ship.generation % flashes)
@@ -143,7 +143,7 @@ def _actions(ship: Mover, part: Shape) -> Iterator[_Action]:
 
 def _action(encounter: Encounter, part: Pattern) -> _Action | None:
     start = encounter.start()
-    wait = RECOVERY + (encounter.first - part.generation) % len(part.rule.phases)
+    wait = RECOVERY + (encounter.first - part.generation) % part.rule.background_period
     after = start.advance(wait)
     if after.masked(part) != part or encounter.misses(start):
         return None

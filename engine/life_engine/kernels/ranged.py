@@ -221,13 +221,13 @@ def _add_strip(recipe: Recipe, start: int, rows: int, words: int) -> None:
 
 
 @inline
-def _judge(recipe: Recipe, source: int, corner: int, stride: int, top: int, bottom: int) -> None:
+def _judge(recipe: Recipe, source: int, corner: int, pitch: int, top: int, bottom: int) -> None:
     for number in range(len(recipe.tap_sets)):
         tap_set = recipe.tap_sets[number]
         arguments = (
             *(recipe.sums, recipe.taps[tap_set[0] :], recipe.spans, recipe.span_ends[source]),
             *(recipe.verdicts[2 * number :], tap_set[1], tap_set[2], recipe.slopes[0, RING_MASK]),
-            *(corner, stride, top, bottom),
+            *(corner, pitch, top, bottom),
         )
         if recipe.settings["lane_bits"] == 8:
             _judge_8(*arguments)
@@ -303,12 +303,12 @@ def _trim_window(squares: Squares, settings: Settings, window: Ints) -> None:
 
 
 @inline
-def _aim_taps(recipe: Recipe, x: int, y: int, stride: int, height: int) -> None:
+def _aim_taps(recipe: Recipe, x: int, y: int, pitch: int, height: int) -> None:
     """Set the offsets for the square at (x, y) of a trimmed window."""
     for tap in range(len(recipe.taps)):
-        column = min(max(x + recipe.taps[tap, DX], 0), stride - LEAF_SIDE)
+        column = min(max(x + recipe.taps[tap, DX], 0), pitch - LEAF_SIDE)
         row = min(max(y + recipe.taps[tap, DY], 0), height - LEAF_SIDE)
-        recipe.taps[tap, OFFSET] = (row - y) * stride + column - x
+        recipe.taps[tap, OFFSET] = (row - y) * pitch + column - x
 
 
 @routine
@@ -325,9 +325,9 @@ def _step_block(squares: Squares, recipe: Recipe, fuel: int) -> int:
             _trim_window(squares, settings, window)
     left, top, height = window[LEFT], window[TOP], window[BOTTOM] - window[TOP]
     words = (window[RIGHT] - left + LEAF_SIDE - 1) >> LEAF_LEVEL
-    stride = words * LEAF_SIDE
+    pitch = words * LEAF_SIDE
     for tap in range(len(recipe.taps) if is_new else 0):
-        recipe.taps[tap, OFFSET] = recipe.taps[tap, DY] * stride + recipe.taps[tap, DX]
+        recipe.taps[tap, OFFSET] = recipe.taps[tap, DY] * pitch + recipe.taps[tap, DX]
     effort = settings["lane_bits"] // 8
     while progress["y"] < box[BOTTOM]:
         x, y, summed = progress["x"], progress["y"], progress["summed"]
@@ -338,14 +338,14 @@ def _step_block(squares: Squares, recipe: Recipe, fuel: int) -> int:
             row = _wrapped(top + summed, period[TOP], period[BOTTOM])
             rows = min(LEAF_SIDE - row % LEAF_SIDE, period[BOTTOM] - row, height - summed)
             _gather_strip(squares, recipe, left, row, words)
-            _add_strip(recipe, summed * stride, rows, words)
+            _add_strip(recipe, summed * pitch, rows, words)
             progress["summed"] += rows
             fuel -= words * (_LOOK_UP_FUEL + rows * (_SUM_FUEL + settings["weighted_states"]))
             continue
         first, last = max(box[TOP] - y, 0), min(box[BOTTOM] - y, LEAF_SIDE)
         if settings["trims"]:
-            _aim_taps(recipe, x - left, y - top, stride, height)
-        _judge(recipe, progress["source"], (y - top) * stride + x - left, stride, first, last)
+            _aim_taps(recipe, x - left, y - top, pitch, height)
+        _judge(recipe, progress["source"], (y - top) * pitch + x - left, pitch, first, last)
         _write_square(squares, recipe, box, x, y)
         fuel -= _SQUARE_FUEL + (last - first) * effort * 2 * (len(recipe.taps) + len(recipe.spans))
         progress["x"] += LEAF_SIDE

@@ -26,7 +26,7 @@ def _minus(first: Value, second: Value) -> Value:
     return Value(first.builder, first.builder.sub(first.llvm, second.llvm))
 
 
-def _field(array: Memory, row: Value, column: int) -> Value:
+def _entry(array: Memory, row: Value, column: int) -> Value:
     return array.load(row, 64, skip=column)
 
 
@@ -86,12 +86,12 @@ def summing(bits: int) -> Callable[..., Any]:
         words: Value,
     ) -> None:
         """With no `weighted_states`, the strip has one plane: the cells that count."""
-        zero, stride = start.constant(0), words * LEAF_SIDE
+        zero, pitch = start.constant(0), words * LEAF_SIDE
         nothing = zero.resize(bits).spread(LEAF_SIDE)
 
         def ring_of(number: Value) -> tuple[Value, Value, Value]:
-            first, mask, slope = (_field(slopes, number, n) for n in (RING_START, RING_MASK, SLOPE))
-            return first, mask, stride + slope
+            first, mask, slope = (_entry(slopes, number, n) for n in (RING_START, RING_MASK, SLOPE))
+            return first, mask, pitch + slope
 
         def added(values: Value, position: Value, first: Value, mask: Value, back: Value) -> Value:
             values += sums.load((first + (_minus(position, back) & mask)) * (bits // 8), bits, 32)
@@ -106,7 +106,7 @@ def summing(bits: int) -> Callable[..., Any]:
         def each_word(values_of: Callable[[Value, Value], Value]) -> None:
             _, mask, back = ring_of(zero)
             with repeat(rows) as row, repeat(words) as word:
-                position = start + row * stride + word * LEAF_SIDE
+                position = start + row * pitch + word * LEAF_SIDE
                 values = Variables([values_of(row, word)])
                 with repeat(more_slopes) as slope:
                     values.set([added(values.get()[0], position, *ring_of(slope + 1))])
@@ -157,7 +157,7 @@ def judging(bits: int) -> Callable[..., Any]:
         others: Value,
         mask: Value,
         corner: Value,
-        stride: Value,
+        pitch: Value,
         top: Value,
         bottom: Value,
     ) -> None:
@@ -174,8 +174,8 @@ def judging(bits: int) -> Callable[..., Any]:
             row = (top >> shift) + group << shift
 
             def read(tap: Value) -> Value:
-                first = corner + row * stride + _field(taps, tap, OFFSET)
-                places = [(first + stride * n & mask) * (bits // 8) for n in range(at_once)]
+                first = corner + row * pitch + _entry(taps, tap, OFFSET)
+                places = [(first + pitch * n & mask) * (bits // 8) for n in range(at_once)]
                 if bits == 32:
                     # Such windows outgrow the cache, so ask for the next square's part of this row.
                     for byte in (128, 192):
@@ -187,12 +187,12 @@ def judging(bits: int) -> Callable[..., Any]:
                 total.set([_minus(total.get()[0] + read(pair * 2), read(pair * 2 + 1))])
             with repeat(others) as other:
                 tap = pairs * 2 + other
-                total.set([total.get()[0] + read(tap) * everywhere(_field(taps, tap, FACTOR))])
+                total.set([total.get()[0] + read(tap) * everywhere(_entry(taps, tap, FACTOR))])
             for kind in range(2):
                 first, last = (span_ends.load(zero + kind + n, 64) for n in range(2))
                 found = Variables([zero.resize(32).spread(at_once)])
                 with repeat(_minus(last, first)) as span:
-                    least, width = (everywhere(_field(spans, first + span, n)) for n in range(2))
+                    least, width = (everywhere(_entry(spans, first + span, n)) for n in range(2))
                     excess = _minus(total.get()[0], least)
                     inside = (excess.least(width) ^ excess).equals(0)
                     found.set([found.get()[0] | inside.split(32)])

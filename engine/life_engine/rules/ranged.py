@@ -55,8 +55,8 @@ class Ranged:
         return total_bounds(self.weights, self.state_weights)
 
     @cached_property
-    def phases(self) -> tuple["Ranged", ...]:
-        """The rules for stored cells, as in `Rule.phases`. None of them has B0."""
+    def stored_rules(self) -> tuple["Ranged", ...]:
+        """The rules for stored cells, as in `Rule.stored_tables`. None of them has B0."""
         if not holds(self.birth, 0):
             return (self,)
         full = int(self.weights.sum(dtype=np.int64)) * self.state_weights[1]

@@ -23,7 +23,7 @@ _NUMBER = r"[0-9]{1,10}+"
 _LIST = r"[0-9,.-]*+"
 _SPAN = re.compile(rf"({_NUMBER})(?:(?:-|\.\.)({_NUMBER}))?")
 _EVANS = re.compile(",".join([f"({_NUMBER})"] * 5))
-_FIELDS = re.compile(
+_FORM = re.compile(
     rf"R(?P<range>{_NUMBER}),C(?P<states>{_NUMBER})(?:,M(?P<middle>[01]))?"
     rf",S(?P<survival>{_LIST})B(?P<birth>{_LIST})(?:N(?P<shape>.++))?"
 )
@@ -64,7 +64,7 @@ def read_ranged(name: str) -> Rule:
     """A rule of range 1 keeps its spelling, but joins a faster family if it can."""
     if evans := _EVANS.fullmatch(name):
         name = "R{0},C0,M1,S{3}..{4},B{1}..{2},NM".format(*evans.groups())
-    match = _FIELDS.fullmatch(name.upper())
+    match = _FORM.fullmatch(name.upper())
     if not match:
         raise _refusal("is not of a form like R5,C0,M1,S34..58,B34..45,NM or R2,C3,S3-5,7,B4,NN")
     reach, states = int(match["range"]), max(int(match["states"]), 2)

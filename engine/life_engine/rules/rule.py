@@ -56,15 +56,21 @@ class Rule:
         return {each.name: getattr(self, each.name) for each in fields(self)}
 
     @cached_property
+    def background_period(self) -> int:
+        """2 if empty space flashes, as under B0 without S8, and otherwise 1."""
+        return len(self.ranged.stored_rules if self.ranged else self.stored_tables)
+
+    @property
     def phases(self) -> tuple[bytes, ...]:
-        """The tables for stored cells; generation g is stepped with `phases[g % len(phases)]`.
+        return (b"",) * self.background_period if self.ranged else self.stored_tables
+
+    @cached_property
+    def stored_tables(self) -> tuple[bytes, ...]:
+        """The tables for stored cells: generation g is stepped with number `g % background_period`.
 
         Patterns store the cells that differ from the background, which B0 switches on: for good
-        with S8, otherwise in every odd generation. So each phase leaves empty space empty. Under a
-        rule with no table, only the number of phases means anything.
+        with S8, otherwise in every odd generation. So each table leaves empty space empty.
         """
-        if self.ranged:
-            return (b"",) * len(self.ranged.phases)
         if not self.table or not self.table[0]:
             return (self.table,)
         if self.table[-1]:
@@ -78,7 +84,7 @@ class Rule:
             return self.compiled
         if self.family in (Family.LIFE, Family.RANGED):
             raise AttributeError(f"a {self.family.value} rule has no diagram")
-        return extended_diagram(self.family, self.phases[0], self.states, self.neighbours)
+        return extended_diagram(self.family, self.stored_tables[0], self.states, self.neighbours)
 
     @property
     def reach(self) -> int:

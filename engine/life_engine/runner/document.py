@@ -12,8 +12,8 @@ from life_engine.pattern import Pattern
 from life_engine.progress import watching
 from life_engine.runner.job import Mailbox, Notice
 from life_engine.runner.populations import BUCKETS, Span
-from life_engine.runner.timeline import Edit, Story, Timeline, edit_in_force, replay, told_from
-from life_engine.runner.undo import Entry, Moment, UndoHistory
+from life_engine.runner.timeline import Edit, Edits, Timeline, edit_in_force, edits_from, replay
+from life_engine.runner.undo import Moment, UndoEntry, UndoHistory
 from life_engine.store import Rank, memory_usage, on_memory_pressure
 
 SHOW_STOPS_EVERY_SECONDS = 0.1
@@ -42,7 +42,7 @@ class Snapshot(NamedTuple):
     edited_at: tuple[int, ...]
     populations: tuple[tuple[int, int], ...]  # (generation, population), in order
     counted: tuple[Span, ...]  # where every generation was counted: the samples hold the extremes
-    edits: Story  # the start and each later edit, with its `pattern` and `revision`
+    edits: Edits  # the start and each later edit, with its `pattern` and `revision`
     selection: Any
 
     @property
@@ -101,8 +101,8 @@ class Document:
             self._timeline = Timeline(edits, pattern.generation)
             self._history = UndoHistory()
             self._selection: Any = None
-            self._saved = None if unsaved else self._timeline.story[-1].revision
-            self._enter(self._timeline.story, pattern, self._timeline.end)
+            self._saved = None if unsaved else self._timeline.edits[-1].revision
+            self._enter(self._timeline.edits, pattern, self._timeline.end)
 
     def mark_saved(self, revision: int) -> None:
         with self._lock:
@@ -130,8 +130,8 @@ class Document:
                     first = entry.selections[0] if entry.selections else self._selection
                     entry.selections, self._selection = (first, selection), selection
                 renumbered = pattern.generation != before.generation
-                story = () if renumbered else self._timeline.story
-                earlier = (edit for edit in story if edit.generation < pattern.generation)
+                edits = () if renumbered else self._timeline.edits
+                earlier = (edit for edit in edits if edit.generation < pattern.generation)
                 self._enter((*earlier, Edit(pattern)), pattern, pattern.generation)
             elif selection is not _KEPT:
                 self.select(selection)
@@ -144,13 +144,13 @@ class Document:
             timeline, present = self._timeline, self.pattern
             if timeline.start < present.generation:
                 self._history.record("new start", self._moment(), object())
-                later = told_from(timeline.story, present.generation)[1:]
+                later = edits_from(timeline.edits, present.generation)[1:]
                 self._enter((Edit(present), *later), present, timeline.end)
 
     def reset(self) -> None:
         """Go back to the start, as it was last edited, and drop the edits made later."""
         with self._lock:
-            first = self._timeline.story[0]
+            first = self._timeline.edits[0]
             if self._timeline.end > first.generation:
                 self._history.record("reset", self._moment(), object())
                 self._enter((first,), first.pattern, first.generation)
@@ -253,7 +253,7 @@ class Document:
     def redo(self) -> None:
         self._cross(self._history.future, self._history.past)
 
-    def _cross(self, source: deque[Entry], destination: deque[Entry]) -> None:
+    def _cross(self, source: deque[UndoEntry], destination: deque[UndoEntry]) -> None:
         """Go to the moment of one stack's next entry, and leave the way back on the other."""
         with self._lock:
             if not source:
@@ -268,59 +268,59 @@ class Document:
             if entry.selections:
                 self._selection, entry.selections = entry.selections[0], entry.selections[::-1]
             self._history.push(destination, entry)
-            self._enter(moment.story, pattern, moment.end)
+            self._enter(moment.edits, pattern, moment.end)
 
     def _pattern_at(self, moment: Moment) -> Pattern:
         with self._lock:
             pattern = moment.shortcut
             if pattern is None:
-                pattern = self._timeline.nearest(moment.generation, moment.story)
+                pattern = self._timeline.nearest(moment.generation, moment.edits)
         return _measured(pattern.advance(moment.generation - pattern.generation))
 
     def _nearest(self, target: int) -> Pattern:
         with self._lock:
-            story, present = self._timeline.story, self.pattern
+            edits, present = self._timeline.edits, self.pattern
             if target < self._timeline.start:
                 raise PatternError(f"the timeline starts at generation {self._timeline.start:,}")
-            known = self._timeline.nearest(target, story)
+            known = self._timeline.nearest(target, edits)
             return present if known.generation <= present.generation <= target else known
 
     def _moment(self) -> Moment:
         timeline = self._timeline
-        return Moment(timeline.story, self.pattern.generation, timeline.end, self.pattern)
+        return Moment(timeline.edits, self.pattern.generation, timeline.end, self.pattern)
 
-    def _enter(self, story: Story, pattern: Pattern, end: int) -> None:
-        self._timeline.retell(story, end)
+    def _enter(self, edits: Edits, pattern: Pattern, end: int) -> None:
+        self._timeline.switch_to(edits, end)
         self._timeline.visit(pattern)
         self._show(pattern)
 
     def _show(self, pattern: Pattern) -> None:
         timeline, past, future = self._timeline, self._history.past, self._history.future
-        edit = edit_in_force(timeline.story, pattern.generation)
+        edit = edit_in_force(timeline.edits, pattern.generation)
         self.pattern = pattern
         self.snapshot = Snapshot(
             pattern=pattern,
             origin=edit.pattern,
             revision=edit.revision,
-            unsaved=timeline.story[-1].revision != self._saved,
+            unsaved=timeline.edits[-1].revision != self._saved,
             undo_label=past[-1].label if past else None,
             redo_label=future[-1].label if future else None,
             start=timeline.start,
             end=timeline.end,
-            edited_at=tuple(edit.generation for edit in timeline.story[1:]),
+            edited_at=tuple(edit.generation for edit in timeline.edits[1:]),
             populations=tuple(timeline.populations.samples),
             counted=tuple(timeline.populations.counted),
-            edits=timeline.story,
+            edits=timeline.edits,
             selection=self._selection,
         )
 
     def _past_bytes(self) -> int:
         """About the most that the edits hold beside the cells in force, if they share nothing."""
-        story = self._timeline.story
-        edits = set(story).union(*(moment.story for moment in self._history.moments()))
+        edits = self._timeline.edits
+        held = set(edits).union(*(moment.edits for moment in self._history.moments()))
         # Edits that differ only in their rule or notes hold the same cells.
-        leaves = {edit.pattern.planes(): _most_leaves(edit.pattern) for edit in edits}
-        del leaves[edit_in_force(story, self.pattern.generation).pattern.planes()]
+        leaves = {edit.pattern.planes(): _most_leaves(edit.pattern) for edit in held}
+        del leaves[edit_in_force(edits, self.pattern.generation).pattern.planes()]
         return BYTES_A_LEAF * sum(len(planes) * count for planes, count in leaves.items())
 
     def _release_replays(self) -> bool:
@@ -337,11 +337,11 @@ class Document:
             if self._past_bytes() < memory_usage()[1] * NEGLIGIBLE_SHARE_OF_BUDGET:
                 return False
             start, dropped_undo = timeline.start, self._history.release_oldest()
-            # Most of what undo holds, the stories hold too, so they must forget it as well.
+            # Most of what undo holds, the timelines hold too, so they must forget it as well.
             moments = self._history.moments()
             earliest = min([self.pattern.generation, *(moment.generation for moment in moments)])
             for moment in moments:
-                moment.story = told_from(moment.story, earliest)
+                moment.edits = edits_from(moment.edits, earliest)
             timeline.forget_before(earliest)
             losses = ["the oldest undo steps were dropped"] if dropped_undo else []
             if timeline.start != start:

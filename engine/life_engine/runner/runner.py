@@ -89,6 +89,12 @@ class Runner:
             return self._agenda[0].job if self._agenda else self._striding
 
     @property
+    def edit_in_hand(self) -> Job | None:
+        """The first unfinished edit. Unlike a jump, it holds up every query behind it."""
+        with self._changed:
+            return next((each.job for each in self._agenda if each.kind is Kind.EDIT), None)
+
+    @property
     def news(self) -> int:
         """A count that rises with each callback and notice that `poll` delivers."""
         return self._mailbox.delivered
@@ -352,12 +358,12 @@ class Runner:
                     pacer.record(time.perf_counter() - started)
                     self._stepped_at = time.monotonic()
 
-        job.hurry(pacer.stride.patience)
+        job.hurry(pacer.tuner.patience)
         try:
             job.perform(work)
         except Cancelled:
             if not job.cancelled:
-                pacer.stride.stall()
+                pacer.tuner.stall()
         except BaseException as error:
             self._report(error, pauses=True)
         with self._changed:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from typing import ClassVar
 
 from life_engine.errors import PatternError
-from life_engine.runner.stride import Stride
+from life_engine.runner.stride import StrideTuner
 
 FRAMES_PER_SECOND = 60
 SLOW_RATES = (1, 2, 4, 8, 15, 30)
@@ -79,7 +79,7 @@ class Pacer:
     def __init__(self, speed: Speed, stepped_at: float | None = None) -> None:
         """A run that was only interrupted gives the time of its last step, and keeps its beat."""
         self._speed = speed
-        self.stride = Stride(speed.step)
+        self.tuner = StrideTuner(speed.step)
         last = -math.inf if stepped_at is None else stepped_at
         self._due = max(time.monotonic(), last + 1 / speed.steps_per_second)
         self._generations = 0
@@ -92,7 +92,7 @@ class Pacer:
     @property
     def next_stride(self) -> int:
         """A stride starts at a multiple of its size in a step, and none runs past a step's end."""
-        size, done = self.stride.size, self._generations % self._speed.step
+        size, done = self.tuner.size, self._generations % self._speed.step
         return min(size, done & -done or size, self._speed.step - done)
 
     @property
@@ -107,8 +107,8 @@ class Pacer:
         """Note that the next stride has been made, and how long it took."""
         now, stride = time.monotonic(), self.next_stride
         self._generations += stride
-        if stride == self.stride.size:
-            self.stride.record(seconds)
+        if stride == self.tuner.size:
+            self.tuner.record(seconds)
         if self._generations % self._speed.step == 0:
             self._due = max(self._due + 1 / self._speed.steps_per_second, now)
         self._marks.append((now, self._generations))

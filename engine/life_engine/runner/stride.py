@@ -15,7 +15,7 @@ GOOD_SHARE_OF_BEST_RATE = 0.9
 FIRST_REST_SECONDS, LONGEST_REST_SECONDS = 1.0, 16.0
 
 
-class Stride:
+class StrideTuner:
     """Long strides are faster on regular patterns. On chaos they only show fewer frames.
 
     The size doubles while strides are brisk. Past that, a survey tries ever longer ones, and the

@@ -30,17 +30,17 @@ class Edit:
 
 
 # Edits in order, at most one a generation. Each holds until the next; the first is the start.
-Story = tuple[Edit, ...]
+Edits = tuple[Edit, ...]
 
 
-def edit_in_force(story: Story, generation: int) -> Edit:
-    return told_from(story, generation)[0]
+def edit_in_force(edits: Edits, generation: int) -> Edit:
+    return edits_from(edits, generation)[0]
 
 
-def told_from(story: Story, generation: int) -> Story:
+def edits_from(edits: Edits, generation: int) -> Edits:
     """Without the edits that only earlier generations need."""
-    first = bisect_right(story, generation, key=lambda edit: edit.generation) - 1
-    return story[max(first, 0) :]
+    first = bisect_right(edits, generation, key=lambda edit: edit.generation) - 1
+    return edits[max(first, 0) :]
 
 
 def replay(start: Pattern, target: int, *, exploring: bool = False) -> Iterator[Pattern]:
@@ -61,43 +61,43 @@ def replay(start: Pattern, target: int, *, exploring: bool = False) -> Iterator[
 
 
 class Timeline:
-    """A story, with the checkpoints and populations known to follow from it."""
+    """The edits, with the checkpoints and populations known to follow from them."""
 
-    def __init__(self, edits: Sequence[Pattern], end: int) -> None:
-        self.story: Story = tuple(map(Edit, edits))
-        self.end = max(end, edits[-1].generation)
+    def __init__(self, patterns: Sequence[Pattern], end: int) -> None:
+        self.edits: Edits = tuple(map(Edit, patterns))
+        self.end = max(end, patterns[-1].generation)
         self.checkpoints = Checkpoints()
         self.populations = Populations()
-        for edit in edits:
-            self.populations.add(edit.generation, edit.population)
+        for pattern in patterns:
+            self.populations.add(pattern.generation, pattern.population)
 
     @property
     def start(self) -> int:
-        return self.story[0].generation
+        return self.edits[0].generation
 
-    def nearest(self, generation: int, story: Story) -> Pattern:
-        """The latest known pattern from which stepping alone gives `generation` of `story`."""
-        edit = edit_in_force(story, generation)
+    def nearest(self, generation: int, edits: Edits) -> Pattern:
+        """The latest known pattern from which stepping alone gives `generation` of `edits`."""
+        edit = edit_in_force(edits, generation)
         checkpoint = self.checkpoints.at_or_before(generation)
-        if checkpoint is None or edit_in_force(self.story, checkpoint.generation) is not edit:
+        if checkpoint is None or edit_in_force(self.edits, checkpoint.generation) is not edit:
             return edit.pattern
         return max(edit.pattern, checkpoint, key=generation_of)
 
     def visit(self, pattern: Pattern) -> None:
-        """Remember a pattern that follows from the story."""
+        """Remember a pattern that follows from the edits."""
         if pattern.generation >= self.start:
             self.checkpoints.add(pattern)
             self.populations.add(pattern.generation, pattern.population)
 
-    def retell(self, story: Story, end: int) -> None:
-        """Change to another story, forgetting what does not follow from it."""
-        fork = min((edit.generation for edit in set(story) ^ set(self.story)), default=end + 1)
+    def switch_to(self, edits: Edits, end: int) -> None:
+        """Change to other edits, forgetting what does not follow from them."""
+        fork = min((edit.generation for edit in set(edits) ^ set(self.edits)), default=end + 1)
         self.checkpoints.drop_from(min(fork, end + 1))
         self.populations.drop_from(min(fork, end + 1))
-        self.story, self.end = story, end
-        self.populations.add(self.start, story[0].pattern.population)
+        self.edits, self.end = edits, end
+        self.populations.add(self.start, edits[0].pattern.population)
 
     def forget_before(self, generation: int) -> None:
         """Start at the edit in force at this generation. There must be no checkpoints."""
-        self.story = told_from(self.story, generation)
+        self.edits = edits_from(self.edits, generation)
         self.populations.drop_before(self.start)

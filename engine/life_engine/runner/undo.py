@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from life_engine.pattern import Pattern
-from life_engine.runner.timeline import Story
+from life_engine.runner.timeline import Edits
 
 MOST_ENTRIES = 10_000
 ENTRIES_WITH_SHORTCUTS = 32
@@ -13,16 +13,16 @@ ENTRIES_WITH_SHORTCUTS = 32
 
 @dataclass
 class Moment:
-    """A place in a story. `shortcut` is the pattern there, kept only to save a replay."""
+    """A place on a timeline. `shortcut` is the pattern there, kept only to save a replay."""
 
-    story: Story
+    edits: Edits
     generation: int
     end: int
     shortcut: Pattern | None
 
 
 @dataclass
-class Entry:
+class UndoEntry:
     """One thing to undo or redo, by going to `moment`. Changes of one `group` share an entry.
 
     `selections` are the one to go back to and the one left behind, if the change set a selection.
@@ -39,17 +39,17 @@ class UndoHistory:
     """Two stacks, each with its next entry last."""
 
     def __init__(self) -> None:
-        self.past: deque[Entry] = deque(maxlen=MOST_ENTRIES)
-        self.future: deque[Entry] = deque()
+        self.past: deque[UndoEntry] = deque(maxlen=MOST_ENTRIES)
+        self.future: deque[UndoEntry] = deque()
 
-    def record(self, label: str, before: Moment, group: object) -> Entry:
+    def record(self, label: str, before: Moment, group: object) -> UndoEntry:
         """The entry for a change about to be made."""
         self.future.clear()
         if not self.past or self.past[-1].group is not group:
-            self.push(self.past, Entry(label, before, group))
+            self.push(self.past, UndoEntry(label, before, group))
         return self.past[-1]
 
-    def push(self, stack: deque[Entry], entry: Entry) -> None:
+    def push(self, stack: deque[UndoEntry], entry: UndoEntry) -> None:
         stack.append(entry)
         if len(stack) > ENTRIES_WITH_SHORTCUTS:
             stack[-ENTRIES_WITH_SHORTCUTS - 1].moment.shortcut = None

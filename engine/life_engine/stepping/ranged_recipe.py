@@ -98,9 +98,9 @@ def _spans(ranged: Ranged, centre: int, weights: list[int]) -> tuple[IntRows, In
     emptiness = weights[0] * int(ranged.weights.sum(dtype=np.int64))
     spans: list[tuple[int, int]] = []
     ends = []
-    for phase in (ranged.phases * 2)[:2]:
+    for stored in (ranged.stored_rules * 2)[:2]:
         ends.append([len(spans)])
-        for state, totals in enumerate((phase.birth, phase.survival)):
+        for state, totals in enumerate((stored.birth, stored.survival)):
             spans += [
                 (low + emptiness + centre * weights[state], high - low) for low, high in totals
             ]
