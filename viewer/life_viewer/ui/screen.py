@@ -93,6 +93,7 @@ class Screen:
         tabs_height = look.px(tab_strip.HEIGHT) * (len(self.workspace.tabs) > 1)
         tabs = pygame.Rect(side.right, top.bottom, graph.width, tabs_height)
         self.field.rect = pygame.Rect(side.right, tabs.bottom, graph.width, graph.top - tabs.bottom)
+        editor.pointer.interface_scale = look.scale
         if self.field.rect.size != (editor.camera.view.width, editor.camera.view.height):
             editor.camera.resize(*self.field.rect.size)
 
