@@ -9,7 +9,7 @@ from life_engine.geometry import FIELD_LEVEL, FIELD_SIDE
 from life_engine.kernels import measure
 from life_engine.kernels.jit import Pixels, unchecked
 from life_engine.kernels.shade import BLOCK, Canvas, draw
-from life_engine.kernels.shade_states import SQUARE_WORDS, STACK_SQUARES, StateCanvas, draw_states
+from life_engine.kernels.shade_states import SQUARE_WORDS, STACK_SQUARES, StateDrawing, draw_states
 from life_engine.progress import report
 from life_engine.store.planes import Planes, ids_of
 from life_engine.store.store import Root, store
@@ -85,8 +85,8 @@ def shade_states(planes: Planes, window: Window, has_markers: bool) -> Pixels:
         drawn = np.zeros((remembered, SQUARE_WORDS), np.uint32)
         stack = np.empty((STACK_SQUARES, SQUARE_WORDS), np.uint32)
         roots = np.array(ids_of(planes), np.uint32)
-        canvas = StateCanvas(pixels, drawn, stack, roots, int(has_markers))
-        draw_states(store.heap, canvas, column, row, window.scale_log2)
+        drawing = StateDrawing(pixels, drawn, stack, roots, int(has_markers))
+        draw_states(store.heap, drawing, column, row, window.scale_log2)
 
     if len(planes) == 1:
         pixels = shade(planes[0], window)
