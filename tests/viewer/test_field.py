@@ -1,5 +1,6 @@
 """Views and pictures of the field."""
 
+import io
 import json
 import math
 from itertools import combinations
@@ -20,6 +21,7 @@ from life_viewer.field import (
     paint_field,
     state_colours,
 )
+from life_viewer.field.gif import write_gif
 from life_viewer.field.marks import Cells, Values
 from life_viewer.field.palettes import (
     ALIVE,
@@ -138,9 +140,17 @@ def test_fit_fills_the_view_with_the_whole_rectangle(x, y, width, height, hexago
     left, top, across, down = view.pixel_rect(rect)
     assert 0 <= left <= 800 - across
     assert 0 <= top <= 600 - down
-    least = 0.62 if view.scale in (2, 3) else 0.75
+    least = 0.73
     assert view.zoom == 5 or across > 800 * least or down > 600 * least
-    assert view.scale < 2 or view.is_crisp
+    assert view.scale < 2.6 or view.is_crisp
+    assert view.resting_zoom(view.zoom) == view.zoom
+    crisp = view.fit(rect, crisp=True)
+    assert crisp.is_crisp and view.zoom - 1 < crisp.zoom <= view.zoom
+
+
+def test_a_fit_fills_three_quarters_of_the_view_at_a_few_pixels_a_cell():
+    for height in range(100, 400):
+        assert 0.74 < View(800, 600).fit(life.Rect(0, 0, 1, height)).scale * height / 600 < 1
 
 
 def test_zooming_out_stops_at_the_whole_torus():
@@ -309,6 +319,30 @@ def test_export_keeps_many_states(tmp_path, name):
     export_image(pattern, view, tmp_path / name)
     with Image.open(tmp_path / name) as image:
         assert np.array_equal(image.convert("RGB"), painted(pattern, view, grid=True))
+
+
+@pytest.mark.parametrize(
+    ("rule", "zoom", "tolerance"), [("B3/S23", 0, 0), ("B3/S23", -0.75, 16), ("/2/256", -2.5, 32)]
+)
+def test_each_frame_of_an_animation_is_its_picture(tmp_path, rule, zoom, tolerance):
+    soup = life.random_fill(life.Rect(0, 0, 60, 60), 0.4, seed=1, rule=rule)
+    view, path = View(120, 90, zoom).centre_on(30, 30), tmp_path / "a.gif"
+    export_image(soup, view, path, frames=12, step=20)
+    with Image.open(path) as image:
+        for index, frame in enumerate(ImageSequence.Iterator(image)):
+            expected = painted(soup.advance(20 * index), view)
+            assert abs(np.array(frame.convert("RGB")) - expected).max() <= tolerance
+        assert index == 11
+
+
+def test_an_animation_may_have_more_colours_than_a_frame_and_stand_still():
+    reds = np.arange(200, dtype=np.uint32).reshape(10, 20) << 16
+    pictures, file = [reds, reds, reds >> 8, reds >> 16], io.BytesIO()
+    write_gif(file, pictures, tolerance=0)
+    with Image.open(file) as image:
+        frames = [np.array(frame.convert("RGB"), int) for frame in ImageSequence.Iterator(image)]
+    for frame, picture in zip(frames, pictures, strict=True):
+        assert abs(frame - (picture[..., None] >> [16, 8, 0] & 255)).max() <= 32
 
 
 def test_a_failed_export_names_the_file(tmp_path):

@@ -4,25 +4,23 @@ import operator
 from collections.abc import Iterator
 from functools import reduce
 from pathlib import Path
-from typing import TYPE_CHECKING, BinaryIO
+from typing import BinaryIO
 
 from life_engine import Pattern, PatternError, Rect, portion, replacing, report
 from life_viewer.field.activity import Activity
+from life_viewer.field.gif import MOST_COLOURS, ColourTable, write_gif
 from life_viewer.field.painting import Canvas, paint_field
 from life_viewer.field.view import View
 
-if TYPE_CHECKING:
-    from PIL.Image import Image
-
 LONGEST_SIDE_PIXELS = 16_384
 MOST_FRAMES = 100_000
-FRAME_MILLISECONDS = 50
-GIF_TRAILER = b";"
+# Where pixels mix cells, more levels than this leaves would be noise that does not compress.
+BLENDED_TOLERANCE = 16
 
 
 def check_export(path: Path, view: View, frames: int) -> None:
     """Raise `PatternError` if `export_image` would refuse, before any long work is done."""
-    if path.suffix.lower() not in _WRITERS:
+    if path.suffix.lower() not in (".png", ".gif"):
         raise PatternError(f"{path}: the name of a picture must end in .png or .gif")
     if path.suffix.lower() == ".png" and frames > 1:
         raise PatternError(f"{path}: a PNG holds one frame; end the name in .gif to animate")
@@ -53,7 +51,10 @@ def export_image(
     )
     try:
         with replacing(path) as file:
-            _WRITERS[path.suffix.lower()](file, map(_as_image, pictures))
+            if path.suffix.lower() == ".gif":
+                write_gif(file, pictures, tolerance=0 if view.is_crisp else BLENDED_TOLERANCE)
+            else:
+                _write_png(file, next(pictures))
     except OSError as error:
         raise PatternError(f"{path}: {error.strerror or error}") from error
 
@@ -72,29 +73,11 @@ def _frames(pattern: Pattern, count: int, step: int) -> Iterator[Pattern]:
         yield pattern
 
 
-def _as_image(canvas: Canvas) -> "Image":
+def _write_png(file: BinaryIO, canvas: Canvas) -> None:
     from PIL import Image
 
-    return Image.frombuffer("RGB", canvas.shape[::-1], canvas, "raw", "BGRX", 0, 1)
-
-
-def _write_png(file: BinaryIO, images: Iterator["Image"]) -> None:
-    next(images).save(file, "PNG")
-
-
-def _write_gif(file: BinaryIO, images: Iterator["Image"]) -> None:
-    """Frame by frame, since `Image.save` would hold them all in memory. Each has a palette."""
-    from PIL import GifImagePlugin, Image
-
-    for index, image in enumerate(images):
-        # This method keeps every colour exactly, if there are no more than a GIF can hold.
-        frame = image.quantize(method=Image.Quantize.MAXCOVERAGE)
-        if index == 0:
-            file.writelines(GifImagePlugin.getheader(frame, info={"loop": 0, "optimize": False})[0])
-        file.writelines(
-            GifImagePlugin.getdata(frame, duration=FRAME_MILLISECONDS, include_color_table=True)
-        )
-    file.write(GIF_TRAILER)
-
-
-_WRITERS = {".png": _write_png, ".gif": _write_gif}
+    image = Image.frombuffer("RGB", canvas.shape[::-1], canvas, "raw", "BGRX", 0, 1)
+    if image.getcolors(MOST_COLOURS):  # then a byte a pixel is exact, quicker and smaller
+        table = ColourTable(tolerance=0)
+        image = table.image(table.indices(canvas))
+    image.save(file, "PNG")

@@ -13,6 +13,9 @@ MIN_ZOOM = -27
 MAX_ZOOM = 6
 CLOSEST_FIT_ZOOM = 5
 FIT_SHARE = 0.94
+# A fit that would use less of the view gives up its margin, or else takes 2.5 pixels a cell.
+LEAST_FIT_SHARE, TIGHT_FIT_SHARE = 0.75, 0.99
+_BETWEEN_TWO_AND_THREE = math.log2(2.5)
 # Below two pixels a cell, the view rests on this many zooms to each doubling.
 RESTS_PER_DOUBLING = 4
 
@@ -237,6 +240,8 @@ class View:
     def resting_zoom(self, zoom: float, rounding: Callable[[float], int] = round) -> float:
         """A zoom near this one at which to stop: up close, one that makes all cells alike."""
         zoom = min(max(zoom, self.min_zoom), MAX_ZOOM)
+        if math.isclose(zoom, _BETWEEN_TWO_AND_THREE):  # where only a fit leads
+            return _BETWEEN_TWO_AND_THREE
         if zoom < 1:
             return rounding(round(zoom * RESTS_PER_DOUBLING, 9)) / RESTS_PER_DOUBLING
         # Every other row of hexagons is half a cell along.
@@ -258,11 +263,24 @@ class View:
         centred = replace(self, left=_to_points(x), top=_to_points(y - FIRST_ROW))
         return centred.pan(-middle_x, -middle_y)
 
-    def fit(self, rect: Rect, closest: float = CLOSEST_FIT_ZOOM) -> "View":
-        """Centred on the rectangle, as close as shows all of it with a little room."""
+    def fit(self, rect: Rect, closest: float = CLOSEST_FIT_ZOOM, crisp: bool = False) -> "View":
+        """Centred on the rectangle, as close as shows all of it with a little room.
+
+        A `crisp` fit may fill less, but no pixel lies across two squares.
+        """
         width, height = replace(self, zoom=0).pixel_rect(rect)[2:]
-        scale = FIT_SHARE * min(self.width / max(width, 1), self.height / max(height, 1))
-        zoom = self.resting_zoom(min(math.log2(scale), closest), math.floor)
+        full = min(self.width / max(width, 1), self.height / max(height, 1))
+        usual, tight, least = (
+            min(math.log2(full * share), closest)
+            for share in (FIT_SHARE, TIGHT_FIT_SHARE, LEAST_FIT_SHARE)
+        )
+        zoom = self.resting_zoom(usual, math.floor)
+        if zoom < least:
+            zoom = self.resting_zoom(tight, math.floor)
+        if zoom < least <= _BETWEEN_TWO_AND_THREE <= usual:
+            zoom = _BETWEEN_TWO_AND_THREE
+        if crisp and not replace(self, zoom=zoom).is_crisp:
+            zoom = math.floor(zoom)
         x, y = rect.x + (rect.width - 1) / 2, rect.y + (rect.height - 1) / 2
         return replace(self, zoom=zoom).centre_on(x, y)
 
