@@ -1,48 +1,55 @@
 """Time every feature through Python, the command line, the runner and the window.
 
-    python tests/benchmarks/breadth.py [SECTION ...] [--input NAME_OR_FILE ...]
+    python tests/benchmarks/breadth.py [SECTION ...] [--input NAME_OR_FILE ...] [--action NAME ...]
 
 Times are wall times. Each column comes from a fresh process, with the kernels already loaded.
+frames.py times the window at every zoom.
 """
 
 import argparse
 import importlib.util
-import multiprocessing
 import os
+import pickle
 import subprocess
 import sys
 import tempfile
 import time
 import timeit
-from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
 from statistics import median
 
+import actions
 import frames
+from frames import fresh
 
 import life_engine as life
 from life_viewer import app, library
-from life_viewer.field import MAX_ZOOM, Activity, View, export_image, paint_field
+from life_viewer.field import View, export_image
+
+
+def named(name):
+    return library.find(name).pattern()
+
+
+def soup(side, rule="B3/S23"):
+    return life.random_fill(life.Rect(0, 0, side, side), 0.4, seed=5, rule=rule)
+
 
 INPUTS = {
-    "soup 16": lambda: life.random_fill(life.Rect(0, 0, 16, 16), 0.4, seed=3),
-    "soup 1024": lambda: life.random_fill(life.Rect(0, 0, 1024, 1024), 0.4, seed=1),
-    "soup 4096": lambda: life.random_fill(life.Rect(0, 0, 4096, 4096), 0.4, seed=1),
-    "breeder 10^12": lambda: library.find("Gosper's breeder").pattern().advance(2**25),
+    "gun": lambda: named("Simkin glider gun").advance(500),
+    "soup 2048": lambda: soup(2048).advance(50),
+    "breeder 10^12": lambda: named("Gosper's breeder").advance(2**25),
+    "History 1024": lambda: soup(1024, "LifeHistory").advance(50),
 }
-IDENTIFY_LIMIT = 20_000
-PATIENCE_SECONDS = 10
-PLAYING_SECONDS = 5
-STEPS_BACK = 40
-FRAME = View(1920, 1080)
-
-
-def fresh(function, *arguments):
-    """Call a function in a new process, where nothing is memoised."""
-    context = multiprocessing.get_context("spawn")
-    with ProcessPoolExecutor(1, context, life.warm_up) as pool:
-        return pool.submit(function, *arguments).result()
+SMALL_AND_LARGE = ("gun", "soup 2048")  # for the sections that take long
+IDENTIFY_LIMIT = 2000
+PATIENCE_SECONDS = 1
+COMMAND_PATIENCE_SECONDS = 3
+PLAYING_SECONDS = 1
+STEPS_BACK = 20
+HEADINGS = {"window": "window, ms (frame / busy)", "runner": "runner (median / worst)"}
+BOSCO = "R5,C0,M1,S34..58,B34..45,NM"
 
 
 def seconds(work):
@@ -73,21 +80,36 @@ def timed(work):
     except (life.LifeError, subprocess.CalledProcessError):
         return f"refused, {shown(time.perf_counter() - start)}"
     except subprocess.TimeoutExpired:
-        return f"over {PATIENCE_SECONDS} s"
+        return f"over {COMMAND_PATIENCE_SECONDS} s"
 
 
 def python_features(path):
+    for rule in ("LifeHistory", "345/2/4", BOSCO):  # Their kernels are loaded on demand.
+        soup(64, rule).advance(9).to_array()
+    life.find(soup(64), named("block"))
     rows = {"load macrocell": timed(lambda: life.load(path))}
     pattern, rle = life.load(path), path.with_suffix(".rle")
     rows["population and bounds"] = timed(lambda: (pattern.population, pattern.bounds))
     box = pattern.bounds
     half = life.Rect(box.x + box.width // 4, box.y + box.height // 4, box.width // 2, box.height)
     other, dot = pattern.shift(11, 5), life.from_cells([half[:2]], pattern.rule)
-    view = View(800, 600).fit(box)
+    view, block = View(800, 600).fit(box), named("block")
+    scene, glider, eater = actions.with_glider_and_eater(pattern)
+    corner = life.Rect(box.x, box.y, min(box.width, 2048), min(box.height, 2048))
+    cell = glider.cells()[0].tolist()
     features = {
         "save macrocell": lambda: life.save(pattern, path.with_suffix(".copy.mc")),
         "save RLE": lambda: life.save(pattern, rle),
         "load RLE": lambda: life.load(rle),
+        "describe a file": lambda: life.describe(path),
+        "pickle": lambda: pickle.loads(pickle.dumps(pattern)),
+        "to and from an array": lambda: life.from_array(
+            pattern.to_array(corner), rule=pattern.rule
+        ),
+        "count the states": pattern.state_counts,
+        "History and back": lambda: pattern.with_rule("LifeHistory").alive(),
+        "differences": lambda: pattern.differences(other).population,
+        "add a label": lambda: life.directions(life.with_signs(pattern, [life.Sign("A", 0, 0)])),
         "paint a cell": lambda: pattern ^ dot,
         "shift": lambda: pattern.shift(3, 7),
         "rotate": lambda: pattern.rotate(90),
@@ -100,7 +122,15 @@ def python_features(path):
         "advance 1": lambda: pattern.advance(1).population,
         "advance 1000": lambda: pattern.advance(1000).population,
         "advance 1, HighLife": lambda: pattern.with_rule("B36/S23").advance(1).population,
+        "advance 10, Generations": lambda: pattern.with_rule("345/2/4").advance(10).population,
+        "advance 1, range 5": lambda: pattern.crop(corner).with_rule(BOSCO).advance(1).population,
         "pick": lambda: life.pick(pattern, *view.centre),
+        "find": lambda: life.find(pattern, block).count,
+        "find and replace": lambda: life.find(pattern, block).replaced(life.empty()),
+        "list the parts": lambda: life.parts_list(pattern, library.parts()),
+        "trace": lambda: life.trace(scene, *cell),
+        "snap": lambda: life.snap(scene - eater, eater),
+        "collisions": lambda: life.collisions(glider, eater),
         "export PNG": lambda: export_image(pattern, view, path.with_suffix(".png")),
         "export GIF, 30": lambda: export_image(pattern, view, path.with_suffix(".gif"), frames=30),
         "identify": lambda: life.identify(pattern, IDENTIFY_LIMIT),
@@ -112,7 +142,7 @@ def python_features(path):
 def command_line(path):
     def command(*words):
         line = [sys.executable, "-m", "life_viewer", *map(str, words)]
-        options = {"capture_output": True, "check": True, "timeout": PATIENCE_SECONDS}
+        options = {"capture_output": True, "check": True, "timeout": COMMAND_PATIENCE_SECONDS}
         return timed(lambda: subprocess.run(line, **options))
 
     return {
@@ -120,27 +150,11 @@ def command_line(path):
         "run -g 1000": command("run", path, "-g", 1000),
         "convert to RLE": command("run", path, "-g", 0, "-o", path.with_suffix(".rle")),
         "identify": command("identify", path, "--limit", IDENTIFY_LIMIT),
+        "find": command("find", path, "block", "--most", 10),
+        "collide (glider, block)": command("collide", "glider", "block"),
         "render PNG": command("render", path, "-o", path.with_suffix(".png")),
         "render GIF, 30": command("render", path, "--frames", 30, "-o", path.with_suffix(".gif")),
     }
-
-
-def drawing(path):
-    """The median 1920x1080 picture of the field while playing: plain / with activity colours."""
-    patterns = [life.load(path)]
-    for _ in range(8):
-        patterns.append(patterns[-1].advance(1))
-    centred, rows = FRAME.fit(patterns[0].bounds), {}
-    for zoom in (*range(MAX_ZOOM, -6, -1), -8, -12, -16, FRAME.min_zoom):
-        draw = partial(
-            paint_field, view=centred.zoom_by(zoom - centred.zoom), grid=True, edges=True
-        )
-        plain, coloured = (
-            median(seconds(partial(draw, pattern, activity=activity)) for pattern in patterns)
-            for activity in (None, Activity())
-        )
-        rows[f"zoom 2^{zoom}"] = f"{plain * 1e3:.1f} / {coloured * 1e3:.1f} ms"
-    return rows
 
 
 def spread(durations):
@@ -173,7 +187,7 @@ def runner_latency(path):
         "step": spread([answer(runner.step) for _ in range(10)]),
     }
     runner.set_speed(life.Speed(life.Speed.TOP_LEVEL))
-    waits = [0.05 * index for index in range(1, 9)]
+    waits = [0.05 * index for index in range(1, 5)]
     for name, start in (("run", runner.run), ("jump", partial(runner.step, 2**60))):
         # An edit that does nothing ends as soon as the thread is free.
         stops = [interrupt(start, w, partial(answer, runner.edit, lambda p: p)) for w in waits]
@@ -234,7 +248,7 @@ def playing(path):
         generations, duration = fresh(play, path, speed)
         return fresh(advance_alone, path, generations, speed) / duration
 
-    speeds = [life.Speed(life.Speed().level + log2) for log2 in (0, 4, 10, 64)]
+    speeds = [life.Speed(life.Speed().level + log2) for log2 in (0, 64)]
     return {str(speed): f"{share(speed):.0%}" for speed in speeds}
 
 
@@ -270,43 +284,47 @@ def small_calls():
 
 def print_table(title, columns):
     names = dict.fromkeys(name for rows in columns.values() for name in rows)
-    print(f"\n{title:26}" + "".join(f"{heading:>22}" for heading in columns))
+    print(f"\n{title:28}" + "".join(f"{heading:>26}" for heading in columns))
     for name in names:
-        cells = (f"{rows.get(name, '-'):>22}" for rows in columns.values())
-        print(f"  {name:24}{''.join(cells)}", flush=True)
-
-
-SECTIONS = {
-    "python": python_features,
-    "command-line": command_line,
-    "drawing": drawing,
-    "runner": runner_latency,
-    "playing": playing,
-}
+        cells = (f"{rows.get(name, '-'):>26}" for rows in columns.values())
+        print(f"  {name:26}{''.join(cells)}", flush=True)
 
 
 def main():
-    everything = [*SECTIONS, "small-calls", "window"]
+    sections = {
+        "python": python_features,
+        "command-line": command_line,
+        "runner": runner_latency,
+        "playing": playing,
+        "window": actions.window,
+    }
+    everything = [*sections, "small-calls"]
     parser = argparse.ArgumentParser(description=__doc__.split("\n")[0])
     parser.add_argument("sections", nargs="*", help=f"any of {', '.join(everything)}")
-    parser.add_argument("--input", nargs="+", default=INPUTS, help=f"files, or {', '.join(INPUTS)}")
+    parser.add_argument("--input", nargs="+", help=f"files, or {', '.join(INPUTS)}")
+    parser.add_argument("--action", nargs="+", help="the window's actions or gestures to time")
     arguments = parser.parse_args()
-    sections = arguments.sections or everything
-    if unknown := set(sections) - set(everything):
+    wanted = arguments.sections or everything
+    if unknown := set(wanted) - set(everything):
         parser.error(f"no such section: {', '.join(unknown)}")
+    sections["window"] = partial(actions.window, names=arguments.action)
     life.warm_up()
-    with tempfile.TemporaryDirectory() as folder:
-        paths = {}
-        for index, name in enumerate(arguments.input):
-            path = paths[Path(name).name[:20]] = Path(folder, f"{index}.mc")
-            life.save(INPUTS[name]() if name in INPUTS else life.load(name), path)
-        for title in filter(SECTIONS.get, sections):
-            print_table(title, {name: fresh(SECTIONS[title], path) for name, path in paths.items()})
-    if "small-calls" in sections:
+    unreached = False
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        os.environ["INFINITE_LIFE_HOME"], paths = folder, {}
+        for title in filter(sections.get, wanted):
+            columns = {}
+            for name in arguments.input or (INPUTS if title == "python" else SMALL_AND_LARGE):
+                if name not in paths:
+                    paths[name] = Path(folder, f"{len(paths)}.mc")
+                    life.save(INPUTS[name]() if name in INPUTS else life.load(name), paths[name])
+                columns[Path(name).name[:24]] = fresh(sections[title], paths[name])
+            print_table(HEADINGS.get(title, title), columns)
+            unreached |= any(actions.UNREACHED in rows.values() for rows in columns.values())
+    if "small-calls" in wanted:
         print_table("small-calls", {"glider": fresh(small_calls)})
-    if "window" in sections:
-        print("\nwindow", flush=True)
-        subprocess.run([sys.executable, frames.__file__], check=True)
+    if unreached:
+        sys.exit("Some actions were not reached: see BEFORE in actions.py")
 
 
 if __name__ == "__main__":

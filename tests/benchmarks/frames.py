@@ -1,4 +1,4 @@
-"""Time the window: frames at every zoom, launch, idle load, and each feature's answer.
+"""Time the window: frames at every zoom, launch, and idle load.
 
     python tests/benchmarks/frames.py [PATTERN_FOLDER] [--only SECTION ...]
 
@@ -10,11 +10,13 @@ frames is the processor time of the window's thread, which a busy machine inflat
 """
 
 import argparse
+import multiprocessing
 import os
 import subprocess
 import sys
 import tempfile
 import time
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -30,7 +32,7 @@ from life_viewer.field import MAX_ZOOM
 SIZE = (1920, 1080)
 FRAME_MS = 1000 / 60
 WORKLOADS = ("caterpillar", "metapixel-galaxy", "hydra")
-FRAMES_A_NOTCH = 6
+FRAMES_A_NOTCH = 3
 
 FIRST_PICTURE = """
 import os
@@ -43,6 +45,13 @@ def frame_then_leave(self):
 app.App.frame = frame_then_leave
 main()
 """
+
+
+def fresh(function, *arguments):
+    """Call a function in a new process, where nothing is memoised."""
+    context = multiprocessing.get_context("spawn")
+    with ProcessPoolExecutor(1, context, life.warm_up) as pool:
+        return pool.submit(function, *arguments).result()
 
 
 def use_any_display():
@@ -79,8 +88,8 @@ def sweep_zooms(driver):
     driver.session.settings.change(motion=True)
     for _ in range(2 * (MAX_ZOOM - camera.view.min_zoom)):
         camera.zoom(-1)
-        for frame in range(FRAMES_A_NOTCH):
-            camera.pan(3 if frame % 2 else -3, 0)
+        for _ in range(FRAMES_A_NOTCH):
+            camera.pan(3 if len(rows) % 2 else -3, 0)
             times = timed_frame(driver)
             rows.append((camera.view.zoom, *times))
     camera.fit(driver.session.pattern)
@@ -127,7 +136,7 @@ def states(folder):
 
 def launch(_):
     seconds = []
-    for _ in range(5):
+    for _ in range(3):
         started = time.perf_counter()
         subprocess.run([sys.executable, "-c", FIRST_PICTURE], check=True)
         seconds.append(time.perf_counter() - started)
@@ -144,71 +153,8 @@ def idle(_):
     driver.close()
 
 
-def answer_times(pattern):
-    """For each feature, the time until its result is on the screen, and its longest frame."""
-    driver, times = opened(pattern, activity=False), {}
-    x, y = driver.screen.field.rect.center
-
-    def measure(name, post, lanes=()):
-        started, longest, is_done = time.perf_counter(), 0.0, False
-        post()
-        while not is_done:
-            before = time.perf_counter()
-            driver.app.frame()
-            longest = max(longest, time.perf_counter() - before)
-            is_done = not (driver.runner.busy or driver.session.jobs.active("files", *lanes))
-            time.sleep(0 if is_done else 0.002)
-        times[name] = (time.perf_counter() - started) * 1000, longest * 1000
-        driver.settle()
-
-    def key(name, chord):
-        measure(name, lambda: driver.post_key(chord))
-
-    key("select all", "Ctrl+A")
-    for name, chord in {"rotate": ">", "flip": "X", "advance selection": "Ctrl+Space"}.items():
-        key(name, chord)
-    measure("move", lambda: driver.post_drag((x, y), (x + 37, y + 21)))
-    for name, chord in {"undo": "Ctrl+Z", "redo": "Ctrl+Y", "copy": "Ctrl+C"}.items():
-        key(name, chord)
-    key("clear outside", "Shift+Delete")
-    key("cut", "Ctrl+X")
-    driver.press("Ctrl+K")
-    key("paste", "Ctrl+V")
-    measure("move the ghost", lambda: driver.post_move((x + 9, y + 9)))
-    measure("its preview", lambda: driver.post_move((x, y)), ["preview"])
-    measure("put it down", lambda: driver.post_drag((x, y)))
-    key("one generation", "Space")
-    key("one back", "B")
-    driver.editor.camera.show(driver.editor.camera.view.zoom_to(3))
-    measure("paint", lambda: driver.post_drag((x, y), (x + 16, y)))
-    driver.press("F3")
-    measure("pick", lambda: driver.post_drag((x, y)))
-    measure("select", lambda: driver.post_drag((x - 300, y - 200), (x + 300, y + 200), shift=True))
-    key("random fill", "Ctrl+5")
-    dialogs = {"help": "H", "menu": "F10", "open dialog": "Ctrl+O", "comments": "I"}
-    for name, chord in dialogs.items():
-        key(name, chord)
-        driver.press("Esc")
-    key("change theme", "D")
-    driver.press("D")
-    measure("resize", lambda: setattr(driver.display.window, "size", (1800, 1000)))
-    driver.close()
-    return times
-
-
-def answers(_):
-    breeder = library.find("Gosper's breeder").pattern()
-    columns = {"glider gun": library.opening().pattern(), "breeder": breeder.advance(2**25)}
-    heads = "".join(f"{f'{name}, {p.population:.0e} cells':>28}" for name, p in columns.items())
-    print(f"{'ms to answer (longest frame)':28}{heads}")
-    results = [answer_times(pattern) for pattern in columns.values()]
-    for name in results[0]:
-        cells = ("{:.1f} ({:.1f})".format(*result[name]) for result in results)
-        print(f"{name:28}" + "".join(f"{cell:>28}" for cell in cells))
-
-
 def main():
-    sections = {each.__name__: each for each in (frames, states, launch, idle, answers)}
+    sections = {each.__name__: each for each in (frames, states, launch, idle)}
     parser = argparse.ArgumentParser(description=__doc__.split("\n")[0])
     parser.add_argument("folder", nargs="?", type=Path, metavar="PATTERN_FOLDER")
     parser.add_argument("--only", nargs="+", choices=sections, default=list(sections))
