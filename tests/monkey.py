@@ -82,9 +82,10 @@ ROUND_OF_EDITS = (
 
 def resident_megabytes():
     """Zero where the system does not say."""
-    status = Path("/proc/self/statm")
-    pages = int(status.read_text().split()[1]) if status.exists() else 0
-    return pages and pages * os.sysconf("SC_PAGE_SIZE") / 2**20
+    if sys.platform != "linux":
+        return 0
+    pages = int(Path("/proc/self/statm").read_text().split()[1])
+    return pages * os.sysconf("SC_PAGE_SIZE") / 2**20
 
 
 class Monkey:
@@ -107,7 +108,7 @@ class Monkey:
         for name, line in SCRIPTS.items():
             script = f'"""Script to {name}"""\ndef run(tab):\n    {line}\n'
             (scripts_folder() / f"{name}.py").write_text(script)
-        self.driver = Driver(folder=str(folder))
+        self.driver = Driver(folder=str(folder), library_folders=(str(folder),))
         self.driver.display.window.minimum_size = (1, 1)  # a tiling window manager ignores it
         self._seen = None
 
@@ -127,6 +128,7 @@ class Monkey:
                     break
         finally:
             faulthandler.cancel_dump_traceback_later()
+            self.driver.workspace.has_quit = True  # or its recovery copies would stay locked
             self.driver.close()
 
     def frame(self):
@@ -358,7 +360,8 @@ def main():
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name).resolve() / "files"
         folder.mkdir()
-        os.environ["INFINITE_LIFE_HOME"] = os.environ["HOME"] = str(folder.parent)
+        for home in ("INFINITE_LIFE_HOME", "HOME", "USERPROFILE"):
+            os.environ[home] = str(folder.parent)
         monkey = Monkey(arguments.seed, folder, files)
         monkey.play(arguments.seconds)
     # Arenas and caches fill in the first half, so growth is judged in the second.
