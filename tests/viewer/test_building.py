@@ -357,3 +357,69 @@ def test_a_picked_gun_stays_whole_and_named_as_it_is_moved_and_run(desk):
     desk.runner.go_to(600)
     desk.settle()
     assert "gun" in title.lower() and caption(desk.editor)[0] == title
+
+
+def test_a_post_among_other_cells_adds_its_words_once_and_not_its_view(desk):
+    desk.open(history("11 11").with_notes("Mine", "", ["A block."]))
+    desk.clipboard.text = POST
+    for place in ((13, -7), (13, 9)):
+        desk.do("paste")
+        desk.drag(place)
+    pattern = desk.session.pattern
+    assert (pattern.name, life.directions(pattern).zoom) == ("Mine", None)
+    assert pattern.comments == (
+        "A block.",
+        "Pasted: Marked eater, by A. Builder",
+        "The glider comes in along the trail.",
+    )
+
+
+def history_of(pattern):
+    return [pattern.advance(generations).population for generations in range(12)]
+
+
+@pytest.mark.parametrize("rule", ["B2/S34H", "B2/S34/3H"])
+def test_hexagons_turn_by_sixths_and_flip_without_changing_what_they_do(desk, rule):
+    soup = life.random_fill(life.Rect(-3, 2, 9, 6), 0.5, 1).with_rule(rule).advance(1)
+    desk.open(soup)
+    desk.do("select_all")
+    for there, back in (("turn_right", "turn_left"), ("flip_x",) * 2, ("flip_y",) * 2):
+        desk.do(there)
+        assert desk.session.pattern != soup
+        assert history_of(desk.session.pattern) == history_of(soup)
+        desk.do(back)
+        assert desk.session.pattern == soup
+    desk.do(*["turn_right"] * 3)
+    half_turn = desk.session.pattern
+    assert (half_turn.to_array() == soup.to_array()[::-1, ::-1]).all()
+
+
+@pytest.mark.parametrize("corner", [(0, 0, 7, 6), (1, 0, 8, 7)])
+def test_triangles_do_the_same_after_every_move_flip_and_paste(desk, corner):
+    soup = life.random_fill(life.Rect(*corner), 0.6, 2).with_rule("R1,C2,S3-5,B4,NL")
+    expected = history_of(soup)
+    assert history_of(soup.shift(1, 0)) != expected
+    desk.open(soup)
+    desk.do("select_all")
+    for action in ("nudge_left", "flip_x", "nudge_down", "flip_y", "turn_right"):
+        desk.do(action)
+        assert history_of(desk.session.pattern) == expected, action
+    x, y, _, _ = before = desk.editor.selection.frame
+    desk.drag((x + 3, y + 3), (x + 5, y + 4))
+    assert desk.editor.selection.frame != before
+    assert history_of(desk.session.pattern) == expected
+    for place in ((4, 4), (4, 5)):
+        desk.do("select_all", "cut", "paste")
+        desk.drag(place)
+        assert history_of(desk.session.pattern) == expected
+
+
+@pytest.mark.parametrize(("scale", "handle"), [(1, None), (2, (1, 1))])
+def test_a_handle_is_reached_from_further_in_a_larger_interface(launch, scale, handle):
+    app = launch(interface_scale=scale, window_size=(1700, 1300))
+    app.press("Ctrl+N")
+    app.drag((-4, -4), (3, 3), shift=True)
+    x, y = app.at((3.5, 3.5))
+    app.post_move((x + 10, y + 10))
+    app.settle()
+    assert app.editor.pointer.handle == handle

@@ -145,3 +145,12 @@ def test_nothing_runs_but_the_script_chosen(desk, tmp_path):
     choices[0].act()
     desk.settle()
     assert desk.notices == str(life.memory_budget()) and not (tmp_path / "ran").exists()
+
+
+def test_quitting_offers_to_stop_a_script_that_never_ends(desk):
+    start(desk, body("import time\ntab.say('begun')\ntime.sleep(600)"))
+    until(desk, lambda: "begun" in desk.notices and desk.session.slow_job)
+    desk.workspace.quit()
+    assert "“copy” is still at work" in desk.question.message
+    desk.choose("Quit anyway")
+    assert desk.workspace.has_quit

@@ -9,6 +9,7 @@ import life_engine as life
 from desk import Desk
 from life_viewer.recovery import abandoned
 from reference import cells_of, drawn, step
+from small_budget import in_16_megabytes
 
 GLIDER = drawn(".O. ..O OOO")
 
@@ -198,3 +199,32 @@ def test_the_tab_in_front_shows_among_twenty(launch, tmp_path):
         app.press(chord)
         assert app.editor in app.screen.panels["tabs"].places()
     assert len(app.workspace.tabs) == 20 and len(app.cells) == 19
+
+
+def fill_twenty_tabs():
+    desk = Desk()
+    try:
+        for number in range(20):
+            desk.do(*["new_tab"] * bool(number))
+            desk.open(life.from_cells([(number, -5)]))
+        # Each fill takes about a tenth of the heap, and stays in the undo history.
+        for seed in range(15):
+            soup = life.random_fill(life.Rect(0, 0, 2200, 2200), 0.5, seed)
+            desk.runner.edit(lambda _, soup=soup: soup)
+            desk.settle()
+            assert desk.session.pattern == soup
+            if not seed:
+                for tab in desk.workspace.tabs[:-1]:
+                    tab.session.runner.edit(lambda pattern: pattern.shift(0, 1))
+        assert "the oldest undo steps were dropped" in desk.notices
+        for number, tab in enumerate(desk.workspace.tabs[:-1]):
+            desk.workspace.show(tab)
+            assert desk.cells == {(number, -4)}
+            desk.do("undo")
+            assert desk.cells == {(number, -5)}
+    finally:
+        desk.workspace.close()
+
+
+def test_a_greedy_tab_gives_up_its_own_undo_and_not_that_of_nineteen_others(own_folders):
+    in_16_megabytes(fill_twenty_tabs)

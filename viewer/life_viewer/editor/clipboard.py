@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
 import life_engine as life
-from life_viewer.editor import wording
+from life_viewer.editor import lattice, wording
 from life_viewer.editor.piece import Piece
 from life_viewer.editor.selected import Selected
 from life_viewer.editor.session import Session
@@ -24,7 +24,7 @@ class SystemClipboard(Protocol):
     def put_text(self, text: str, /) -> None: ...
 
 
-class Copy(NamedTuple):
+class Clipping(NamedTuple):
     """Cells as a tree, and the text that stands for them outside."""
 
     contents: life.Loaded
@@ -37,11 +37,11 @@ class SharedClipboard:
     """What all tabs share: the copy that the system was last given, and one still being made."""
 
     system: SystemClipboard
-    offered: Copy | None = None
-    under_way: life.Reply[Copy] | None = None
+    offered: Clipping | None = None
+    under_way: life.Reply[Clipping] | None = None
 
 
-def _copy_of(snapshot: life.Snapshot) -> Copy:
+def _copy_of(snapshot: life.Snapshot) -> Clipping:
     """With nothing selected, all is kept: notes, grid, place and generation.
 
     A selection keeps its frame instead, and the notes and grid only if it holds all the cells.
@@ -55,9 +55,9 @@ def _copy_of(snapshot: life.Snapshot) -> Copy:
     elif pattern.rule.grid:
         piece = None
     if piece:
-        frame = life.Rect(0, 0, piece.rect.width, piece.rect.height)
-        cells = piece.cells.shift(-piece.rect.x, -piece.rect.y)
-        cells = cells.with_generation(pattern.generation % len(pattern.rule.phases))
+        piece = piece.shifted(*lattice.aligned(pattern.rule, -piece.rect.x, -piece.rect.y))
+        frame = piece.rect
+        cells = piece.cells.with_generation(pattern.generation % len(pattern.rule.phases))
     if not cells:
         raise life.PatternError("there are no live cells to copy")
     amount = wording.counted(cells.occupied().population, "cell")
@@ -67,18 +67,20 @@ def _copy_of(snapshot: life.Snapshot) -> Copy:
     except life.PatternError:
         text = f"Infinite Life is holding {amount}: too many to pass on as text."
         remark = f"Copied {amount}: too many for other programs, but you can paste them here"
-    return Copy(life.Loaded(cells, "rle", (), False, names_rule=True, frame=frame), text, remark)
+    return Clipping(
+        life.Loaded(cells, "rle", (), False, names_rule=True, frame=frame), text, remark
+    )
 
 
 class Clipboard:
     def __init__(self, session: Session, shared: SharedClipboard) -> None:
         self._session, self._shared = session, shared
 
-    def copy(self) -> life.Reply[Copy]:
+    def copy(self) -> life.Reply[Clipping]:
         """Copy the selection, or else everything."""
         shared = self._shared
 
-        def done(copy: Copy | None = None) -> None:
+        def done(copy: Clipping | None = None) -> None:
             if shared.under_way is reply:
                 shared.under_way = None
             if copy:

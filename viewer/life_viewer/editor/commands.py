@@ -4,6 +4,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 import life_engine as life
+from life_viewer.editor.lattice import aligned
 from life_viewer.editor.piece import Change
 from life_viewer.editor.questions import Choice, Menu
 from life_viewer.editor.states import converted
@@ -18,6 +19,7 @@ def transform(editor: "Editor", label: str, change: Change) -> None:
 
 
 def nudge(editor: "Editor", dx: int, dy: int) -> None:
+    dx, dy = aligned(editor.session.pattern.rule, dx, dy)
     if editor.ghost.active:
         editor.ghost.nudge(editor.pointer.cell, dx, dy)
     else:

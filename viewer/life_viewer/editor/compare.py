@@ -9,6 +9,7 @@ from typing import NamedTuple
 import life_engine as life
 from life_viewer.editor import wording
 from life_viewer.editor.editor import Editor
+from life_viewer.editor.measuring import measured
 from life_viewer.editor.overlay import Overlay
 from life_viewer.field.marks import Cells, Mark
 
@@ -45,10 +46,8 @@ def _differences(
     # Markers are left out: the envelope that a difference leaves behind would drown it.
     mine, theirs = here.alive(), there.alive()
     differing = mine.differences(theirs)
-    only_here = differing.masked(mine.occupied())
-    only_there = differing - only_here
-    for mask in (only_here, only_there):
-        _ = mask.population, mask.bounds  # so that the window's thread only reads
+    only_here = measured(differing.masked(mine.occupied()))
+    only_there = measured(differing - only_here)
     return Differences(here, origin, there, only_here, only_there, differing.bounds)
 
 

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 import life_engine as life
-from life_viewer.editor import wording
+from life_viewer.editor import lattice, wording
 from life_viewer.editor.camera import Pixel
 from life_viewer.editor.piece import Placement
 from life_viewer.editor.shapes import Cell
@@ -11,7 +11,7 @@ from life_viewer.editor.shapes import Cell
 if TYPE_CHECKING:
     from life_viewer.editor.tools import Pointer
 
-SLIP_PIXELS = 3  # a click that moves no further than this is not a drag
+SLIP_POINTS = 3  # a click that moves no further than this is not a drag
 
 
 def offset_text(dx: int, dy: int) -> str:
@@ -58,7 +58,7 @@ class Drag:
         steps = []
         for axis in (0, 1):
             steps.append(expected[axis] + life.wrap(cell[axis] - self._cell[axis] - expected[axis]))
-            slipped = abs(pixel[axis] - self._first_pixel[axis]) > SLIP_PIXELS
+            slipped = abs(pixel[axis] - self._first_pixel[axis]) > self.pointer.px(SLIP_POINTS)
             self.has_moved |= slipped or (pixel == self._pixel and cell != self._cell)
         self.dx, self.dy = self.dx + steps[0], self.dy + steps[1]
         last_cell, last_pixel = self._cell, self._pixel
@@ -185,7 +185,8 @@ class Moving(Drag):
 
     def moved(self, last_cell: Cell, last_pixel: Pixel) -> None:
         if self.has_moved:
-            self._offset, self.pointer.camera.locked = self.straight, False
+            self._offset = lattice.aligned(self.pointer.session.pattern.rule, *self.straight)
+            self.pointer.camera.locked = False
 
     def end(self, cancelled: bool) -> None:
         def put_down(_: object = None) -> None:

@@ -38,7 +38,7 @@ def _keeps_everything(path: Path) -> bool:
         return False
 
 
-def _stamp(path: Path) -> tuple[int, int] | None:
+def _version(path: Path) -> tuple[int, int] | None:
     """What changes when a file is written, or None if there is no such file."""
     try:
         status = path.stat()
@@ -56,7 +56,7 @@ class Files:
         self._is_taken = False  # by a pattern that was opened for a tab of its own
         self.recovery = recovery.Recovery()
         self._saves_in_place = False
-        self._stamp: tuple[int, int] | None = None  # of `path`, when it was read or written
+        self._version: tuple[int, int] | None = None  # of `path`, when it was read or written
         self._saved_generation = 0  # earlier ones cannot be had from the file
         self._lossy_paths: set[Path] = set()
         self._loading: life.Job | None = None
@@ -179,12 +179,12 @@ class Files:
         takes_tab: bool = False,
     ) -> None:
         """Start afresh on this pattern, with no question asked. `edits` are its timeline's."""
-        stamp = _stamp(opened.path) if opened.path else None
+        version = _version(opened.path) if opened.path else None
 
         def applied(_: life.Snapshot) -> None:
             self.path = path = opened.path and opened.path.absolute()
             self._saves_in_place = bool(path and not unsaved and _keeps_everything(path))
-            self._stamp, self._title = stamp, title
+            self._version, self._title = version, title
             if path and not unsaved:
                 self._session.settings.remember(path)
                 if opened.lossy:
@@ -286,7 +286,7 @@ class Files:
         return _LOSS if path.resolve() in self._lossy_paths else ""
 
     def _is_changed_outside(self) -> bool:
-        return self.path is not None and _stamp(self.path) not in (self._stamp, None)
+        return self.path is not None and _version(self.path) not in (self._version, None)
 
     def _write(self, path: Path, then: Then) -> None:
         session = self._session
@@ -298,7 +298,7 @@ class Files:
             caveat = "; this format does not keep the generation or the exact place"
             session.say(f"Saved {path.name}" + caveat * (not _keeps_everything(path)))
             if self._openings == openings:
-                self.path, self._saves_in_place, self._stamp = path, True, _stamp(path)
+                self.path, self._saves_in_place, self._version = path, True, _version(path)
                 self._saved_generation = snapshot.pattern.generation
                 session.runner.mark_saved(snapshot)
                 then()

@@ -8,9 +8,9 @@ import life_engine as life
 from life_viewer.editor import building, commands, wording
 from life_viewer.editor.editor import Editor
 from life_viewer.editor.keymap import key_name
-from life_viewer.editor.prompts import pair, percentage, signed
 from life_viewer.editor.questions import Choice, Menu, Prompt, Question
 from life_viewer.editor.symmetry import Symmetry, check_soup
+from life_viewer.editor.typed_numbers import one_or_two, pair, percentage, signed, within
 
 LONGEST_SOUP = 100_000
 
@@ -37,20 +37,6 @@ class Form(Question):
     problem: str = ""
 
 
-def _within(number: int, low: int, high: int, what: str) -> int:
-    if not low <= number <= high:
-        raise life.PatternError(f"{what} is from {low:,} to {high:,}.")
-    return number
-
-
-def _one_or_two(text: str) -> tuple[int, int]:
-    """Two numbers, or one that stands for both."""
-    try:
-        return (signed(text),) * 2
-    except life.PatternError:
-        return pair(text.lower().replace("x", " ").replace("×", " "))
-
-
 def move(editor: Editor) -> None:
     hint = "Cells to the right and down, such as 12, -5."
     editor.session.questions.ask(
@@ -72,7 +58,7 @@ def retime(editor: Editor) -> None:
 
 def repeat(editor: Editor) -> None:
     def accept(count: str, dx: str, dy: str, generations: str) -> None:
-        copies = _within(signed(count), 1, life.FIELD_SIDE, "The number of copies")
+        copies = within(signed(count), 1, life.FIELD_SIDE, "The number of copies")
         right, down, later = (signed(text.strip() or "0") for text in (dx, dy, generations))
         commands.transform(
             editor, "repeat", lambda piece, rule: piece.repeated(copies, right, down, later, rule)
@@ -92,7 +78,7 @@ def repeat(editor: Editor) -> None:
 
 def tile(editor: Editor) -> None:
     def accept(text: str) -> None:
-        gaps = (_within(gap, 0, life.FIELD_SIDE, "A gap") for gap in _one_or_two(text))
+        gaps = (within(gap, 0, life.FIELD_SIDE, "A gap") for gap in one_or_two(text))
         building.tile(editor, *gaps)
 
     hint = "The empty cells between copies of what is selected: 2, or across and down, as in 3, 1."
@@ -114,8 +100,8 @@ def soup(editor: Editor) -> None:
     kinds, settings = {kind.title: kind for kind in Symmetry}, editor.settings
 
     def accept(size: str, density: str, seed: str, title: str) -> None:
-        width, height = (_within(side, 1, LONGEST_SOUP, "A side") for side in _one_or_two(size))
-        chosen = _within(signed(seed), 0, 2**64, "A seed") if seed.strip() else None
+        width, height = (within(side, 1, LONGEST_SOUP, "A side") for side in one_or_two(size))
+        chosen = within(signed(seed), 0, 2**64, "A seed") if seed.strip() else None
         check_soup(width, height, kinds[title])
         editor.session.settings.change(
             soup_size=(width, height),
@@ -148,7 +134,7 @@ def set_step(editor: Editor) -> None:
     runner = editor.session.runner
 
     def accept(text: str) -> None:
-        step = _within(signed(text), 1, 2**64, "A step")
+        step = within(signed(text), 1, 2**64, "A step")
         runner.set_speed(life.Speed.of(step, runner.speed.steps_per_second))
 
     hint = (

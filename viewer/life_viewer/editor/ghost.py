@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 import life_engine as life
-from life_viewer.editor import states
+from life_viewer.editor import lattice, paste_notes, states
 from life_viewer.editor.keymap import key_name
 from life_viewer.editor.piece import Change, PasteMode, Piece, Placement
 from life_viewer.editor.selected import Selected
@@ -28,15 +28,8 @@ class _Carried:
     def offset(self, cell: Cell) -> Cell:
         """The shift that puts the piece's middle on a cell."""
         x, y, width, height = self.piece.rect
-        return cell[0] - x - width // 2, cell[1] - y - height // 2
-
-
-def _with_notes_of(piece: Piece, field: life.Pattern) -> life.Pattern:
-    cells = piece.cells
-    comments = field.comments + cells.comments * (cells.comments != field.comments)
-    name, author = field.name or cells.name, field.author or cells.author
-    anchor = field.anchor or cells.with_generation(field.generation).anchor
-    return field.with_notes(name, author, comments, anchor)
+        dx, dy = cell[0] - x - width // 2, cell[1] - y - height // 2
+        return lattice.aligned(self.piece.cells.rule, dx, dy)
 
 
 def _latest(versions: Sequence[life.Reply[_Carried]]) -> _Carried | None:
@@ -87,8 +80,6 @@ class Ghost:
             rule, remarks = loaded.pattern.rule, loaded.notices
             if rule.grid and rule.grid != field.rule.grid:
                 remarks += (f"Made for the bounded grid {rule}; {open_key} opens it on that",)
-            elif field and loaded.pattern.comments not in ((), field.comments):
-                remarks += (f"Of its comments only labels are pasted; {open_key} opens it whole",)
             landing_rule = carried.rule_on(field).unbounded()
             if rule.unbounded().base != landing_rule.base:
                 remarks += (f"Made for the rule {rule}, but this field runs {field.rule}",)
@@ -149,9 +140,8 @@ class Ghost:
             remarks = () if rule == pattern.rule else (f"The field now runs {rule}",)
             landed, losses = piece.landed_on(pattern.with_rule(rule), mode)
             if pattern:
-                signs = [sign for sign in life.directions(piece.cells).signs if sign.until is None]
-                return life.Edited(life.with_signs(landed, signs), remarks=losses)
-            edited = life.Edited(_with_notes_of(piece, landed), remarks=remarks + losses)
+                return life.Edited(paste_notes.appended(landed, piece.cells), remarks=losses)
+            edited = life.Edited(paste_notes.adopted(landed, piece.cells), remarks=remarks + losses)
             # A post's margins are selected, so that a copy gives them back.
             keeps_frame = piece.cells.comments and piece.rect != landed.bounds
             return edited._replace(selection=Selected(piece.rect)) if keeps_frame else edited

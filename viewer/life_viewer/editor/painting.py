@@ -9,6 +9,7 @@ import life_engine as life
 from life_viewer.editor import flood, shapes, wording
 from life_viewer.editor.camera import Pixel
 from life_viewer.editor.drags import Drag, offset_text
+from life_viewer.editor.measuring import measured
 from life_viewer.editor.selected import Selected
 from life_viewer.editor.shapes import Cell
 from life_viewer.editor.symmetry import Kaleidoscope
@@ -104,9 +105,7 @@ class Shaping(Drag):
         self._shown, make, brush = self.reach, self.shape(), self.pointer.brush
 
         def work() -> life.Pattern:
-            mask = brush.covered(make())
-            _ = mask.population, mask.bounds  # cached here, for the window's thread to read
-            return mask
+            return measured(brush.covered(make()))
 
         def show(mask: life.Pattern | None) -> None:
             self.mask = mask

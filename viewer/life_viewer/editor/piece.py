@@ -6,7 +6,8 @@ from enum import Enum
 from typing import Literal
 
 import life_engine as life
-from life_viewer.editor import shapes, states
+from life_viewer.editor import lattice, shapes, states
+from life_viewer.editor.measuring import measured
 from life_viewer.editor.retiming import retimed
 
 MOST_UNLIKE_COPIES = 4096
@@ -38,8 +39,7 @@ class Piece:
         return cls(cells.with_rule(cells.rule.unbounded()), rect)
 
     def measured(self) -> "Piece":
-        """Itself, made ready for the window's thread to draw without waiting."""
-        _ = self.cells.population, self.cells.bounds
+        measured(self.cells)
         return self
 
     def shifted(self, dx: int, dy: int) -> "Piece":
@@ -50,6 +50,10 @@ class Piece:
 
     def turned(self, degrees: Literal[90, -90]) -> "Piece":
         """Turned about its middle. Rounding toward zero makes opposite turns cancel exactly."""
+        if lattice.has_triangles(self.cells.rule):
+            raise life.PatternError("triangles have no quarter turn, but they can be flipped")
+        if self.cells.rule.is_hexagonal:
+            return self._tight_round(lattice.moved_on_hexagons(self.cells, degrees))
         x, y, width, height = self.rect
         inset = int((width - height) / 2)
         rect = life.Rect(x, y, height, width).shift(inset, -inset)
@@ -58,9 +62,19 @@ class Piece:
         return replace(self, cells=cells, rect=rect)
 
     def flipped(self, axis: Literal["x", "y"]) -> "Piece":
+        if self.cells.rule.is_hexagonal:
+            return self._tight_round(lattice.moved_on_hexagons(self.cells, axis))
         x, y, width, height = self.rect
         dx, dy = (2 * x + width - 1, 0) if axis == "x" else (0, 2 * y + height - 1)
-        return replace(self, cells=self.cells.flip(axis).shift(dx, dy))
+        aside = 0
+        # Triangles must land on their like, or on the other kind if they are now upside down.
+        if lattice.has_triangles(self.cells.rule) and (dx + dy) % 2 != (axis == "y"):
+            aside = -1 if x % 2 else 1  # so that a second flip brings it back
+        cells = self.cells.flip(axis).shift(dx + aside, dy)
+        return replace(self, cells=cells, rect=self.rect.shift(aside, 0))
+
+    def _tight_round(self, cells: life.Pattern) -> "Piece":
+        return replace(self, cells=cells, rect=cells.bounds or self.rect)
 
     def stepped(self, direction: Literal[1, -1], rule: life.Rule) -> "Piece":
         """Its next or previous phase."""
@@ -76,6 +90,7 @@ class Piece:
         """So many in all, each (dx, dy) from the last and so many generations further on."""
         # Once a copy is the first again, but for its place, the rest follow by doubling.
         copies = [self.cells.with_rule(rule.unbounded())]
+        dx, dy = lattice.aligned(rule, dx, dy)
         while len(copies) < count:
             following = retimed(copies[-1], generations).shift(dx, dy)
             if (lap := _shift_between(copies[0], following)) or not following:

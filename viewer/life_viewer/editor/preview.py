@@ -1,6 +1,7 @@
 """The collision preview: what the field will have become with the carried cells in it."""
 
 import life_engine as life
+from life_viewer.editor.measuring import measured
 from life_viewer.editor.piece import Placement
 from life_viewer.editor.session import Session
 from life_viewer.editor.states import BOUNDARY
@@ -19,9 +20,7 @@ def _future(placement: Placement, view: View, generations: int) -> life.Pattern:
     if not scene.rule.grid:
         # The rest is too far away to reach the view in time.
         scene = scene.crop(view.squares.rect.grow(generations * scene.rule.reach + 1))
-    future = scene.advance(generations).alive().occupied()
-    _ = future.population, future.bounds  # cached here, for the window's thread to read
-    return future
+    return measured(scene.advance(generations).alive().occupied())
 
 
 class Preview:

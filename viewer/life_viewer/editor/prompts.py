@@ -1,40 +1,15 @@
 """The commands that ask for something first: a number, a place, notes, or a file to export to."""
 
-import re
 from functools import partial
 from pathlib import Path
 
 import life_engine as life
-from life_viewer.counts import parse_signed
 from life_viewer.editor import wording
 from life_viewer.editor.editor import Editor
 from life_viewer.editor.questions import Notes, Prompt
 from life_viewer.editor.session import EXPORT
+from life_viewer.editor.typed_numbers import pair, signed
 from life_viewer.field import check_export, export_image
-
-
-def signed(text: str) -> int:
-    try:
-        return parse_signed(text)
-    except ValueError as error:
-        raise life.PatternError(str(error)) from None
-
-
-def pair(text: str) -> tuple[int, int]:
-    inner = text.strip().strip("()[]")
-    # A comma before a space, or the only comma, parts the two; the others group digits.
-    parts = re.split(r"\s*[,;]?\s+|\s*;", inner) if re.search(r"[\s;]", inner) else inner.split(",")
-    if len(parts) != 2:
-        raise life.PatternError("Give two numbers, x and y, such as 120, -45.")
-    return signed(parts[0]), signed(parts[1])
-
-
-def percentage(text: str) -> float:
-    """As a share of 1."""
-    number = text.strip().removesuffix("%").strip().replace(",", ".")
-    if not re.fullmatch(r"\d+\.?\d*|\.\d+", number) or float(number) > 100:
-        raise life.PatternError("Give a percentage from 0 to 100.")
-    return float(number) / 100
 
 
 def go_to_generation(editor: Editor) -> None:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import life_engine as life
 from life_viewer.editor import states, wording
+from life_viewer.editor.shapes import first_cell
 
 PERIOD_SEARCH_GENERATIONS = 4096
 MOST_STUBBORN_OBJECTS = 16
@@ -13,7 +14,7 @@ _THINNING_ROUNDS = 8
 _REACH_OF_A_CLASH = 6
 
 
-class _Part(NamedTuple):
+class _Body(NamedTuple):
     """Cells that come back after `period` generations, (dx, dy) away."""
 
     cells: life.Pattern
@@ -22,7 +23,7 @@ class _Part(NamedTuple):
     dy: int
 
     @classmethod
-    def of(cls, cells: life.Pattern, found: life.Identity) -> "_Part | None":
+    def of(cls, cells: life.Pattern, found: life.Identity) -> "_Body | None":
         return cls(cells, *found.cycle) if found.repeats else None
 
     def before(self, generations: int) -> life.Pattern:
@@ -30,7 +31,7 @@ class _Part(NamedTuple):
         cells = self.cells.advance(rest).with_rule(self.cells.rule.unbounded())
         return cells.shift(laps * self.dx, laps * self.dy)
 
-    def with_its_like(self, field: life.Pattern) -> "_Part":
+    def with_its_like(self, field: life.Pattern) -> "_Body":
         """Together with all in the field that moves as it does, found on the tree."""
         for _ in range(_THINNING_ROUNDS):
             returned = field.advance(self.period).shift(-self.dx, -self.dy)
@@ -38,13 +39,6 @@ class _Part(NamedTuple):
                 return self if self.cells - field else self._replace(cells=field)
             field &= returned
         return self
-
-
-def _first_cell(cells: life.Pattern) -> tuple[int, int]:
-    assert cells.bounds
-    top_row = cells.crop(cells.bounds._replace(height=1)).bounds
-    assert top_row
-    return top_row.x, top_row.y
 
 
 def retimed(cells: life.Pattern, generations: int) -> life.Pattern:
@@ -94,7 +88,7 @@ def _earlier(cells: life.Pattern, generations: int) -> life.Pattern:
 
 def _as_a_whole(whole: life.Pattern, cells: life.Pattern, generations: int) -> life.Pattern | None:
     """The past of `cells`, if they repeat as `whole`, which is they on their grid or off it."""
-    if not (part := _Part.of(whole, life.identify(whole, PERIOD_SEARCH_GENERATIONS))):
+    if not (part := _Body.of(whole, life.identify(whole, PERIOD_SEARCH_GENERATIONS))):
         return None
     earlier = _folded(part.before(generations), cells.rule)
     return earlier if not cells.rule.grid or earlier.advance(generations) == cells else None
@@ -118,14 +112,14 @@ def _pick(cells: life.Pattern, x: int, y: int, reach: int) -> life.PickedObject 
     return None
 
 
-def _parts(cells: life.Pattern) -> Iterator[_Part]:
+def _parts(cells: life.Pattern) -> Iterator[_Body]:
     """One for each way of moving, so a million blocks cost no more than one."""
     stubborn, problems = cells - cells, []
     while cells:
-        place = _first_cell(cells)
+        place = first_cell(cells)
         picked = _pick(cells, *place, 0)
         own = cells.masked(picked.pattern) if picked else cells
-        if picked and (part := _Part.of(own, picked.identity)):
+        if picked and (part := _Body.of(own, picked.identity)):
             part = part.with_its_like(cells)
             own = part.cells
             yield part
@@ -137,12 +131,12 @@ def _parts(cells: life.Pattern) -> Iterator[_Part]:
             stubborn |= own
         cells -= own
     if stubborn:
-        if not (part := _Part.of(stubborn, life.identify(stubborn, PERIOD_SEARCH_GENERATIONS))):
+        if not (part := _Body.of(stubborn, life.identify(stubborn, PERIOD_SEARCH_GENERATIONS))):
             raise life.PatternError(problems[0])
         yield part
 
 
-def _rewound(parts: list[_Part], generations: int) -> life.Pattern:
+def _rewound(parts: list[_Body], generations: int) -> life.Pattern:
     """The parts, each taken back alone, if together they do the same. Leaps double, then halve."""
 
     def before(count: int) -> life.Pattern:
@@ -163,11 +157,11 @@ def _rewound(parts: list[_Part], generations: int) -> life.Pattern:
         elif leap > unit:
             leap, has_failed = max(leap // unit // 2, 1) * unit, True
         else:
-            raise life.PatternError(_describe(parts, _first_cell(clash), reached))
+            raise life.PatternError(_describe(parts, first_cell(clash), reached))
     return scene
 
 
-def _describe(parts: list[_Part], place: tuple[int, int], generations: int) -> str:
+def _describe(parts: list[_Body], place: tuple[int, int], generations: int) -> str:
     """Name the objects that were near a place so many generations ago, by where they are now."""
     names = []
     for part in parts:

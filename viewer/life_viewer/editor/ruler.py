@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from life_viewer.editor import wording
+from life_viewer.editor.drags import Drag
 from life_viewer.editor.editor import Editor
 from life_viewer.editor.overlay import Overlay
-from life_viewer.editor.tools import Drag
 from life_viewer.field.marks import Dot, Line, Mark, Text
 from life_viewer.field.view import Pixel
 

@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass, replace
 
 import life_engine as life
+from life_viewer.editor.measuring import measured
 from life_viewer.editor.piece import Piece
 
 
@@ -20,8 +21,8 @@ class Lifted:
     whole: life.Pattern
 
     def measured(self) -> "Lifted":
-        """Itself, made ready for the window's thread to draw without waiting."""
-        _ = self.beneath.population, self.beneath.bounds, self.piece.measured()
+        measured(self.beneath)
+        self.piece.measured()
         return self
 
 

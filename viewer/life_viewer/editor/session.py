@@ -1,6 +1,7 @@
 """What every part of one tab shares: its runner and jobs, and the ways to the user."""
 
 from collections.abc import Callable
+from typing import TypeVar
 
 import life_engine as life
 from life_viewer.editor.notices import Notices, Revision
@@ -9,6 +10,8 @@ from life_viewer.settings import SettingsFile
 
 # The lanes of the jobs that the user asked for, which show their progress and stop on Esc.
 FILES, INPUT, ANALYSIS, EXPORT = USER_LANES = ("files", "input", "analysis", "export")
+
+Result = TypeVar("Result")
 
 SECONDS_BEFORE_PROGRESS = 0.15
 SECONDS_BEFORE_A_RUN_IS_SLOW = 2.0
@@ -63,6 +66,19 @@ class Session:
             if job and job.seconds > patience:
                 return job
         return None
+
+    @property
+    def slow_edit(self) -> life.Job | None:
+        """An edit that has been at work for a while, such as a script. It may never end."""
+        job = self.runner.edit_in_hand
+        return job if job and job.seconds > SECONDS_BEFORE_PROGRESS else None
+
+    def analyse(
+        self, label: str, work: Callable[[], Result], show: Callable[[Result], object]
+    ) -> None:
+        """One question at a time: this one takes the place of any that is still being answered."""
+        self.jobs.cancel(ANALYSIS)
+        self.jobs.start(label, work, show, lane=ANALYSIS)
 
     def after_edits(
         self, then: Callable[[], object], cancelled: Callable[[], object] | None = None

@@ -107,3 +107,11 @@ def _arc(side: int, depth: int) -> np.typing.NDArray[np.int64]:
     places = np.arange((side + 1) // 2)
     reach = np.sqrt(1 - (1 - (2 * places + 1) / side) ** 2)
     return np.column_stack([places, np.ceil((depth * (1 - reach) - 1) / 2).astype(np.int64)])
+
+
+def first_cell(pattern: life.Pattern) -> Cell:
+    """In reading order, of a pattern that has one."""
+    box = pattern.bounds
+    row = box and pattern.crop(box._replace(height=1)).bounds
+    assert row
+    return row.x, row.y

@@ -9,9 +9,10 @@ from itertools import islice
 from typing import TYPE_CHECKING
 
 import life_engine as life
+from life_viewer.editor.drags import Drag
 from life_viewer.editor.overlay import Overlay
 from life_viewer.editor.questions import Choice, Menu, Prompt
-from life_viewer.editor.tools import Drag, Pointer
+from life_viewer.editor.tools import Pointer
 from life_viewer.field.marks import Dot, Mark, Place, Text
 from life_viewer.field.view import Pixel
 
@@ -21,8 +22,8 @@ if TYPE_CHECKING:
 MOST_SHOWN = 1000  # of a pattern's signs; the rest are only in the list
 MOST_AT_ONCE = 200
 HIDDEN_BELOW = 1 / 256  # of the zoom that a label was made at
-CROWDING = (36, 16)  # pixels across and down that no two signs share
-CLICK_REACH = 16
+CROWDING = (36, 16)  # points across and down that no two signs share
+CLICK_REACH_POINTS = 16
 LONGEST_TEXT = 200
 
 
@@ -35,9 +36,6 @@ class Signs(Overlay):
 
         class Labelling(Drag):
             """One click, which says where a label goes."""
-
-            def moved(self, last_cell: tuple[int, int], last_pixel: Pixel) -> None:
-                pass
 
             def end(self, cancelled: bool) -> None:
                 self.pointer.borrowed = None
@@ -64,6 +62,7 @@ class Signs(Overlay):
         view, generation = self.editor.camera.view, self.session.pattern.generation
         signs, taken = self.directions.signs[:MOST_SHOWN], set[Pixel]()
         middle, half = view.place_at(*view.middle), life.FIELD_SIDE / 2
+        room = [self.editor.pointer.px(points) for points in CROWDING]
         for sign, place in zip(signs, self._places, strict=False):
             is_too_small = not sign.is_place and view.scale < (sign.zoom or 0) * HIDDEN_BELOW
             if is_too_small or not (sign.text and sign.shows_at(generation)):
@@ -75,7 +74,7 @@ class Signs(Overlay):
             right, down = view.pixels_across(dx, dy)
             # Counted from the field's origin, so that panning changes nothing.
             across = view.pixels_across(*place)
-            spot = int(across[0] // CROWDING[0]), int(across[1] // CROWDING[1])
+            spot = int(across[0] // room[0]), int(across[1] // room[1])
             if abs(right) < view.width and abs(down) < view.height and spot not in taken:
                 taken.add(spot)
                 yield sign, place
@@ -109,7 +108,7 @@ class Signs(Overlay):
             math.dist(view.position_of(*place), pointer.pixel): sign
             for sign, place in self._shown()
         }
-        if near and min(near) <= CLICK_REACH:
+        if near and min(near) <= pointer.px(CLICK_REACH_POINTS):
             old = near[min(near)]
             self._ask("Change the label", "Leave it empty to remove it.", old, old)
         else:

@@ -17,15 +17,15 @@ from life_viewer.editor.session import Session
 from life_viewer.editor.shapes import Cell
 from life_viewer.field.marks import Place
 
-__all__ = ["SHAPES", "Drag", "Moving", "Panning", "Pointer", "Selecting", "Stroke", "Tool"]
+__all__ = ["SHAPES", "Panning", "Pointer", "Tool"]
 
-PICK_REACH_PIXELS = 12
+PICK_REACH_POINTS = 12
 MOST_PICK_REACH_CELLS = 256
-HANDLE_REACH_PIXELS, HANDLE_REACH_INSIDE_PIXELS = 9, 4
+HANDLE_REACH_POINTS, HANDLE_REACH_INSIDE_POINTS = 9, 4
 # On a shorter side than these, handles would leave no room to take hold of the cells.
-PIXELS_FOR_HANDLES, PIXELS_FOR_MIDDLE_HANDLES = 28, 64
-PIXELS_TO_UNPIN = 32
-RIM_PIXELS = 12
+POINTS_FOR_HANDLES, POINTS_FOR_MIDDLE_HANDLES = 28, 64
+POINTS_TO_UNPIN = 32
+RIM_POINTS = 12
 
 
 class Tool(Enum):
@@ -59,6 +59,7 @@ class Pointer:
         self.last_shape = Tool.LINE
         self.brush = Brush()
         self.pixel: Pixel = (camera.view.width // 2, camera.view.height // 2)
+        self.interface_scale = 1.0  # as the window draws it, in pixels to a point
         self.on_field = False
         self.shift = False
         self.drag: Drag | None = None
@@ -66,6 +67,9 @@ class Pointer:
         self.borrowed: type[Drag] | None = None  # takes the place of the tool until one is chosen
         self._frame_when_chosen: life.Rect | None = None
         self._unpinned_pixel = self.pixel
+
+    def px(self, points: float) -> int:
+        return round(points * self.interface_scale)
 
     @property
     def cell(self) -> Cell:
@@ -103,10 +107,10 @@ class Pointer:
             return {}
         x, y, width, height = frame
         across, down = (side * self.camera.view.scale for side in (width, height))
-        if max(across, down) < PIXELS_FOR_HANDLES or self.tool is Tool.PAN:
+        if max(across, down) < self.px(POINTS_FOR_HANDLES) or self.tool is Tool.PAN:
             return {}
         sides = (
-            (-1, 0, 1) if pixels >= PIXELS_FOR_MIDDLE_HANDLES else (-1, 1)
+            (-1, 0, 1) if pixels >= self.px(POINTS_FOR_MIDDLE_HANDLES) else (-1, 1)
             for pixels in (across, down)
         )
         return {
@@ -123,9 +127,9 @@ class Pointer:
             for sides, place in self.handles.items()
         )
         distance, sides = min(distances, default=(math.inf, None))
-        if distance > HANDLE_REACH_PIXELS:
+        if distance > self.px(HANDLE_REACH_POINTS):
             return None
-        is_for_cells = distance > HANDLE_REACH_INSIDE_PIXELS and self._is_over_selection()
+        is_for_cells = distance > self.px(HANDLE_REACH_INSIDE_POINTS) and self._is_over_selection()
         return None if is_for_cells else sides
 
     def drag_for(self, shift: bool = False) -> type[Drag] | None:
@@ -156,7 +160,9 @@ class Pointer:
 
     def move(self, pixel: Pixel) -> None:
         self.pixel, self.on_field = pixel, True
-        if not self.ghost.pinned or math.dist(pixel, self._unpinned_pixel) > PIXELS_TO_UNPIN:
+        if not self.ghost.pinned or math.dist(pixel, self._unpinned_pixel) > self.px(
+            POINTS_TO_UNPIN
+        ):
             self.ghost.pinned, self._unpinned_pixel = None, pixel
         if self.drag:
             self.drag.follow()
@@ -170,7 +176,7 @@ class Pointer:
         elif self.ghost.active:
             self.ghost.land(self.cell, keep=shift)
         else:
-            reach = round(PICK_REACH_PIXELS / self.camera.view.scale)
+            reach = round(self.px(PICK_REACH_POINTS) / self.camera.view.scale)
             self.camera.locked = False
             self.session.runner.begin_gesture()
             self.selection.pick(*self.cell, min(max(reach, 2), MOST_PICK_REACH_CELLS))
@@ -192,7 +198,7 @@ class Pointer:
             return 0, 0
         (x, y), view = self.pixel, self.camera.view
         # A window that fills the screen leaves no room beyond its edge, so the rim counts too.
-        rim = RIM_PIXELS * self.drag.has_moved
+        rim = self.px(RIM_POINTS) * self.drag.has_moved
         return (
             min(x - rim, 0) or max(x - view.width + rim, 0),
             min(y - rim, 0) or max(y - view.height + rim, 0),

@@ -166,9 +166,19 @@ class Workspace:
                     return
             proceed()
 
+        def stop_and_ask() -> None:
+            for tab in tabs:
+                if tab.session.slow_edit:
+                    tab.session.runner.cancel()
+            ask()
+
+        slow_edits = [job for tab in tabs if (job := tab.session.slow_edit)]
+        reasons = [f"“{job.label}” is still at work." for job in slow_edits[:1]]
         if any(tab.files.is_writing for tab in tabs):
-            choices = [Choice(f"{verb} anyway", ask), Choice("Wait")]
-            self.questions.ask(Confirm(f"{verb} now?", "A file is still being written.", choices))
+            reasons.append("A file is still being written.")
+        if reasons:
+            choices = [Choice(f"{verb} anyway", stop_and_ask), Choice("Wait")]
+            self.questions.ask(Confirm(f"{verb} now?", " ".join(reasons), choices))
         else:
             ask()
 

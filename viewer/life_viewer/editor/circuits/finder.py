@@ -7,8 +7,8 @@ from functools import partial
 
 import life_engine as life
 from life_viewer.editor import states, wording
+from life_viewer.editor.measuring import measured
 from life_viewer.editor.overlay import Overlay
-from life_viewer.editor.session import ANALYSIS
 from life_viewer.field.marks import Box, Cells, Mark
 
 INK = "preview"
@@ -40,8 +40,7 @@ class Found:
 
     @classmethod
     def of(cls, field: life.Pattern, matches: life.Matches | None) -> "Found":
-        mask = matches.mask if matches else life.empty()
-        _ = mask.population, mask.bounds
+        mask = measured(matches.mask if matches else life.empty())
         few = matches if matches and matches.count <= MOST_BOXES else ()
         return cls(field, matches, mask, tuple(match.place for match in few))
 
@@ -76,7 +75,7 @@ class Finder(Overlay):
     def begin(self, search: Search, known: Found | None = None, visit: bool = False) -> None:
         """`known` saves the first search, if it is of the field as it is."""
         self.dismiss()
-        field, jobs = self.session.pattern, self.session.jobs
+        field = self.session.pattern
 
         def work() -> Found:
             return known if known and known.field == field else Found.of(field, search.look(field))
@@ -88,8 +87,7 @@ class Finder(Overlay):
             if visit:
                 self.visit(1)
 
-        jobs.cancel(ANALYSIS)
-        jobs.start("find", work, show, lane=ANALYSIS)
+        self.session.analyse("find", work, show)
 
     def update(self, seconds: float) -> None:
         session, search = self.session, self.search

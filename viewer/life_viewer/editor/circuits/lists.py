@@ -8,10 +8,10 @@ import life_engine as life
 from life_viewer import library
 from life_viewer.editor import wording
 from life_viewer.editor.circuits.finder import Finder, Found, Search
-from life_viewer.editor.circuits.parts import first_cell
 from life_viewer.editor.findings import Identifier
+from life_viewer.editor.measuring import measured
 from life_viewer.editor.part import Part
-from life_viewer.editor.session import ANALYSIS
+from life_viewer.editor.shapes import first_cell
 
 # So many objects of a selection are tried, to find the ship among them.
 MOST_OBJECTS = 16
@@ -53,8 +53,7 @@ class Lister(Part):
             self.listing = listing
 
         self.listing = None
-        self.session.jobs.cancel(ANALYSIS)
-        self.session.jobs.start(label, work, show, lane=ANALYSIS)
+        self.session.analyse(label, work, show)
 
     def list_parts(self) -> None:
         def start() -> None:
@@ -72,7 +71,7 @@ class Lister(Part):
             first = matches[0].place
             picture = field.masked(matches.within(life.Rect(first.x, first.y, 1, 1)).mask)
             visit = partial(self._visit, search, Found.of(field, matches))
-            return Row(name, "", wording.count(matches.count), _measured(picture), visit)
+            return Row(name, "", wording.count(matches.count), (measured(picture),), visit)
 
         listed = parts_of(field)
         rest = listed.rest.population
@@ -104,12 +103,12 @@ class Lister(Part):
     def _outcomes(self, ship: life.Pattern, target: life.Pattern) -> Listing:
         def row(outcome: life.Outcome) -> Row:
             start, settles_at = outcome.pattern, outcome.identity.settles_at
-            detail, pictures = wording.counted(outcome.count, "collision"), [start]
+            detail, pictures = wording.counted(outcome.count, "collision"), [measured(start)]
             if settles_at is not None:
                 detail += f" · {wording.counted(settles_at - start.generation, 'tick')}"
-                pictures.append(start.advance(settles_at - start.generation))
+                pictures.append(measured(start.advance(settles_at - start.generation)))
             place = partial(self.editor.ghost.stamp, wording.sentence(outcome.name), lambda: start)
-            return Row(wording.sentence(outcome.name), detail, "", _measured(*pictures), place)
+            return Row(wording.sentence(outcome.name), detail, "", tuple(pictures), place)
 
         outcomes = life.collisions(ship, target)
         total = wording.counted(sum(outcome.count for outcome in outcomes), "collision")
@@ -123,12 +122,6 @@ class Lister(Part):
 
     def opened(self) -> None:
         self.dismiss()
-
-
-def _measured(*patterns: life.Pattern) -> tuple[life.Pattern, ...]:
-    for pattern in patterns:
-        _ = pattern.population, pattern.bounds
-    return patterns
 
 
 def _name(pattern: life.Pattern, otherwise: str) -> str:

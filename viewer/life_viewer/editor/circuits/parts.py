@@ -4,6 +4,7 @@ from functools import lru_cache
 
 import life_engine as life
 from life_viewer import library
+from life_viewer.editor.shapes import first_cell
 
 _MOST_CELLS = 10_000
 _CHECKS = (2, 60, 840, 5040)  # multiples of the periods that most reflectors have
@@ -20,14 +21,6 @@ def _stands(part: life.Pattern) -> bool:
         if later == part or later.population > 4 * part.population + 100:
             break
     return later == part
-
-
-def first_cell(pattern: life.Pattern) -> tuple[int, int]:
-    """In reading order, of a pattern that has one."""
-    box = pattern.bounds
-    row = box and pattern.crop(box._replace(height=1)).bounds
-    assert row
-    return row.x, row.y
 
 
 def pick_at(pattern: life.Pattern, x: int, y: int, reach: int = 3) -> life.PickedObject | None:

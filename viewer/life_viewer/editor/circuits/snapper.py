@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 import life_engine as life
+from life_viewer.editor.measuring import measured
 from life_viewer.editor.overlay import Overlay
-from life_viewer.editor.session import ANALYSIS
 from life_viewer.field.marks import Mark, Text
 
 
@@ -38,7 +38,7 @@ class Snapper(Overlay):
         def work() -> tuple[life.Fit, ...]:
             fits = life.snap(snapshot.pattern, held.piece.shifted(*held.offset).cells)
             for fit in fits:
-                _ = fit.pattern.bounds
+                measured(fit.pattern)
             return tuple(fits)
 
         def done(fits: tuple[life.Fit, ...]) -> None:
@@ -51,8 +51,7 @@ class Snapper(Overlay):
             else:
                 self.session.say("There is no place near here where it acts and survives")
 
-        self.session.jobs.cancel(ANALYSIS)
-        self.session.jobs.start("snap", work, done, lane=ANALYSIS)
+        self.session.analyse("snap", work, done)
 
     def _show(self, fits: tuple[life.Fit, ...], number: int) -> None:
         self._fits, self._number = fits, number % len(fits)

@@ -6,15 +6,14 @@ from itertools import pairwise
 
 import life_engine as life
 from life_viewer.editor import wording
-from life_viewer.editor.circuits.parts import first_cell
 from life_viewer.editor.overlay import Overlay
-from life_viewer.editor.session import ANALYSIS
+from life_viewer.editor.shapes import first_cell
 from life_viewer.field import View
 from life_viewer.field.marks import Box, Dot, Line, Mark, Text
 
 INK = "selection"
 # A stretch of the path that is shorter than this on the screen has no room for its label.
-LEAST_LABELLED_PIXELS = 48
+LEAST_LABELLED_POINTS = 48
 
 
 class Tracer(Overlay):
@@ -44,8 +43,7 @@ class Tracer(Overlay):
             self.is_following, self._view_set = True, None
 
         def begin(chosen: life.Pattern) -> None:
-            self.session.jobs.cancel(ANALYSIS)
-            self.session.jobs.start("trace", lambda: work(chosen), show, lane=ANALYSIS)
+            self.session.analyse("trace", lambda: work(chosen), show)
 
         self.dismiss()
         self.editor.selection.read("trace").then(begin)
@@ -97,12 +95,13 @@ class Tracer(Overlay):
     def _labels(self, trace: life.Trace) -> Iterator[Text]:
         """The ticks from each turn to the next, half way between them."""
         view, stops = self.editor.camera.view, [turn[:3] for turn in trace.turns]
+        least = self.editor.pointer.px(LEAST_LABELLED_POINTS)
         if trace.period and stops:
             last = trace.path[-1]
             stops.append((last.generation + 1, last.x, last.y))
         for (first, *one), (second, *other) in pairwise(stops):
             middle = trace.place_at(int(first + second) // 2)
-            if middle and math.dist(one, other) * view.scale >= LEAST_LABELLED_PIXELS:
+            if middle and math.dist(one, other) * view.scale >= least:
                 yield Text(wording.count(int(second - first)), middle, INK)
 
     def dismiss(self) -> None:
