@@ -139,7 +139,7 @@ class Browsing(Part):
             # The generation matters only as the phase of a flashing background.
             part = cells.with_rule(cells.rule.unbounded()).with_notes(name, "", ())
             path.parent.mkdir(parents=True, exist_ok=True)
-            life.save(part.with_generation(cells.generation % len(cells.rule.phases)), path)
+            life.save(part.with_generation(cells.generation % cells.rule.background_period), path)
 
         def saved(_: None) -> None:
             self._shelves.stamps_changed()

@@ -136,7 +136,7 @@ def clear_trail(editor: "Editor") -> None:
 
 def set_generation(editor: "Editor", generation: int) -> None:
     def change(pattern: life.Pattern, selected: Selected | None) -> life.Edited:
-        if (generation - pattern.generation) % len(pattern.rule.phases):
+        if (generation - pattern.generation) % pattern.rule.background_period:
             raise life.PatternError("under a flashing rule, the generation stays even or odd")
         # A picked object is timed by the old count.
         kept = selected and Selected(selected.frame_at(pattern.generation))

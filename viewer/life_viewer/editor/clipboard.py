@@ -57,7 +57,7 @@ def _copy_of(snapshot: life.Snapshot) -> Clipping:
     if piece:
         piece = piece.shifted(*lattice.aligned(pattern.rule, -piece.rect.x, -piece.rect.y))
         frame = piece.rect
-        cells = piece.cells.with_generation(pattern.generation % len(pattern.rule.phases))
+        cells = piece.cells.with_generation(pattern.generation % pattern.rule.background_period)
     if not cells:
         raise life.PatternError("there are no live cells to copy")
     amount = wording.counted(cells.occupied().population, "cell")

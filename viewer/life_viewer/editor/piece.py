@@ -79,7 +79,7 @@ class Piece:
     def stepped(self, direction: Literal[1, -1], rule: life.Rule) -> "Piece":
         """Its next or previous phase."""
         # Under a flashing rule only every other generation matches the field's background.
-        return self.retimed(direction * len(rule.phases), rule)
+        return self.retimed(direction * rule.background_period, rule)
 
     def retimed(self, generations: int, rule: life.Rule) -> "Piece":
         """So many generations on or back, as if alone on the field."""

@@ -43,7 +43,7 @@ class _Body(NamedTuple):
 
 def retimed(cells: life.Pattern, generations: int) -> life.Pattern:
     """The cells so many generations on, or back. They leave no trail, and other marks stay."""
-    if generations % len(cells.rule.phases):
+    if generations % cells.rule.background_period:
         raise life.PatternError("under a flashing rule, cells move two generations at a time")
     if not cells.rule.has_markers:
         return cells.advance(generations) if generations >= 0 else _earlier(cells, -generations)
@@ -146,7 +146,7 @@ def _rewound(parts: list[_Body], generations: int) -> life.Pattern:
         return scene
 
     reached, scene = 0, before(0)
-    unit = leap = len(scene.rule.phases)
+    unit = leap = scene.rule.background_period
     has_failed = False
     while reached < generations:
         leap = min(leap, generations - reached)
