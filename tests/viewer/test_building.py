@@ -416,7 +416,8 @@ def test_triangles_do_the_same_after_every_move_flip_and_paste(desk, corner):
 
 @pytest.mark.parametrize(("scale", "handle"), [(1, None), (2, (1, 1))])
 def test_a_handle_is_reached_from_further_in_a_larger_interface(launch, scale, handle):
-    app = launch(interface_scale=scale, window_size=(1700, 1300))
+    app = launch(interface_scale=scale)
+    app.resize((1700, 1300))
     app.press("Ctrl+N")
     app.drag((-4, -4), (3, 3), shift=True)
     x, y = app.at((3.5, 3.5))

@@ -7,7 +7,7 @@ from typing import Any
 
 import platformdirs
 
-from life_engine import replacing
+from life_engine import replacing, user_rule_folder
 
 FORMAT_VERSION = 1
 APPLICATION = "infinite-life"
@@ -15,8 +15,7 @@ HOME_VARIABLE = "INFINITE_LIFE_HOME"
 
 
 def settings_path() -> Path:
-    folder = os.environ.get(HOME_VARIABLE) or platformdirs.user_config_dir(APPLICATION, False)
-    return Path(folder, "settings.json")
+    return user_rule_folder().with_name("settings.json")
 
 
 def scripts_folder() -> Path:

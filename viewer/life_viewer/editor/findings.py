@@ -8,7 +8,6 @@ import life_engine as life
 from life_viewer.editor import identity_words
 from life_viewer.editor.overlay import Overlay
 from life_viewer.editor.period_map import PeriodMap, period_map
-from life_viewer.editor.session import ANALYSIS
 from life_viewer.field.marks import Mark
 
 if TYPE_CHECKING:
@@ -51,7 +50,7 @@ class Identifier(Overlay):
         return self.findings is not None and self.findings.revision != revision
 
     def identify(self) -> None:
-        selected, jobs = self.editor.selection.selected, self.session.jobs
+        selected = self.editor.selection.selected
         subject = "Whole pattern" if not selected else "Object" if selected.picked else "Selection"
         # No edit can come between two requests that are made together.
         revision = self.session.runner.query(lambda snapshot: snapshot.revision, "identify")
@@ -60,8 +59,7 @@ class Identifier(Overlay):
             def work() -> Findings:
                 return Findings.of(subject, pattern, revision.result())
 
-            jobs.cancel(ANALYSIS)
-            jobs.start("identify", work, self._show, lane=ANALYSIS)
+            self.session.analyse("identify", work, self._show)
 
         self.findings = None
         self.editor.selection.read("identify").then(start)
@@ -80,7 +78,6 @@ class Identifier(Overlay):
         self.findings = None
 
     def opened(self) -> None:
-        self.session.jobs.cancel(ANALYSIS)
         self.dismiss()
 
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 import life_engine as life
+from life_viewer.editor.measuring import measured
 from life_viewer.field.marks import Cells, Mark, Values
 from life_viewer.field.palettes import Colour
 
@@ -44,7 +45,8 @@ def period_map(found: life.Identity) -> PeriodMap:
     if not (found.cell_periods and rotor) or stator is None:
         return PeriodMap((), {})
     both = rotor | stator
-    _ = [(mask.population, mask.bounds) for mask in (rotor, stator, both)]
+    for mask in (rotor, stator, both):
+        measured(mask)
     box = both.bounds
     assert box
     if box.width * box.height > MOST_CELLS_IN_BOX:
