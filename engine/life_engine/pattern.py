@@ -428,7 +428,7 @@ class Pattern:
         return any(ids_of(self._planes))
 
     def _identity(self) -> tuple[tuple[int, ...], Rule, int]:
-        return ids_of(self._planes), self.rule, self.generation % len(self.rule.phases)
+        return ids_of(self._planes), self.rule, self.generation % self.rule.background_period
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Pattern) and self._identity() == other._identity()

@@ -8,6 +8,7 @@ import json
 import subprocess
 import sys
 import time
+from functools import partial
 from operator import attrgetter
 from pathlib import Path
 from typing import NamedTuple
@@ -54,9 +55,10 @@ def golly(algorithm, job, timeout, options=()):
     return Result(whole[0] - loading[0], int(population), whole[2])
 
 
-def in_python(contestant, job, timeout, python=sys.executable):
+def in_python(contestant, job, timeout, python=sys.executable, checkout=None):
     task = json.dumps([contestant, *job._replace(file=str(job.file))])
-    finished = _run([python, __file__, task], timeout + 3)
+    path = [f"PYTHONPATH={checkout}/engine"] if checkout else []
+    finished = _run(["env", *path, python, __file__, task], timeout + 3)
     return finished and Result(*json.loads(finished[1].splitlines()[-1]))
 
 
@@ -74,13 +76,21 @@ def _time(load, advance, count, job):
     return Result(time.perf_counter() - start, population, _memory("VmHWM") - idle)
 
 
-def _lifelib(job):
+def _lifelib(layers, job):
     import lifelib
 
-    tree = lifelib.load_rules("b3s23").lifetree(memory=PEER_MEGABYTES, n_layers=1)
+    tree = lifelib.load_rules("b3s23").lifetree(memory=PEER_MEGABYTES, n_layers=layers)
     return _time(
         tree.load, lambda pattern, generations: pattern[generations], attrgetter("population"), job
     )
+
+
+def _released(job):
+    """Another checkout, which is first on the path, through its public names alone."""
+    import life_engine as life
+
+    life.warm_up()
+    return _time(life.load, life.Pattern.advance, attrgetter("population"), job)
 
 
 def _ours(stepper, job):
@@ -92,14 +102,17 @@ def _ours(stepper, job):
     life.warm_up()
     if job.megabytes:
         life.set_memory_budget(job.megabytes)
+    if stepper == "alone":
+        life.set_threads(1)
 
     def load(file):
+        # What is loaded on demand is loaded now, and the rule is compiled.
         pattern = life.load(file)
-        # Kernels for many states are loaded on demand, and the rule is compiled.
-        for method in Method if pattern.rule.states > 2 or pattern.rule.ranged else ():
-            use_policy(always(method))
-            life.from_cells([(0, 0)], pattern.rule).advance(1)
-        use_policy(ADAPTIVE if stepper == "ours" else always(Method[stepper.upper()]))
+        for method in Method:
+            if method is not Method.STREAMS or pattern.rule == life.LIFE:
+                use_policy(always(method))
+                life.from_cells([(0, 0)], pattern.rule).advance(1)
+        use_policy(ADAPTIVE if stepper in ("ours", "alone") else always(Method[stepper.upper()]))
         return pattern
 
     return _time(load, life.Pattern.advance, lambda pattern: pattern.occupied().population, job)
@@ -107,5 +120,9 @@ def _ours(stepper, job):
 
 if __name__ == "__main__":
     contestant, *fields = json.loads(sys.argv[1])
-    job = Job(*fields)
-    print(json.dumps(_lifelib(job) if contestant == "lifelib" else _ours(contestant, job)))
+    others = {
+        "lifelib": partial(_lifelib, 1),
+        "streamlife": partial(_lifelib, -1),
+        "released": _released,
+    }
+    print(json.dumps(others.get(contestant, partial(_ours, contestant))(Job(*fields))))

@@ -9,7 +9,9 @@ measured with GNU time.
 
 import argparse
 import csv
+import math
 import multiprocessing
+import re
 import statistics
 import sys
 import tempfile
@@ -17,6 +19,7 @@ import time
 from functools import partial
 from pathlib import Path
 
+import numpy as np
 from chart import bar_chart
 from contestants import Job, Result, golly, in_python
 
@@ -67,7 +70,14 @@ class Bench:
         self.options, self.scratch = options, scratch
         self.hashlife = {"Golly HashLife": partial(golly, "HashLife")}
         self.quicklife = {"Golly QuickLife": self._quicklife}
-        self.lifelib = {"lifelib": partial(in_python, "lifelib", python=options.lifelib_python)}
+        self.lifelib = {
+            title: partial(in_python, name, python=options.lifelib_python)
+            for title, name in (("lifelib", "lifelib"), ("lifelib StreamLife", "streamlife"))
+        }
+        # Raced beside the rivals, and shown in columns of their own.
+        self.controls = {"alone": partial(in_python, "alone")} if options.alone else {}
+        if options.released:
+            self.controls["released"] = partial(in_python, "released", checkout=options.released)
         self.peers = self.lifelib | self.hashlife | self.quicklife
 
     def job(self, name, pattern, generations, **details):
@@ -114,7 +124,7 @@ class Bench:
         contestants, best = {"ours": partial(in_python, "ours"), **rivals}, {}
         for _ in range(self.options.rounds):
             for name in [*runs]:
-                side = "ours" if name in ("hashlife", "tiles") else name.split()[0]
+                side = "ours" if name in ("hashlife", "tiles", "alone") else name.split()[0]
                 timeout = PATIENCE * best[side] + 1 if side in best else FIRST_TIMEOUT
                 if result := contestants[name](job, timeout):
                     runs[name].append(result)
@@ -133,28 +143,36 @@ class Bench:
 
     def table(self, jobs, rivals):
         """`rivals` are contestants by name, or a function that gives those for a job."""
-        times = "Ours, s | Fastest rival | Its s | Times faster"
-        print(f"| Workload | Generations | {times} | Our MB | Golly's MB |")
-        print("|---|--:|--:|---|--:|--:|--:|--:|")
-        ratios = {}
+        times = "Ours, s | Fastest rival | Its s | Times faster | Our MB | Golly's MB"
+        print(
+            f"| Workload | Generations | {times} |", *(f"{name} / ours |" for name in self.controls)
+        )
+        print("|---|--:|--:|---|--:|--:|--:|--:|" + "--:|" * len(self.controls))
+        ratios = {name: {} for name in ("rival", *self.controls)}
         for job in jobs:
-            if self.options.only not in job.name:
+            if not re.search(self.options.only, job.name):
                 continue
-            results = self.race(job, rivals(job) if callable(rivals) else rivals)
+            results = self.race(job, self.controls | (rivals(job) if callable(rivals) else rivals))
             ours = results.pop("ours")
-            name, rival = min(results.items(), key=lambda item: item[1].seconds)
+            others = {name: results.pop(name) for name in self.controls if name in results}
+            name, others["rival"] = min(results.items(), key=lambda item: item[1].seconds)
             gollys = [result for name, result in results.items() if name.startswith("Golly")]
             memory = f"{min(gollys).megabytes:.0f}" if gollys else ""
-            ratio = ratios[job.name] = rival.seconds / ours.seconds
+            for side, result in others.items():
+                ratios[side][job.name] = result.seconds / ours.seconds
             print(
                 f"| {job.name} | {job.generations:,} | {ours.seconds:.3g} | {name} "
-                f"| {rival.seconds:.3g} | {ratio:.2f} | {ours.megabytes:.0f} | {memory} |",
+                f"| {others['rival'].seconds:.3g} | {ratios['rival'][job.name]:.2f} "
+                f"| {ours.megabytes:.0f} | {memory} |",
+                *(f"{ratios[side].get(job.name, math.nan):.2f} |" for side in self.controls),
                 flush=True,
             )
-        if ratios:
-            mean, least = statistics.geometric_mean(ratios.values()), min(ratios.values())
-            print(f"\nGeometric mean {mean:.2f}, least {least:.2f}")
-        return ratios
+        print()
+        for side, values in ratios.items():
+            if values:
+                mean, least = statistics.geometric_mean(values.values()), min(values.values())
+                print(f"{side} / ours: geometric mean {mean:.2f}, least {least:.2f}")
+        return ratios["rival"]
 
 
 def suite(bench):
@@ -221,6 +239,35 @@ def rules(bench):
     bench.table(jobs, bench.quicklife)
 
 
+def streams(bench):
+    """Streams of ships that pass each other in opposite directions."""
+    demonoid = life.load(bench.options.patterns / "workloads/opposed-streams.mc.gz")
+    jobs = [bench.job("opposed-streams", demonoid, 2**20, population=48_403)]
+    for name, text, (dx, dy) in (
+        ("gliders", "bo$2bo$3o!", (1, 1)),
+        ("LWSS", "o2bo$4bo$o3bo$b4o!", (2, 0)),
+    ):
+        random, ships = (
+            np.random.default_rng(1),
+            [life.parse(text).advance(n).cells() for n in range(64)],
+        )
+        first, second = (
+            life.from_cells(
+                np.concatenate(
+                    [
+                        ships[random.integers(64)] + (32 * n * dx, 32 * n * dy)
+                        for n in range(-8000, 8000)
+                    ]
+                )
+            )
+            for _ in range(2)
+        )
+        jobs.append(
+            bench.job(f"two streams of {name}", first | second.rotate(180).shift(0, 48), 2**18)
+        )
+    bench.table(jobs, {"lifelib StreamLife": bench.lifelib["lifelib StreamLife"]})
+
+
 def budget(bench):
     """A pattern that wants more memory than it is given."""
     bench.table(bench.workload("unlimited-novelty", megabytes=128), bench.lifelib)
@@ -232,8 +279,10 @@ def main(description, sections):
     parser.add_argument("patterns", type=Path)
     parser.add_argument("sections", nargs="*", default=[*sections], help=", ".join(sections))
     parser.add_argument("--rounds", type=int, default=3)
-    parser.add_argument("--only", default="", help="run the workloads whose names hold this")
+    parser.add_argument("--only", default="", help="run the workloads whose names match this")
     parser.add_argument("--chart", type=Path, help="write the suite's ratios here, as SVG")
+    parser.add_argument("--alone", action="store_true", help="race ours on one thread too")
+    parser.add_argument("--released", type=Path, help="race this other checkout too")
     parser.add_argument("--lifelib-python", default=sys.executable)
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
@@ -243,4 +292,4 @@ def main(description, sections):
 
 
 if __name__ == "__main__":
-    main(__doc__, [suite, unseen, corpus, choice, playing, rules, budget])
+    main(__doc__, [suite, unseen, corpus, choice, playing, rules, streams, budget])

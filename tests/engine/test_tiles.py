@@ -13,7 +13,6 @@ from life_engine.kernels import tile_tree, tiles
 from life_engine.stepping import stepper as stepping
 from life_engine.stepping.policy import Choice, Method
 from life_engine.stepping.tiler import Tiler
-from life_engine.store import transfer
 from reference import BLOCK, cells_of, drawn, step, step_table, wrap
 from strategies import clusters
 
@@ -75,12 +74,12 @@ def test_a_pass_that_is_cut_short_can_be_edited_and_resumed():
     assert cells_of(soup._with_planes(tiler.publish())) == step(cells_of(edited), 24)
 
 
-def test_a_cancelled_change_of_stride_is_made_again(monkeypatch):
+def test_a_cancelled_change_of_pass_length_is_made_again(monkeypatch):
     def cancel(_):
         raise life.Cancelled
 
     monkeypatch.setattr("life_engine.stepping.tiler._TILES_A_SLICE", 1)
-    # Only a long stride wakes the tiles that these are about to enter.
+    # Only a long pass wakes the tiles that these are about to enter.
     gliders = life.from_cells([(x + 128 * n + 28, y + 29) for x, y in GLIDER for n in range(4)])
     tiler = Tiler(life.LIFE)
     tiler.load(gliders._planes, 0, 1)
@@ -251,10 +250,10 @@ def test_the_tree_wraps_once_it_spans_the_torus():
 
 
 def test_ctrl_c_just_after_a_kernel_does_not_spoil_the_next_step(monkeypatch):
-    def interrupted(tiler, heap):
-        tiles.publish(
-            tiler.tile_set, heap, np.zeros(1, np.uint32), transfer.new_graft_batch(), 10**6
-        )
+    def interrupted(tiler, heap, resume=Tiler.resume):
+        published = tiler._published[:]
+        resume(tiler, heap)
+        tiler._published = published  # as if the kernel's answer had not been taken
         raise KeyboardInterrupt
 
     soup = life.random_fill((-30, -30, 60, 60), 0.4, seed=8, rule="B3/S23:P200,200")

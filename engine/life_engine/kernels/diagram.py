@@ -41,8 +41,8 @@ def _evolve_middle(
     for quarter in range(4):
         leaf = keys.load(index, 32, skip=quarter).resize(64)
         for y in range(_SIDE):
-            place = (y + quarter // 2 * _SIDE) * BOARD_WIDTH + quarter % 2 * _SIDE
-            board.store(start, units.load(leaf, 32, skip=y), byte=place)
+            byte = (y + quarter // 2 * _SIDE) * BOARD_WIDTH + quarter % 2 * _SIDE
+            board.store(start, units.load(leaf, 32, skip=y), byte=byte)
     left = Variables([root.constant(0)])
     for rim, is_needed in ((1, generations.equals(2)), (2, ~generations.equals(0))):
         with when(is_needed):

@@ -38,7 +38,7 @@ def new_gate() -> Ints:
     else:
         give_way = ctypes.CDLL(None).sched_yield
     gate = np.zeros(LINE_WORDS, np.int64)
-    gate[_YIELD] = ctypes.cast(give_way, ctypes.c_void_p).value
+    gate[_YIELD] = ctypes.cast(give_way, ctypes.c_void_p).value or 0
     return gate
 
 

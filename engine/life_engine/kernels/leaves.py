@@ -116,12 +116,11 @@ def list_leaves(heap: Heap, root: int, base: int, places: Ints, ids: Ids, stack:
 
 @routine
 def graft(heap: Heap, root: int, batch: GraftBatch, count: int) -> tuple[int, int]:
-    """Put `batch.leaves` into a tree at `batch.places`, as many as open few enough nodes.
+    """Put the leaves `batch.ids` into a tree at `batch.places`, as many as open few enough nodes.
 
     Returns the new root and how many went in. The caller has checked for GRAFT_ROOM. It copies
     the nodes on the leaves' paths, and then finds them a level at a time.
     """
-    find_batch(heap, LEAVES, batch.leaves, batch.ids, count)
     rows, opened = batch.open_nodes, batch.opened
     opened[:] = 0
     row, total, done, height = 0, 0, 0, DEPTH + 1
@@ -166,6 +165,7 @@ def graft_rows(
         for n in range(count):
             batch.places[n] = places[done + n]
             copy_leaf(rows, done + n, batch.leaves, n)
+        find_batch(heap, LEAVES, batch.leaves, batch.ids, count)
         root, count = graft(heap, root, batch, count)
         done += count
     return root, done

@@ -40,7 +40,7 @@ CONVERT_ROOM = 128
 REWRITE_STATE = np.dtype([("level", "i8"), ("memo_writes", "i8")])
 
 
-class Edit(NamedTuple):
+class Operation(NamedTuple):
     operation: int
     x: int = 0
     y: int = 0
@@ -76,7 +76,7 @@ def _side_of(start: int, length: int, first: int, level: int) -> int:
 
 
 @inline
-def _settle(edit: Edit, keys: Rows, level: int) -> int:
+def _settle(edit: Operation, keys: Rows, level: int) -> int:
     """The result, if it is plain without recursion. Blanks the parts of the key that are unused."""
     key, operation = keys[level], edit.operation
     a, b = signed(key[0]), signed(key[1])
@@ -111,7 +111,7 @@ def _combine(operation: int, a: int, b: int) -> int:
 
 
 @inline
-def _key_child(heap: Heap, edit: Edit, keys: Rows, level: int, quarter: int) -> None:
+def _key_child(heap: Heap, edit: Operation, keys: Rows, level: int, quarter: int) -> None:
     key, child = keys[level], keys[level - 1]
     x, y = quarter & 1, quarter >> 1
     child[1] = child[2] = child[3] = 0
@@ -133,7 +133,7 @@ def _key_child(heap: Heap, edit: Edit, keys: Rows, level: int, quarter: int) -> 
 
 
 @inline
-def _mirror_leaf(heap: Heap, edit: Edit, source: int, leaf: Rows) -> None:
+def _mirror_leaf(heap: Heap, edit: Operation, source: int, leaf: Rows) -> None:
     rows = leaf[0]
     for y in range(LEAF_SIDE):
         rows[y] = leaf_row(heap.units, source, y)
@@ -159,7 +159,7 @@ def _mirror_leaf(heap: Heap, edit: Edit, source: int, leaf: Rows) -> None:
 
 
 @inline
-def _edit_leaf(heap: Heap, edit: Edit, key: Ids, leaf: Rows) -> None:
+def _edit_leaf(heap: Heap, edit: Operation, key: Ids, leaf: Rows) -> None:
     units, operation = heap.units, edit.operation
     if operation == MIRROR:
         _mirror_leaf(heap, edit, key[0], leaf)
@@ -183,7 +183,7 @@ def _edit_leaf(heap: Heap, edit: Edit, key: Ids, leaf: Rows) -> None:
 
 
 @kernel
-def resume_rewrite(heap: Heap, job: Rewrite, edit: Edit, fuel: int) -> int:
+def resume_rewrite(heap: Heap, job: Rewrite, edit: Operation, fuel: int) -> int:
     """Work on from `keys[FIELD_LEVEL]`. Returns the new root, PAUSED or NO_ROOM."""
     keys, memo, state = job.keys, job.memo, job.state
     for _ in range(fuel):

@@ -134,8 +134,8 @@ def _history(*arguments: Any) -> None:
         two & ~changed | (marked ^ was_alive) & changed,
         four & ~changed | marked & was_alive & changed,
     )
-    for plane, bits in enumerate(new):
-        tile.scratch.store(tile.number(plane), bits)
+    for bit, cells in enumerate(new):
+        tile.scratch.store(tile.number(bit), cells)
     with repeat(planes + -_HISTORY_PLANES) as plane:
         tile.scratch.store(plane + _HISTORY_PLANES, lives & 0)
     tile.choose(lives.constant(-1))

@@ -59,9 +59,10 @@ TILE_SET_STATE = np.dtype(
         ("made_since_pruning", "i8"),
         ("lengths", "i8", 4),  # of the first four `lists`
         ("stepped", "i8"),  # tiles at the end of the queue that have yet to wake their neighbours
+        ("plane", "i8"),  # that is being published
         ("source", "i8"),  # the buffer that holds the current generation
         ("parity", "i8"),  # of the current generation
-        ("stride", "i8"),  # generations in a pass
+        ("pass_length", "i8"),  # generations in a pass
         ("grid", "i8", 4),  # first column, first row, width and height, in the heap's tree
     ]
 )
@@ -75,7 +76,8 @@ class TileSet(NamedTuple):
     cells: Rows  # leaves: row (2 * tile + buffer) * depth + plane
     flags: Bytes
     branches: Rows
-    # The tiles that are AWAKE for each buffer, those that are CHANGED, and what each step reached.
+    # The tiles that are AWAKE for each buffer, and those that are CHANGED. Then, beside the
+    # current ones, what each step reached and the id of each leaf.
     lists: Rows
     joins: IntRows
     program: Program

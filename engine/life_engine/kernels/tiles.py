@@ -15,23 +15,15 @@ With many states a buffer has a leaf for each plane, and a pass is one generatio
 from life_engine.geometry import LEAF_SIDE
 from life_engine.kernels.evolve import evolve
 from life_engine.kernels.gate import (
-    LINE_WORDS,
     Shift,
-    add_to_word,
     begin_shift,
     end_shift,
     is_open,
-    publish_word,
-    read_word,
-    swap_word,
     wait,
 )
 from life_engine.kernels.heap import (
     LOW_HALF,
-    NO_ROOM,
-    PAUSED,
     Heap,
-    has_room,
     leaf_columns,
     load_leaf,
 )
@@ -47,14 +39,10 @@ from life_engine.kernels.jit import (
     unsigned,
 )
 from life_engine.kernels.leaves import (
-    GRAFT_BATCH,
-    GRAFT_ROOM,
-    GraftBatch,
     column_of,
-    graft,
-    place_of,
 )
 from life_engine.kernels.program import Program
+from life_engine.kernels.shares import note_done, share_out, take_part, wait_until_done
 from life_engine.kernels.tile_tree import (
     AWAKE,
     BRANCHES,
@@ -71,16 +59,14 @@ from life_engine.kernels.tile_tree import (
 )
 from life_engine.kernels.vectors import Memory, Value, join, lowest_bit, offset_of, vector_code
 
-MAX_STRIDE = 8
+MAX_PASS_LENGTH = 8
 # The most that one tile's step can make: its neighbours, and those of its mirrors in every join.
 SPARE_TILES, SPARE_BRANCHES = 256, 16384
 WHOLE_NEIGHBOURHOOD = 0x1FF
-CHANGED_LISTS, REACHES = 2, 4
-LISTS = REACHES + 1
-# In tiles: a pass that is worth sharing, a worker's least bite, and a lone worker's whole one.
-FEWEST_TO_SHARE, _LEAST_TAKEN, _STEPPED_AT_ONCE = 96, 16, 128
-# In `shares`, the first line counts the tiles not yet stepped. Then each worker has a line.
-_UNSTEPPED = 0
+CHANGED_LISTS, REACHES, LEAF_IDS = 2, 4, 5
+LISTS = LEAF_IDS + 1
+# In tiles: a pass that is worth sharing, and what a lone worker steps before it wakes any.
+FEWEST_TO_SHARE, _STEPPED_AT_ONCE = 96, 128
 
 
 def reach_of(cells: Value, margin: Value) -> Value:
@@ -118,7 +104,7 @@ def _step_tile(
     source: Value,
     program: Memory,
     parity: Value,
-    stride: Value,
+    pass_length: Value,
 ) -> Value:
     def rows(link: int, first: int, count: int) -> Value:
         return cells.load(tiles.load(tile, 32, skip=link).resize(64) * 2 + source, 32, count, first)
@@ -132,9 +118,9 @@ def _step_tile(
     left, middle, right = map(bands, range(3))
     west = [a >> 16 | b << 16 for a, b in zip(left, middle, strict=True)]
     east = [a >> 16 | b << 16 for a, b in zip(middle, right, strict=True)]
-    new = evolve(west, east, program, parity, stride)
+    new = evolve(west, east, program, parity, pass_length)
     changed = overwrite(cells, tile * 2 + (source ^ 1), new, inside_grid(tiles, tile))
-    return reach_of(changed, stride)
+    return reach_of(changed, pass_length)
 
 
 @by_address
@@ -160,27 +146,20 @@ def _reach_of_life(cells: Memory, row: Value, margin: Value) -> Value:
     return reach_of(load_leaf(cells, row), margin)
 
 
-@vector_code(Rows, Tiles, int, int, Rows, int)
-def _copy_inside(
-    cells: Memory, tiles: Memory, tile: Value, row: Value, leaves: Memory, index: Value
-) -> None:
-    leaves.store(index, load_leaf(cells, row) & inside_grid(tiles, tile))
-
-
 @vector_code(Rows, Tiles, int, int, returns=int)
 def _cells_inside(cells: Memory, tiles: Memory, tile: Value, row: Value) -> Value:
     return (load_leaf(cells, row) & inside_grid(tiles, tile)).reduce("or")
 
 
 @vector_code(Rows, Tiles, int, int)
-def _prefetch_tile(cells: Memory, tiles: Memory, row: Value, later_tile: Value) -> None:
+def prefetch_tile(cells: Memory, tiles: Memory, row: Value, later_tile: Value) -> None:
     tiles.prefetch(later_tile)
     for line in range(4):
         cells.prefetch(row, 64 * line)
 
 
 @inline
-def _row(tile_set: TileSet, tile: int, buffer: int, plane: int) -> int:
+def row_of_tile(tile_set: TileSet, tile: int, buffer: int, plane: int) -> int:
     return signed((2 * tile + buffer) * tile_set.program.facts.depth + plane)
 
 
@@ -253,9 +232,9 @@ def _mirror(tile_set: TileSet, tile: int, buffer: int) -> None:
                     0,
                 )
             for plane in range(tile_set.program.facts.planes):
-                cells = tile_set.cells[unsigned(_row(tile_set, tile, buffer, plane))]
+                cells = tile_set.cells[unsigned(row_of_tile(tile_set, tile, buffer, plane))]
                 alive = cells[along if vertical else line] >> (line if vertical else along) & 1
-                ghost_cells = tile_set.cells[unsigned(_row(tile_set, ghost, buffer, plane))]
+                ghost_cells = tile_set.cells[unsigned(row_of_tile(tile_set, ghost, buffer, plane))]
                 flip = (ghost_cells[ghost_row % LEAF_SIDE] >> column % LEAF_SIDE & 1) ^ alive
                 ghost_cells[ghost_row % LEAF_SIDE] ^= flip << column % LEAF_SIDE
                 differs |= flip
@@ -271,7 +250,9 @@ def prune(tile_set: TileSet) -> None:
             occupied = 0
             for plane in range(tile_set.program.facts.planes):
                 for buffer in range(2):
-                    occupied |= leaf_columns(tile_set.cells, _row(tile_set, tile, buffer, plane))
+                    occupied |= leaf_columns(
+                        tile_set.cells, row_of_tile(tile_set, tile, buffer, plane)
+                    )
             if not occupied:
                 remove_tile(tile_set, tile)
     for changed in range(CHANGED_LISTS, CHANGED_LISTS + 2):
@@ -296,56 +277,29 @@ def _sort_awake(tile_set: TileSet, buffer: int) -> None:
 def _step_part(tile_set: TileSet, start: int, end: int) -> None:
     """Step the tiles in this part of the queue. It writes nothing but those tiles' own cells."""
     state, cells, tiles, program = tile_set.state, tile_set.cells, tile_set.tiles, tile_set.program
-    source, stride, parity = state.source & 1, state.stride, state.parity
+    source, pass_length, parity = state.source & 1, state.pass_length, state.parity
     queue, reaches = tile_set.lists[unsigned(source)], tile_set.lists[REACHES]
     step_states, tile_rows = program.facts.step_tile, 2 * program.facts.depth
     for place in range(end - 1, start - 1, -1):
         tile = signed(queue[unsigned(place)])
         soon, later = queue[unsigned(max(place - 7, 0))], queue[unsigned(max(place - 11, 0))]
-        _prefetch_tile(cells, tiles, soon * tile_rows, later)
+        prefetch_tile(cells, tiles, soon * tile_rows, later)
         if step_states:
             reach = _step_states(step_states, cells, tiles, tile, source, program)
         else:
-            reach = _step_tile(cells, tiles, tile, source, program.words, parity, stride)
+            reach = _step_tile(cells, tiles, tile, source, program.words, parity, pass_length)
         reaches[unsigned(place)] = reach
 
 
 @routine
 def _step_shares(tile_set: TileSet, shares: Ints, shift: Shift) -> int:
-    """Step this worker's share, and then what is left of the others'. Returns how many tiles.
-
-    A share is start << 32 | end in the queue. Its owner takes from the end, and others from the
-    start, so that a tile mostly stays in one core's cache from pass to pass.
-    """
-    stepped = 0
-    for turn in range(shift.workers):
-        word = ((shift.worker + turn) % shift.workers + 1) * LINE_WORDS
-        while True:
-            share = read_word(shares, word)
-            start, end = share >> 32, share & LOW_HALF
-            count = min(end - start, max((end - start) // 4, _LEAST_TAKEN))
-            if count == 0:
-                break
-            if swap_word(shares, word, share, share + (count << 32 if turn else -count)) == share:
-                start = start if turn else end - count
-                _step_part(tile_set, start, start + count)
-                stepped += count
-    if stepped:
-        add_to_word(shares, _UNSTEPPED, -stepped)
+    """Returns how many tiles this worker stepped."""
+    stepped, (start, end) = 0, take_part(shares, shift)
+    while start < end:
+        _step_part(tile_set, start, end)
+        stepped, (start, end) = stepped + end - start, take_part(shares, shift)
+    note_done(shares, stepped)
     return stepped
-
-
-@inline
-def _step_together(tile_set: TileSet, shares: Ints, shift: Shift, start: int, end: int) -> None:
-    publish_word(shares, _UNSTEPPED, end - start)
-    for worker in range(shift.workers):
-        first = start + (end - start) * worker // shift.workers
-        last = start + (end - start) * (worker + 1) // shift.workers
-        publish_word(shares, (worker + 1) * LINE_WORDS, first << 32 | last)
-    _step_shares(tile_set, shares, shift)
-    spins = 0
-    while read_word(shares, _UNSTEPPED):
-        spins = wait(shift.gate, spins)
 
 
 @inline
@@ -372,7 +326,7 @@ def _wake_stepped(tile_set: TileSet) -> None:
 def _lead_passes(tile_set: TileSet, shares: Ints, shift: Shift, passes: int, fuel: int) -> int:
     state, done = tile_set.state, 0
     while done < passes or state.stepped:
-        source, stride, parity = state.source & 1, state.stride, state.parity
+        source, pass_length, parity = state.source & 1, state.pass_length, state.parity
         target = source ^ 1
         while state.lengths[source]:
             if not state.stepped:
@@ -383,13 +337,15 @@ def _lead_passes(tile_set: TileSet, shares: Ints, shift: Shift, passes: int, fue
                 if not state.stepped:
                     return done
                 if is_shared:
-                    _step_together(tile_set, shares, shift, left - state.stepped, left)
+                    share_out(shares, shift, left - state.stepped, left)
+                    _step_shares(tile_set, shares, shift)
+                    wait_until_done(shares, shift)
                 else:
                     _step_part(tile_set, left - state.stepped, left)
             _wake_stepped(tile_set)
             if state.stepped or not passes:
                 return done
-        state.lengths[source], state.source, state.parity = 0, target, parity ^ stride & 1
+        state.lengths[source], state.source, state.parity = 0, target, parity ^ pass_length & 1
         done += 1
         if state.lengths[target] == 0:
             done += (passes - done) & -2
@@ -420,11 +376,11 @@ def run_passes(tile_set: TileSet, shares: Ints, shift: Shift, passes: int, fuel:
 
 
 @inline
-def _note_published(tile_set: TileSet, tile: int) -> None:
+def note_published(tile_set: TileSet, tile: int) -> None:
     source, occupied = tile_set.state.source, 0
     for plane in range(tile_set.program.facts.planes):
         occupied |= _cells_inside(
-            tile_set.cells, tile_set.tiles, tile, _row(tile_set, tile, source, plane)
+            tile_set.cells, tile_set.tiles, tile, row_of_tile(tile_set, tile, source, plane)
         )
     flag = PUBLISHED << source
     tile_set.flags[unsigned(tile)] = tile_set.flags[unsigned(tile)] & ~flag | flag * (occupied != 0)
@@ -438,11 +394,11 @@ def put_leaves(tile_set: TileSet, heap: Heap, plane: int, places: Ints, ids: Ids
         if not _can_add_tiles(tile_set):
             return index
         tile = tile_at(tile_set, tile, column_of(places[index]), column_of(places[index] >> 1))
-        row, stride = _row(tile_set, tile, source, plane), tile_set.state.stride
+        row, pass_length = row_of_tile(tile_set, tile, source, plane), tile_set.state.pass_length
         reach = _fill_tile(
-            tile_set.cells, tile_set.tiles, tile, row, heap.units, ids[index], stride
+            tile_set.cells, tile_set.tiles, tile, row, heap.units, ids[index], pass_length
         )
-        _note_published(tile_set, tile)
+        note_published(tile_set, tile)
         _wake_rarely(tile_set, tile, source, reach)
         _wake_rarely(tile_set, tile, source ^ 1, 1 << ITSELF)
         for link in range(9 if tile_set.program.facts.step_tile else 0):
@@ -454,46 +410,13 @@ def put_leaves(tile_set: TileSet, heap: Heap, plane: int, places: Ints, ids: Ids
 
 @kernel
 def wake_tiles(tile_set: TileSet, start: int, end: int) -> int:
-    """Wake these tiles and all that they reach, as a new stride needs; returns where it stopped."""
+    """Wake these tiles and all that they reach, for a new pass length; says where it stopped."""
     for tile in range(start, end):
         if not _can_add_tiles(tile_set):
             return tile
         for buffer in range(2 if tile_set.flags[tile] else 0):
             reach = _reach_of_life(
-                tile_set.cells, _row(tile_set, tile, buffer, 0), tile_set.state.stride
+                tile_set.cells, row_of_tile(tile_set, tile, buffer, 0), tile_set.state.pass_length
             )
             _wake_rarely(tile_set, tile, buffer, reach | 1 << ITSELF)
     return end
-
-
-@kernel
-def publish(tile_set: TileSet, heap: Heap, roots: Ids, batch: GraftBatch, fuel: int) -> int:
-    """Graft changed tiles into the roots, a plane each, last published from the current buffer.
-
-    Returns 0 if that was all of them, or else PAUSED or NO_ROOM.
-    """
-    source, lengths = tile_set.state.source, tile_set.state.lengths
-    changed = tile_set.lists[CHANGED_LISTS + source]
-    while lengths[CHANGED_LISTS + source]:
-        left = lengths[CHANGED_LISTS + source]
-        count = min(left, GRAFT_BATCH)
-        if fuel <= 0:
-            return PAUSED
-        for plane in range(len(roots)):
-            if not has_room(heap, GRAFT_ROOM):
-                return NO_ROOM  # The planes that are done will be grafted again, to no effect.
-            for n in range(count):
-                tile = changed[unsigned(left - 1 - n)]
-                soon = changed[unsigned(max(left - 9 - n, 0))]
-                _prefetch_tile(tile_set.cells, tile_set.tiles, _row(tile_set, soon, 0, 0), soon)
-                batch.places[n] = place_of(tile_set.tiles[tile].x, tile_set.tiles[tile].y)
-                row = _row(tile_set, tile, source, plane)
-                _copy_inside(tile_set.cells, tile_set.tiles, tile, row, batch.leaves, n)
-                tile_set.flags[tile] |= PUBLISHED << source
-            roots[plane], count = graft(heap, roots[plane], batch, count)
-        for n in range(count):
-            _note_published(tile_set, changed[unsigned(left - 1 - n)])
-            tile_set.flags[changed[unsigned(left - 1 - n)]] &= ~(CHANGED << source)
-        lengths[CHANGED_LISTS + source] -= count
-        fuel -= count * len(roots)
-    return 0

@@ -14,7 +14,7 @@ from life_engine.stepping.program import walks_diagram
 from life_engine.stepping.tile_cost import TileCost
 from life_engine.store.planes import ids_of
 
-# Seconds for each distinct leaf: the first price at a stride of 1, and the largest head start.
+# Seconds for each distinct leaf: the first price at a pass length of 1, and the largest head start.
 _PRICE, _HEAD_START = 24e-6, 30e-6
 _LEAST_PRICE, _LEAST_HEAD_START = 300e-6, 1e-3
 _HEAD_START_SHARE = 0.2
@@ -28,8 +28,8 @@ _FEW_LEAVES = 128
 _LEAST_SHARE, _SHARE_OF_THE_REST = 0.05, 0.012
 # Tiles that walk a diagram seldom stay ahead, so they put by more.
 _WALKING_SHARE = 0.2
-# HashLife must be ahead by a margin, since it takes far more memory.
-_HANDICAP = 0.8
+# HashLife must be ahead by a margin, since it takes far more memory: most of all in single steps.
+_HANDICAP, _SINGLE_STEP_HANDICAP = 0.8, 0.5
 # Neither a wrong guess for tiles nor HashLife's slow start explains a lead of so many times.
 _CLEAR_LEAD = 4
 _SETUPS_BEFORE_A_LOOK = 10
@@ -55,7 +55,7 @@ class Odds(Choice):
         self._credit = self._head_start = self._price = 0.0
         self._jump_time = self._earned = self._next_guess = self._next_look = 0.0
         self._won = 0  # generations in the jumps that beat tiles, since tiles last ran
-        self._first_jump = _FIRST_JUMP_PASSES * task.stride
+        self._first_jump = _FIRST_JUMP_PASSES * task.pass_length
         self._jump_to_beat = (0, 0.0)  # generations and seconds, while LOOKING
 
     def _enter(self, state: State) -> None:
@@ -134,7 +134,8 @@ class Odds(Choice):
 
     def _worth(self, generations: int) -> float:
         """What a jump of so many generations earns."""
-        return _HANDICAP * self._tiles.seconds_for(generations)
+        handicap = _HANDICAP if self._task.generations > 1 else _SINGLE_STEP_HANDICAP
+        return handicap * self._tiles.seconds_for(generations)
 
     def _give_way_if_behind(self, place: Place, generations: int, seconds: float) -> None:
         def is_behind() -> bool:
@@ -187,6 +188,6 @@ class Odds(Choice):
         self._credit, self._head_start = self._credit + start - self._head_start, start
 
     def _raise_price(self) -> None:
-        # A short stride means short steps or a dear rule, where HashLife has less to gain.
-        leaf_price = _PRICE / self._task.stride
+        # A short pass length means short steps or a dear rule, where HashLife has less to gain.
+        leaf_price = _PRICE / self._task.pass_length
         self._price = max(self._price, leaf_price * self._tiles.survey.distinct, _LEAST_PRICE)

@@ -18,11 +18,11 @@ class Method(Enum):
 
 
 class Task(NamedTuple):
-    """A line of descent that is stepped `count` generations a call, on tiles at this stride."""
+    """A line of descent, stepped so many generations a call, or on tiles `pass_length` a pass."""
 
     rule: Rule
-    count: int
-    stride: int
+    generations: int
+    pass_length: int
 
 
 class Place(NamedTuple):

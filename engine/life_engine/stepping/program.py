@@ -34,8 +34,8 @@ def tile_depth(rule: Rule) -> int:
 
 def _words(rule: Rule) -> Ints:
     words = reserve((evolve.PROGRAM_WORDS,), np.int64)
-    if rule.table and (rule.states > 2 or rule.phases != LIFE.phases):
-        code = code_for(rule.phases)
+    if rule.table and (rule.states > 2 or rule.stored_tables != LIFE.stored_tables):
+        code = code_for(rule.stored_tables)
         words[0] = code.address
         weakref.finalize(words, id, code)  # which keeps the code for as long as its address
     return words
@@ -43,7 +43,11 @@ def _words(rule: Rule) -> Ints:
 
 def relative_cost(rule: Rule) -> float:
     """About how many times as long as Life's a generation of a two-state rule takes."""
-    return 1 if rule.phases == LIFE.phases else code_for(rule.phases).gates / _LIFE_GATES
+    return (
+        1
+        if rule.stored_tables == LIFE.stored_tables
+        else code_for(rule.stored_tables).gates / _LIFE_GATES
+    )
 
 
 def new_program(rule: Rule, for_tiles: bool) -> Program:

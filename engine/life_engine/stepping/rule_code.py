@@ -61,8 +61,8 @@ def _module(circuits: list[Circuit]) -> str:
 class RuleCode:
     """The code lasts as long as this object."""
 
-    def __init__(self, phases: tuple[bytes, ...]) -> None:
-        circuits = [circuit_for(table) for table in phases]
+    def __init__(self, tables: tuple[bytes, ...]) -> None:
+        circuits = [circuit_for(table) for table in tables]
         self.gates = max(circuit.size for circuit in circuits)
         _, name, features = processor()
         machine = binding.Target.from_triple(binding.get_process_triple()).create_target_machine(

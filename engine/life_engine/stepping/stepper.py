@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from life_engine.errors import Cancelled
-from life_engine.kernels.tiles import MAX_STRIDE
+from life_engine.kernels.tiles import MAX_PASS_LENGTH
 from life_engine.progress import report
 from life_engine.rules import Rule
 from life_engine.stepping.jumps import MAX_LOG2, Jumper
@@ -19,7 +19,7 @@ from life_engine.store.budget import Rank, budget
 from life_engine.store.planes import Planes, ids_of
 from life_engine.store.store import HeapFull, Root, release_something
 
-# A change of stride wakes every tile, so steps shorter than this use one that divides them.
+# A change of pass length wakes every tile, so steps shorter than this use one that divides them.
 _SHORT_STEP = 128
 _LONGEST_QUICK_STEP = 1024
 # Tiles hand over when a multiple of this is left, which spares HashLife its dear short jumps.
@@ -32,16 +32,16 @@ class _CalledOff(Exception):
     """The choice has changed during a jump."""
 
 
-def _stride_for(rule: Rule, count: int) -> int:
+def _pass_length_for(rule: Rule, count: int) -> int:
     # A grid's border needs every generation.
     if rule.grid or rule.states > 2:
         return 1
     if count >= _SHORT_STEP:
-        return MAX_STRIDE
-    stride = min(count, MAX_STRIDE)
-    while count % stride:
-        stride -= 1
-    return stride
+        return MAX_PASS_LENGTH
+    pass_length = min(count, MAX_PASS_LENGTH)
+    while count % pass_length:
+        pass_length -= 1
+    return pass_length
 
 
 class Run:
@@ -49,7 +49,7 @@ class Run:
 
     def __init__(self, planes: Planes, rule: Rule, generation: int, count: int) -> None:
         self.planes, self.rule, self.count, self.remaining = planes, rule, count, count
-        self.stride = _stride_for(rule, count)
+        self.pass_length = _pass_length_for(rule, count)
         self.max_log2 = MAX_LOG2
         self._made_room = False
         self._end = generation + count
@@ -106,7 +106,7 @@ class Stepper:
             self._advance_on_grid(run)
             return run.planes
         if is_new:
-            self._choice = self.policy.choose(Task(rule, count, run.stride))
+            self._choice = self.policy.choose(Task(rule, count, run.pass_length))
         while run.remaining and any(ids):
             _METHODS[self._choice.method](self, run, self._choice)
             ids = ids_of(run.planes)
@@ -119,7 +119,7 @@ class Stepper:
             not nodes
             or count > _LONGEST_QUICK_STEP
             or rule.grid
-            or len(planes) + len(rule.phases) > 2
+            or len(planes) + rule.background_period > 2
         ):
             return None
         self._jumper.prepare(rule)
@@ -131,7 +131,7 @@ class Stepper:
         log2 = min(choice.jump_log2, run.max_log2)
         count = run.remaining & (2 << log2) - 1 or 1 << log2
         clock, method = self.policy.clock, choice.method
-        by_powers = method is Method.STREAMS or len(run.rule.phases) > 1
+        by_powers = method is Method.STREAMS or run.rule.background_period > 1
         if by_powers or count.bit_length() > 60 or log2 == run.max_log2:
             count = min(count & -count, 1 << log2)
         jumper = self._stream_jumper if method is Method.STREAMS else self._jumper
@@ -144,7 +144,7 @@ class Stepper:
                 raise _CalledOff
             run.report(int(fraction * 2**30) * count >> 30)
 
-        parity = run.generation % len(run.rule.phases)
+        parity = run.generation % run.rule.background_period
         try:
             run.planes = jumper.jump(run.planes, parity, count, watch)
         except _CalledOff:
@@ -165,7 +165,7 @@ class Stepper:
         tiler = _idle_tiles.pop(self, None)
         if not tiler or tiler.rule != run.rule:
             tiler = Tiler(run.rule)
-        tiler.load(run.planes, run.generation, run.remaining % run.stride or run.stride)
+        tiler.load(run.planes, run.generation, run.remaining % run.pass_length or run.pass_length)
         _idle_tiles[self] = tiler
         try:
             yield tiler
@@ -178,18 +178,18 @@ class Stepper:
     def tile(self, run: Run, choice: Choice) -> None:
         """Run on tiles to the end, or until the choice would think again."""
         # The first two passes wake every tile, so they say little about the pace.
-        warm, goal, clock = run.remaining - 3 * run.stride, 0, self.policy.clock
+        warm, goal, clock = run.remaining - 3 * run.pass_length, 0, self.policy.clock
         try:
             with self._on_tiles(run) as tiler:
                 start = clock()
                 while run.remaining > goal:
-                    done = tiler.step(run.remaining - goal, run.stride)
+                    done = tiler.step(run.remaining - goal, run.pass_length)
                     run.remaining -= done
                     if done and run.remaining > goal:  # A slice that is cut short misleads.
                         choice.tiled(run.remaining, done, (now := clock()) - start)
                         start = now
                         if not goal and run.remaining < warm and choice.tiles_should_pause:
-                            unit = _ROUND_NUMBER // MAX_STRIDE * run.stride
+                            unit = _ROUND_NUMBER // MAX_PASS_LENGTH * run.pass_length
                             goal = (run.remaining - 1) // unit * unit
                     run.report()
         except TilesFull:
@@ -205,7 +205,7 @@ class Stepper:
         goal = run.remaining - generations
         with self._on_tiles(run) as tiler:
             while run.remaining > goal:
-                run.remaining -= tiler.step(run.remaining - goal, run.stride)
+                run.remaining -= tiler.step(run.remaining - goal, run.pass_length)
                 run.report()
 
     def _advance_on_grid(self, run: Run) -> None:

@@ -25,7 +25,7 @@ _PAIRS = 2
 
 
 def has_streams(rule: Rule) -> bool:
-    return rule.states == 2 and len(rule.phases) == 1
+    return rule.states == 2 and rule.background_period == 1
 
 
 class StreamJumper:
@@ -42,7 +42,10 @@ class StreamJumper:
             while rows > _FEWEST_DRIFTS and 8 * rows * drift.DRIFT.itemsize > store.spare_bytes():
                 rows //= 2
             store.lend(self, rows * drift.DRIFT.itemsize)
-            self._program, self._code = new_program(rule, for_tiles=False), code_for(rule.phases)
+            self._program, self._code = (
+                new_program(rule, for_tiles=False),
+                code_for(rule.stored_tables),
+            )
             self._drifting = drift.Drifting(
                 known=reserve((rows,), drift.DRIFT),
                 so_far=np.zeros(drift.HIGHEST_LEVEL + 1, drift.DRIFT),

@@ -57,12 +57,12 @@ class TileCost:
     def __init__(self, task: Task) -> None:
         self.survey = Survey()
         self.seconds_measured = 0.0
-        self._depth, count = tile_depth(task.rule), min(task.count, FARTHEST)
+        self._depth, count = tile_depth(task.rule), min(task.generations, FARTHEST)
         # Seconds a generation: for each leaf, for the call, and in all.
         one_pass = _WALKING_PASS if walks_diagram(task.rule) else _PASS
         if task.rule.states == 2:
             one_pass *= relative_cost(task.rule)
-        self._leaf_pace = one_pass / task.stride + _PUBLISH * self._depth / count
+        self._leaf_pace = one_pass / task.pass_length + _PUBLISH * self._depth / count
         self._pace = self._call_pace = _CALL / count
 
     def seconds_for(self, generations: int) -> float:

@@ -9,9 +9,11 @@ import numpy as np
 from life_engine.crew import Crew
 from life_engine.geometry import FIELD_SIDE, LEAF_SIDE, to_tree
 from life_engine.kernels import tile_tree, tiles
-from life_engine.kernels.gate import LINE_WORDS, Shift, new_gate
+from life_engine.kernels.gate import Shift, new_gate
 from life_engine.kernels.heap import Heap
 from life_engine.kernels.jit import Bytes, Ids, Rows, unchecked
+from life_engine.kernels.publish import publish
+from life_engine.kernels.shares import new_shares
 from life_engine.kernels.tile_tree import TILES, Tiles, TileSet
 from life_engine.progress import report
 from life_engine.rules import Rule
@@ -50,12 +52,12 @@ class Tiler:
     def __init__(self, rule: Rule) -> None:
         self.rule, self._depth = rule, tile_depth(rule)
         nothing = (EMPTY,) * planes_for(rule.states)
-        self._published, self._batch = [nothing, nothing], transfer.new_graft_batch()
+        self._published, self._batches = [nothing, nothing], [transfer.new_graft_batch()]
         self._latest: Planes | None = nothing  # the current generation, if it has been published
-        self._stride, self._fuel = 1, _FIRST_SLICE_TILES
+        self._pass_length, self._fuel = 1, _FIRST_SLICE_TILES
         self._tile_cost = _WALKING_COST if walks_diagram(rule) else 1
         state = new_record(tile_tree.TILE_SET_STATE)
-        state["stride"], state["grid"] = 1, (0, 0, FIELD_SIDE, FIELD_SIDE)
+        state["pass_length"], state["grid"] = 1, (0, 0, FIELD_SIDE, FIELD_SIDE)
         joins = []
         if rule.grid:
             x, y, width, height = rule.grid.rect
@@ -67,7 +69,7 @@ class Tiler:
         joins_array, program = np.array(joins, np.int64).reshape(-1, 8), new_program(rule, True)
         self._crew, self._gate, self._programs = Crew(), new_gate(), [program]
         self._tickets = itertools.count(1)
-        self._shares, self._work_done = np.zeros(LINE_WORDS, np.int64), 0
+        self._shares, self._work_done = new_shares(1), 0
         self.tile_set = TileSet(*self._reserve(tiles.SPARE_TILES), joins_array, program, state)
 
     def _reserve(self, needed: int) -> tuple[Tiles, Rows, Bytes, Rows, Rows]:
@@ -100,13 +102,14 @@ class Tiler:
             self._make_room()
             report()
 
-    def load(self, planes: Planes, generation: int, stride: int) -> None:
+    def load(self, planes: Planes, generation: int, pass_length: int) -> None:
         """Make the tiles hold these cells, changing only what differs. An error spoils them."""
         state, published = self.tile_set.state, self._latest or self.publish()
-        self._fuel = _FIRST_SLICE_TILES
+        if planes is not published:  # Short slices at first let the pace be measured soon.
+            self._fuel = _FIRST_SLICE_TILES
         self._finish_waking()
-        self._set_stride(stride)
-        if len(self.rule.phases) > 1 and state["parity"] != generation % 2:
+        self._set_pass_length(pass_length)
+        if self.rule.background_period > 1 and state["parity"] != generation % 2:
             state["parity"] = generation % 2
             self._wake_all()
         for plane, root in enumerate(planes):
@@ -127,30 +130,30 @@ class Tiler:
         self._make_room(len(ids))
         self._in_slices(put, 0, len(ids))
 
-    def _set_stride(self, stride: int) -> None:
-        if stride != self._stride:
-            # No stride is in force until all are awake, so a cancelled change is made again.
-            self._stride, self.tile_set.state["stride"] = 0, stride
+    def _set_pass_length(self, pass_length: int) -> None:
+        if pass_length != self._pass_length:
+            # No pass length is in force until all are awake, so a cancelled change is made again.
+            self._pass_length, self.tile_set.state["pass_length"] = 0, pass_length
             self._wake_all()
-            self._stride = stride
+            self._pass_length = pass_length
 
     def _wake_all(self) -> None:
         end = int(self.tile_set.state["issued"][TILES]) + 1
         self._in_slices(lambda start, stop: tiles.wake_tiles(self.tile_set, start, stop), 1, end)
 
-    def step(self, generations: int, stride: int) -> int:
+    def step(self, generations: int, pass_length: int) -> int:
         """A slice of work toward so many generations. Returns those it finished, maybe none."""
         # Any odd generations go first, which leaves round numbers for jumps.
-        passes, odd = divmod(generations, stride)
+        passes, odd = divmod(generations, pass_length)
         if odd:
-            passes, stride = 1, odd
+            passes, pass_length = 1, odd
         self._finish_waking()
-        self._set_stride(stride)
+        self._set_pass_length(pass_length)
         self._make_room()
         self._latest, fuel = None, self._fuel
         self._fuel = min(fuel + fuel // 8, _TILES_A_SLICE)
         passes, fuel = min(passes, _MAX_PASSES), -(-fuel // self._tile_cost)
-        return stride * self.run_passes(passes, fuel)
+        return pass_length * self.run_passes(passes, fuel)
 
     def run_passes(self, passes: int, fuel: int) -> int:
         state = self.tile_set.state
@@ -168,10 +171,14 @@ class Tiler:
             self._make_room()
             self._slice(1, 0, 0)(0)
 
-    def _slice(self, workers: int, passes: int, fuel: int) -> Callable[[int], int]:
+    def _enlist(self, workers: int) -> None:
         while len(self._programs) < workers:
             self._programs.append(new_program(self.rule, for_tiles=True))
-            self._shares = np.zeros((len(self._programs) + 1) * LINE_WORDS, np.int64)
+            self._batches.append(transfer.new_graft_batch())
+            self._shares = new_shares(len(self._programs))
+
+    def _slice(self, workers: int, passes: int, fuel: int) -> Callable[[int], int]:
+        self._enlist(workers)
         tile_set, shares, ticket = self.tile_set, self._shares, next(self._tickets)
 
         def slice_of(worker: int) -> int:
@@ -184,15 +191,26 @@ class Tiler:
     def publish(self) -> Planes:
         """The current generation: the changed tiles, grafted into their buffer's last planes."""
         store.write(self)
-        self._latest = self._published[self.tile_set.state["source"]]
+        self._latest = self._published[int(self.tile_set.state["source"])]
         return self._latest
 
     def resume(self, heap: Heap) -> int:
-        source, entries = self.tile_set.state["source"], heap.state["entries"]
+        state = self.tile_set.state
+        source, entries = state["source"], heap.state["entries"]
+        is_wide = state["lengths"][tiles.CHANGED_LISTS + source] >= _FEWEST_FOR_HELP
+        # The journal of a collection has room for one writer.
+        is_shared = is_wide and not heap.state["journaling"]
+        heaps = store.heaps_for(self._crew.size) if is_shared else [heap]
+        self._enlist(len(heaps))
+        tile_set, shares, ticket = self.tile_set, self._shares, next(self._tickets)
         roots = np.array(ids_of(self._published[source]), np.uint32)
-        outcome = unchecked(tiles.publish)(
-            self.tile_set, heap, roots, self._batch, transfer.ROWS_A_SLICE
-        )
+
+        def work(worker: int) -> int:
+            shift, batch = Shift(self._gate, ticket, worker, len(heaps)), self._batches[worker]
+            fuel = transfer.ROWS_A_SLICE
+            return unchecked(publish)(tile_set, heaps[worker], roots, batch, shares, shift, fuel)
+
+        outcome = self._crew.work(len(heaps), work) if is_shared else work(0)
         self._published[source] = tuple(map(Root, roots.tolist()))
         store.short_lived_entries += heap.state["entries"] - entries
         return outcome

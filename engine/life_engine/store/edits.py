@@ -8,7 +8,7 @@ from life_engine.geometry import FIELD_LEVEL, FIELD_SIDE, LEAF_SIDE
 from life_engine.kernels import rewrite
 from life_engine.kernels.heap import Heap
 from life_engine.kernels.jit import Ids, address_of, unchecked
-from life_engine.kernels.rewrite import Edit
+from life_engine.kernels.rewrite import Operation
 from life_engine.store.budget import budget
 from life_engine.store.memory import new_record
 from life_engine.store.store import Root, store
@@ -19,7 +19,7 @@ _MEMO_ROW_WORDS = 5
 
 
 class _Rewriter:
-    def __init__(self, edit: Edit, key: tuple[int, int, int, int]) -> None:
+    def __init__(self, edit: Operation, key: tuple[int, int, int, int]) -> None:
         self._edit = edit
         self._job = job = rewrite.Rewrite(
             keys=np.zeros((FIELD_LEVEL + 1, 4), np.uint32),
@@ -50,26 +50,28 @@ class _Rewriter:
 
 
 def combine(operation: int, first: Root, second: Root) -> Root:
-    return store.write(_Rewriter(Edit(operation), (first.id, second.id, 0, 0)))
+    return store.write(_Rewriter(Operation(operation), (first.id, second.id, 0, 0)))
 
 
 def convert(kernel: Callable[..., int], plane: int, roots: Sequence[Root]) -> Root:
     """Put each square of the leaves' level, from up to four trees, through a kernel."""
     a, b, c, d, *_ = *(root.id for root in roots), 0, 0, 0
-    return store.write(_Rewriter(Edit(rewrite.CONVERT, address_of(kernel), plane), (a, b, c, d)))
+    return store.write(
+        _Rewriter(Operation(rewrite.CONVERT, address_of(kernel), plane), (a, b, c, d))
+    )
 
 
 def shift(root: Root, dx: int, dy: int) -> Root:
-    edit = Edit(rewrite.WINDOW, -dx % FIELD_SIDE, -dy % FIELD_SIDE)
+    edit = Operation(rewrite.WINDOW, -dx % FIELD_SIDE, -dy % FIELD_SIDE)
     return store.write(_Rewriter(edit, (root.id, root.id, root.id, root.id)))
 
 
 def mirror(root: Root, swap_axes: bool, flip_x: bool, flip_y: bool) -> Root:
     """Swap the axes first, and then flip them end to end."""
-    edit = Edit(rewrite.MIRROR, int(flip_x), int(flip_y), int(swap_axes))
+    edit = Operation(rewrite.MIRROR, int(flip_x), int(flip_y), int(swap_axes))
     return store.write(_Rewriter(edit, (root.id, 0, 0, 0)))
 
 
 def crop(root: Root, column: int, row: int, width: int, height: int) -> Root:
-    edit = Edit(rewrite.CROP, column, row, min(width, FIELD_SIDE), min(height, FIELD_SIDE))
+    edit = Operation(rewrite.CROP, column, row, min(width, FIELD_SIDE), min(height, FIELD_SIDE))
     return store.write(_Rewriter(edit, (root.id, 0, 0, 0)))

@@ -21,7 +21,7 @@ from life_engine.store.memory import HUGE_PAGE, new_record, reserve, touch_soon
 CHUNK_BYTES = CHUNK_UNITS * UNIT_BYTES
 FIRST_TABLE_SLOTS = 1 << 16
 # Small jobs never outgrow the first heap, and so never reserve the budget.
-FIRST_CHUNKS = 256
+FIRST_CHUNKS = 128
 # At this load the table grows or, at its largest, is collected.
 FULL_LOAD = 0.7
 # Chunks held back so that edits can go on during a collection.
@@ -96,7 +96,7 @@ class Store:
         self.live_bytes = self._chunks_ready = 0
         self._supplies: list[object] = [None]
         self._next_table: Ints | None = None
-        self.short_lived_entries = 0
+        self.short_lived_entries, self._has_memoised = 0, False
         if hasattr(os, "register_at_fork"):
             os.register_at_fork(
                 before=self._acquire,
@@ -194,6 +194,7 @@ class Store:
         # Only a collection that this writer began can fail it: an older one saw older roots.
         failures: list[bool] = []
         self._writers.add(writer)
+        self._has_memoised |= memoises
         try:
             while True:
                 try:
@@ -269,7 +270,9 @@ class Store:
         table_is_full = state["entry_limit"] - state["entries"] < layout.SUPPLY_SIZE
         if table_is_full and self._can_grow():
             if self.short_lived_entries > max(state["entries"] // 2, SHORT_LIVED_ENTRIES):
-                yield from self._collect(keep_results=True)
+                # Results that nobody has asked for since the last time only hold old snapshots.
+                yield from self._collect(keep_results=self._has_memoised)
+                self._has_memoised = False
             if self.heap.state["entries"] > slots * FULL_LOAD / 4:
                 table, self._next_table = self._larger_table(), None
                 self.heap = yield from collector.grow_table(self.heap, table)
