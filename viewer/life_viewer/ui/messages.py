@@ -129,6 +129,6 @@ class ProgressCard(ActionPanel):
     def refresh(self) -> None:
         if job := self.editor.session.slow_job:
             look, surface = self.look, self._canvas.blank()
-            label = wording.sentence(f"{job.label}…")
+            label = wording.sentence(job.label) + "…"
             surface.blit(look.text(label, size=13, width=surface.width), (0, look.px(3)))
             draw_progress(surface, look.rect(0, 28, 290, 4), look, job.fraction)
