@@ -96,7 +96,7 @@ class Store:
         self.live_bytes = self._chunks_ready = 0
         self._supplies: list[object] = [None]
         self._next_table: Ints | None = None
-        self.short_lived_entries, self._has_memoised = 0, False
+        self.short_lived_entries = 0
         if hasattr(os, "register_at_fork"):
             os.register_at_fork(
                 before=self._acquire,
@@ -194,7 +194,6 @@ class Store:
         # Only a collection that this writer began can fail it: an older one saw older roots.
         failures: list[bool] = []
         self._writers.add(writer)
-        self._has_memoised |= memoises
         try:
             while True:
                 try:
@@ -270,9 +269,7 @@ class Store:
         table_is_full = state["entry_limit"] - state["entries"] < layout.SUPPLY_SIZE
         if table_is_full and self._can_grow():
             if self.short_lived_entries > max(state["entries"] // 2, SHORT_LIVED_ENTRIES):
-                # Results that nobody has asked for since the last time only hold old snapshots.
-                yield from self._collect(keep_results=self._has_memoised)
-                self._has_memoised = False
+                yield from self._collect(keep_results=True)
             if self.heap.state["entries"] > slots * FULL_LOAD / 4:
                 table, self._next_table = self._larger_table(), None
                 self.heap = yield from collector.grow_table(self.heap, table)
