@@ -26,6 +26,7 @@ from life_viewer.storage import scripts_folder
 
 PATIENCE_SECONDS = 0.7
 MOST_QUESTIONS = 3
+FIRST_FRAMES = 30  # no hand is quicker than these
 UNREACHED = "not reached "
 COMMENTS = ("[[ TRACK 0 0.1 ]]", *["A line of comment, about as long as those in most files."] * 12)
 SCRIPT = "def run(tab):\n    tab.pattern |= tab.pattern.shift(40, 0)\n"
@@ -108,6 +109,8 @@ class Walk:
         life.save(self.pattern, home / "input.mc")
         frames.fresh(leave_work_behind, home / "input.mc")
         self.driver = frames.opened(self.pattern.advance(1), folder=str(home))
+        for _ in range(FIRST_FRAMES):
+            self.driver.app.frame()
         self.settings = asdict(self.driver.editor.settings)
         self.frames, self.gave_up = [], False
 

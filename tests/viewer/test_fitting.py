@@ -3,7 +3,7 @@
 import pygame
 import pytest
 from pygame_gui import UIManager
-from pygame_gui.elements import UIButton
+from pygame_gui.core import UIElement
 
 import life_engine as life
 from life_viewer.editor.questions import CANCEL, Choice, Confirm
@@ -112,5 +112,4 @@ def test_a_long_rule_is_shown_whole(launch, width, text):
 
 def test_pygame_gui_still_has_the_private_methods_that_are_relied_on():
     assert callable(UIManager._update_mouse_position)
-    assert callable(UIButton._set_any_images_from_theme)
-    assert callable(UIButton._get_appropriate_state_name)
+    assert callable(UIElement._update_container_clip)

@@ -74,7 +74,7 @@ def write_gif(file: BinaryIO, pictures: Iterable[Canvas], tolerance: int) -> Non
     table, last = ColourTable(tolerance), None
     for picture in pictures:
         is_changed = np.ones(picture.shape, bool) if last is None else picture != last
-        rows, columns = _span(is_changed.any(axis=1)), _span(is_changed.any(axis=0))
+        rows, columns = _span(is_changed, axis=0), _span(is_changed, axis=1)
         indices = table.indices(picture[rows, columns])
         if table.has_run_out:
             table = ColourTable(tolerance)
@@ -97,9 +97,9 @@ def write_gif(file: BinaryIO, pictures: Iterable[Canvas], tolerance: int) -> Non
     file.write(_TRAILER)
 
 
-def _span(flags: NDArray[np.bool_]) -> slice:
-    """From the first that is set to the last. A frame has at least one pixel."""
-    places = np.flatnonzero(flags)
+def _span(flags: NDArray[np.bool_], axis: int) -> slice:
+    """From the first line with one set to the last. A frame has at least one pixel."""
+    places = np.flatnonzero(flags.any(axis=1 - axis))
     return slice(int(places[0]), int(places[-1]) + 1) if len(places) else slice(0, 1)
 
 

@@ -112,7 +112,7 @@ class ContextBar(ActionPanel):
             "preview_further": f"Preview +{ahead}" if ahead else "No preview",
         }
         for name in labels.keys() & self.buttons.keys():
-            self.buttons[name].set_text(labels[name])
+            self.buttons[name].text = labels[name]
         title, detail = caption(self.editor)
         if self._caption.changed((title, detail)):
             look, surface = self.look, self._caption.blank()

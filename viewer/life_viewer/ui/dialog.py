@@ -7,7 +7,7 @@ import pygame
 
 from life_viewer.editor.questions import Question, Questions
 from life_viewer.ui.look import TITLE, Look, Point
-from life_viewer.ui.widgets import MODAL, Button, Canvas, Entry, Gui, Panel, TextArea, button_width
+from life_viewer.ui.widgets import MODAL, Button, Canvas, Gui, Panel, TextField, button_width
 
 MARGIN = 20
 BUTTON_HEIGHT = 32
@@ -53,8 +53,8 @@ class Modal(Panel):
         return event.type in (pygame.MOUSEBUTTONDOWN, pygame.MOUSEWHEEL)
 
 
-@lru_cache(maxsize=1)  # the first touch of so much memory takes most of a frame
-def _veil_image(size: Point, colour: str) -> pygame.Surface:
+@lru_cache(maxsize=2)  # the first touch of so much memory takes most of a frame
+def veil_image(size: Point, colour: str) -> pygame.Surface:
     image = pygame.Surface(size)
     image.fill(colour)
     image.set_alpha(VEIL_OPACITY)
@@ -67,7 +67,7 @@ class _Veil(Panel):
     def __init__(self, gui: Gui, window: pygame.Rect) -> None:
         super().__init__(gui, window, MODAL - 3)
         veil = Canvas(self, pygame.Rect(0, 0, 1, 1))
-        veil.image = _veil_image(window.size, self.look.colours["veil"])
+        veil.image = veil_image(window.size, self.look.colours["veil"])
 
 
 class Dialog(Modal):
@@ -94,7 +94,7 @@ class Dialog(Modal):
         self.body.height = rect.height - margin - self.body.top
         heading = look.text(title, size=TITLE, bold=True, width=self.body.width)
         self.card.blit(heading, (margin, look.px(16)))
-        self.fields: list[Entry | TextArea] = []
+        self.fields: list[TextField] = []
 
     def take_top(self, height: float, gap: float = 10) -> pygame.Rect:
         strip = pygame.Rect(self.body.topleft, (self.body.width, self.look.px(height)))
@@ -122,7 +122,7 @@ class Dialog(Modal):
 
     def refresh(self) -> None:
         if self.fields and self.gui.entry is None:
-            self.gui.set_focus_set(self.fields[0])
+            self.gui.focus_on(self.fields[0])
 
     def kill(self) -> None:
         self._veil.kill()

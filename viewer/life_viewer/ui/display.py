@@ -2,21 +2,18 @@
 
 import os
 import sys
-from functools import cache
 
 import pygame
 
 import life_engine as life
 from life_viewer.settings import Settings
 from life_viewer.ui.desktop import Desktop
-from life_viewer.ui.look import Look, Point
+from life_viewer.ui.look import Look, Point, look_of
 from life_viewer.ui.widgets import KEY_REPEAT
 
 TITLE = "Infinite Life"
 SMALLEST = (800, 600)
 _SMALLEST_SCALE = 0.5
-
-_look = cache(Look)
 
 
 class Display:
@@ -51,7 +48,7 @@ class Display:
         self.window.show()
         pygame.font.init()
         pygame.key.set_repeat(*KEY_REPEAT)
-        self.window.set_icon(_look("dark", 1).icon("glider", "accent", 64))
+        self.window.set_icon(look_of("dark", 1).icon("glider", "accent", 64))
         self._is_full_screen = False
 
     @property
@@ -77,7 +74,7 @@ class Display:
         ratio, (width, height) = self.pixel_ratio, self.surface.size
         wanted = ratio * (settings.interface_scale or self._desktop.zoom)
         fitting = min(width * 4 // SMALLEST[0], height * 4 // SMALLEST[1]) / 4
-        return _look(settings.theme, max(min(round(wanted * 4) / 4, fitting), _SMALLEST_SCALE))
+        return look_of(settings.theme, max(min(round(wanted * 4) / 4, fitting), _SMALLEST_SCALE))
 
     def make_room(self, scale: float) -> None:
         """Grow, as far as the desktop allows, until an interface at this scale fits."""

@@ -1,6 +1,7 @@
 """The field, with the marks of the tab's parts over it."""
 
 import time
+from functools import cache
 
 import numpy as np
 import pygame
@@ -8,15 +9,17 @@ import pygame
 from life_viewer.editor.editor import Editor
 from life_viewer.editor.hand_marks import beneath_hand, hand_marks
 from life_viewer.editor.overlay import Overlay
-from life_viewer.field import Canvas, paint_field
+from life_viewer.field import Canvas, View, paint_field
 from life_viewer.field.marks import Cells, Values
 from life_viewer.field.painting import fineness
+from life_viewer.field.palettes import Colour
 from life_viewer.ui.look import Look
 from life_viewer.ui.mark_pen import MarkPen
 
 # Mixing two scales of squares is left out where it would cost the frame.
 _BLENDING_COST = 2.3
 _MOST_BLENDING_SECONDS = 0.010
+_ROOM_TO_GROW = 2
 
 
 def surface_of(canvas: Canvas) -> pygame.Surface:
@@ -26,18 +29,29 @@ def surface_of(canvas: Canvas) -> pygame.Surface:
     return surface
 
 
+@cache
+def _inks(look: Look) -> dict[str, Colour]:
+    colours = {name: pygame.Color(code) for name, code in look.colours.items()}
+    return {name: (colour.r, colour.g, colour.b) for name, colour in colours.items()}
+
+
 class FieldLayer:
-    def __init__(self, look: Look, editor: Editor) -> None:
+    def __init__(self) -> None:
         self.rect = pygame.Rect()
-        self._look, self._editor = look, editor
-        colours = {name: pygame.Color(code) for name, code in look.colours.items()}
-        self._inks = {name: (colour.r, colour.g, colour.b) for name, colour in colours.items()}
         self._painted: object = None
         self._seconds = 0.0  # that the last picture took, or would have with no blending
-        self._canvas: Canvas = np.zeros((1, 1), np.uint32)
+        # It outlasts tabs, themes and sizes, since its first touch costs more than a picture.
+        self._memory = np.zeros(0, np.uint32)
 
-    def draw(self, window: pygame.Surface) -> None:
-        editor, view, settings = self._editor, self._editor.camera.view, self._editor.settings
+    def _canvas_for(self, view: View) -> Canvas:
+        pixels = view.width * view.height
+        if pixels > len(self._memory):
+            self._memory = np.zeros(pixels * _ROOM_TO_GROW, np.uint32)
+        return self._memory[:pixels].reshape(view.height, view.width)
+
+    def draw(self, window: pygame.Surface, look: Look, editor: Editor) -> None:
+        view, settings = editor.camera.view, editor.settings
+        canvas = self._canvas_for(view)
         overlays = [part for part in editor.parts.values() if isinstance(part, Overlay)]
         stand_ins = (overlay.stand_in() for overlay in overlays)
         choices = (beneath_hand(editor) if editor.pointer.carrying else None, *stand_ins)
@@ -46,28 +60,27 @@ class FieldLayer:
         marks += hand_marks(editor, pattern)
         cell_marks = [mark for mark in marks if isinstance(mark, Cells | Values)]
         # Most frames that are drawn change only a panel or the pointer.
-        subject = (pattern, pattern.generation, view, cell_marks, settings)
+        subject = (pattern, pattern.generation, view, cell_marks, settings, look)
         if subject != self._painted:
             self._painted = subject
-            is_same_size = self._canvas.shape == (view.height, view.width)
             blends = fineness(view) > 0 and self._seconds * _BLENDING_COST < _MOST_BLENDING_SECONDS
             started = time.perf_counter()
-            self._canvas = paint_field(
+            paint_field(
                 pattern,
                 view,
-                self._look.theme,
+                look.theme,
                 grid=settings.grid,
                 edges=True,
                 activity=editor.activity if settings.activity else None,
                 marks=cell_marks,
-                inks=self._inks,
-                boldness=self._look.hairline,
+                inks=_inks(look),
+                boldness=look.hairline,
                 blends=blends,
-                canvas=self._canvas if is_same_size else None,
+                canvas=canvas,
             )
             self._seconds = (time.perf_counter() - started) / (_BLENDING_COST if blends else 1)
         surface = window.subsurface(self.rect)
-        surface.blit(surface_of(self._canvas))
-        pen = MarkPen(surface, view, self._look)
+        surface.blit(surface_of(canvas))
+        pen = MarkPen(surface, view, look)
         for mark in marks:
             pen.draw(mark)

@@ -26,7 +26,7 @@ _ADVICE = "Click a pattern to open it, or Stamp to add it to the field."
 
 
 @dataclass
-class Place:
+class Memory:
     """What outlasts the panel, which a resize rebuilds."""
 
     typed: str = ""
@@ -52,10 +52,10 @@ def _caption(item: Item) -> tuple[str, str]:
 
 
 class LibraryPanel(Panel):
-    def __init__(self, gui: Gui, editor: Editor, rect: pygame.Rect, place: Place) -> None:
+    def __init__(self, gui: Gui, editor: Editor, rect: pygame.Rect, memory: Memory) -> None:
         super().__init__(gui, rect)
         look = self.look
-        self._editor, self._place = editor, place
+        self._editor, self._memory = editor, memory
         self._shelves, self._browsing = editor.workspace.shelves, Browsing.of(editor)
         back = Canvas(self, self.area, "panel").blank()
         back.fill(look.colours["line"], (rect.width - look.hairline, 0, look.hairline, rect.height))
@@ -64,7 +64,7 @@ class LibraryPanel(Panel):
             rect.height / look.scale - _CAPTION_HEIGHT,
         )
         box = look.rect(10, 10, self._width - 52, 32)
-        self.search = Entry(self, box, place.typed, "Search patterns")
+        self.search = Entry(self, box, memory.typed, "Search patterns")
         beside, tip = look.rect(self._width - 39, 10, 32, 32), "Add a folder or zip"
         Button(
             self, beside, self._browsing.choose_folder, icon="add_folder", style="@flat", tip=tip
@@ -76,21 +76,21 @@ class LibraryPanel(Panel):
         self._chips: dict[str, Button] = {}
         self._of_folder: list[Button | Canvas] = []
         self._lay_out()
-        self._followed = (self._browsing.item, place.caret is not None)
+        self._followed = (self._browsing.item, memory.caret is not None)
         self._show_rows()
-        self.list.select(place.highlighted)
-        self.list.scroll_to(look.px(place.scrolled))
-        if place.caret is not None:
+        self.list.select(memory.highlighted)
+        self.list.scroll_to(look.px(memory.scrolled))
+        if memory.caret is not None:
             self.search.take_keys(0)
-            self.search.edit_position = place.caret
+            self.search.edit_position = memory.caret
         else:
             self._highlight(self._browsing.item)
 
     def kill(self) -> None:
-        place = self._place
-        place.typed, place.highlighted = self.search.text, self.list.current
-        place.caret = self.search.edit_position if self.search.is_focused else None
-        place.scrolled = self.list.offset / self.look.scale
+        memory = self._memory
+        memory.typed, memory.highlighted = self.search.text, self.list.current
+        memory.caret = self.search.edit_position if self.search.is_focused else None
+        memory.scrolled = self.list.offset / self.look.scale
         super().kill()
 
     def _lay_out(self) -> None:

@@ -144,6 +144,14 @@ class Look:
                     surface.blit(disc, (x, y), (disc_x, disc_y, r, r))
 
 
+look_of = cache(Look)
+
+
+def looks_at(scale: float) -> list[Look]:
+    """One for each theme."""
+    return [look_of(theme, scale) for theme in _asset("themes.toml")]
+
+
 def put(surface: pygame.Surface, image: pygame.Surface, **anchor: Point) -> pygame.Rect:
     """Draw an image with one of its named points, such as `midleft`, at a place."""
     rect = image.get_rect(**anchor)

@@ -5,7 +5,8 @@ from functools import partial
 from life_viewer.editor.questions import Choice, Confirm, Notes, Questions
 from life_viewer.ui.dialog import Dialog
 from life_viewer.ui.look import put
-from life_viewer.ui.widgets import Button, Canvas, Entry, Gui, TextArea
+from life_viewer.ui.text_area import TextArea
+from life_viewer.ui.widgets import Button, Canvas, Entry, Gui
 
 
 class NotesDialog(Dialog):
@@ -79,7 +80,7 @@ class NotesDialog(Dialog):
             self._escape()
         elif chord in ("Tab", "Shift+Tab") and focused in self.fields:
             place = self.fields.index(focused) + (1 if chord == "Tab" else -1)
-            self.gui.set_focus_set(self.fields[place % len(self.fields)])
+            self.gui.focus_on(self.fields[place % len(self.fields)])
         elif chord in ("PageUp", "PageDown") and len(self._notes.pages) > 1:
             self._turn_page(1 if chord == "PageDown" else -1)
         else:

@@ -74,6 +74,9 @@ class RowList(Canvas, Generic[Row]):
     def _hovered_index(self) -> int | None:
         return self._index_at(self.ui_manager.get_mouse_position()) if self.hovered else None
 
+    def is_over_rows(self, position: Point) -> bool:
+        return self.rect.collidepoint(position) and not self._is_over_bar(position)
+
     def _is_over_bar(self, position: Point) -> bool:
         return bool(self._overflow) and self.local(position)[0] >= self.row_rect(0).right
 
@@ -107,8 +110,11 @@ class RowList(Canvas, Generic[Row]):
         is_row = index is not None and index < len(self.rows) and self._selectable(self.rows[index])
         self.current = index if is_row else None
         if self.current is not None:
-            row = self.row_rect(self.current)
-            self.scroll_to(self.offset + (min(row.top, 0) or max(row.bottom - self.rect.height, 0)))
+            self.bring_into_sight(self.current)
+
+    def bring_into_sight(self, index: int) -> None:
+        row = self.row_rect(index)
+        self.scroll_to(self.offset + (min(row.top, 0) or max(row.bottom - self.rect.height, 0)))
 
     def navigate(self, chord: str) -> bool:
         """Move the highlight, or scroll if no row can take it. False for any other key."""

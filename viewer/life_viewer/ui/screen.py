@@ -1,6 +1,7 @@
 """All that the window shows: where the panels lie, and which of them exist just now."""
 
 import gc
+import time
 from collections.abc import Callable, Hashable
 from functools import partial
 from typing import TypeVar, cast
@@ -18,11 +19,13 @@ from life_viewer.ui.field_layer import FieldLayer
 from life_viewer.ui.look import Look, Point
 from life_viewer.ui.menu_popup import MenuPopup
 from life_viewer.ui.messages import Notices, ProgressCard
+from life_viewer.ui.rehearsal import rehearse
 from life_viewer.ui.widgets import Gui, Panel
 
 SomePanel = TypeVar("SomePanel", bound=Panel)
 
 _NARROW_WINDOW = 1000
+_QUICK_FRAME_SECONDS = 0.005  # one that leaves time for a step of the rehearsal
 
 
 def _room(look: Look, size: Point) -> Point:
@@ -39,7 +42,8 @@ class Screen:
         # A panel that has failed is None, and is not tried again for the same facts.
         self._panels: dict[str, tuple[Hashable, Panel | None]] = {}
         self._toolbars: dict[Look, toolbar.Toolbar] = {}
-        self._library_place = library_panel.Place()
+        self._library_memory = library_panel.Memory()
+        self.field = FieldLayer()
         self.restyle(look, size)
 
     @property
@@ -60,19 +64,25 @@ class Screen:
         if any(old.scale != look.scale for old in self._toolbars):
             self._toolbars.clear()
             gc.collect()  # a Gui holds megabytes in reference cycles
-        if look not in self._toolbars:
-            gui = Gui(_room(look, size), look)
-            self._toolbars[look] = toolbar.Toolbar(gui, self.workspace.editor)
-        self.toolbar = self._toolbars[look]
+        is_new_scale = not self._toolbars
+        self.toolbar = self._toolbar_for(look, size)
         self.gui = self.toolbar.gui
+        if is_new_scale:
+            self._rehearsal = rehearse(self.gui, partial(self._toolbar_for, size=size))
         self.gui.mouse_position = (-1, -1)
         self._turn_to_front_tab()
         self.arrange(size)
 
+    def _toolbar_for(self, look: Look, size: Point) -> toolbar.Toolbar:
+        if look not in self._toolbars:
+            twin = next((other.gui for other in self._toolbars.values()), None)
+            gui = Gui(_room(look, size), look, twin)
+            self._toolbars[look] = toolbar.Toolbar(gui, self.workspace.editor)
+        return self._toolbars[look]
+
     def _turn_to_front_tab(self) -> None:
         self.editor = self.toolbar.editor = self.workspace.editor
         self.gui.set_focus_set(None)
-        self.field = FieldLayer(self.look, self.editor)
         self._notices = Notices(self.look, self.editor)
 
     def arrange(self, size: Point) -> None:
@@ -107,12 +117,12 @@ class Screen:
         self.library = self._keep(
             "library",
             (editor, *side) if side else None,
-            lambda: library_panel.LibraryPanel(gui, editor, side, self._library_place),
+            lambda: library_panel.LibraryPanel(gui, editor, side, self._library_memory),
         )
         self.timeline = self._keep(
             "timeline",
             (editor, *graph) if graph else None,
-            lambda: timeline.Timeline(gui, editor, graph),
+            lambda: timeline.TimelinePanel(gui, editor, graph),
         )
         self._arrange_floating()
 
@@ -186,7 +196,7 @@ class Screen:
 
     def draw(self, window: pygame.Surface, seconds: float) -> None:
         """A part that fails is left out, and the rest is still drawn."""
-        room = self.gui.window_resolution
+        room, started = self.gui.window_resolution, time.perf_counter()
         surface = window if window.size == room else pygame.Surface(room)
         for role, panel in self.panels.items():
             with self._guard(partial(self._give_up, role)):
@@ -195,10 +205,14 @@ class Screen:
             self.gui.update(seconds)
         field = self.field.rect
         with self._guard(lambda: surface.fill(self.look.colours["field"], field)):
-            self.field.draw(surface)
+            self.field.draw(surface, self.look, self.editor)
         with self._guard():
             self.gui.draw_ui(surface)
         bottom = int(self._progress.rect.top) if self._progress else field.bottom
         self._notices.draw(surface, field, bottom, self.dialog)
         if surface is not window:
             window.blit(surface)
+        if time.perf_counter() < started + _QUICK_FRAME_SECONDS:
+            with self._guard():
+                if next(self._rehearsal, False) is None:
+                    self.workspace.revision.touch()

@@ -5,12 +5,12 @@ from contextlib import suppress
 
 from life_viewer.editor.chords import is_mac
 from life_viewer.ui import system_clipboard
-from life_viewer.ui.widgets import Entry, TextArea, replaced_range
+from life_viewer.ui.widgets import TextField, replaced_range
 
 _WORD = re.compile(r"\W*\w*")
 
 
-def press(field: Entry | TextArea, chord: str) -> bool:
+def press(field: TextField, chord: str) -> bool:
     """False for any other key."""
     *modifiers, key = chord.split("+")
     by_words = ["Alt" if is_mac() else "Ctrl"]
@@ -19,7 +19,7 @@ def press(field: Entry | TextArea, chord: str) -> bool:
     elif chord in ("Ctrl+C", "Ctrl+X"):
         _copy(field, cuts=key == "X")
     elif key in ("Left", "Right") and modifiers in (by_words, [*by_words, "Shift"]):
-        _move(field, _word_edge(field, key == "Right"), selects="Shift" in modifiers)
+        field.move_caret(_word_edge(field, key == "Right"), selects="Shift" in modifiers)
     elif key in ("Backspace", "Delete") and modifiers == by_words:
         _delete_to(field, _word_edge(field, key == "Delete"))
     elif chord == "Ctrl+Backspace":  # a Mac's, back to the start of the line
@@ -29,7 +29,7 @@ def press(field: Entry | TextArea, chord: str) -> bool:
     return True
 
 
-def _copy(field: Entry | TextArea, cuts: bool) -> None:
+def _copy(field: TextField, cuts: bool) -> None:
     start, end = replaced_range(field)
     if start != end:
         with suppress(OSError):  # what the clipboard refuses is not cut
@@ -38,21 +38,14 @@ def _copy(field: Entry | TextArea, cuts: bool) -> None:
                 field.put_over_selection("")
 
 
-def _word_edge(field: Entry | TextArea, forward: bool) -> int:
+def _word_edge(field: TextField, forward: bool) -> int:
     text, caret = field.get_text(), int(field.edit_position)
     word = _WORD.match(text[caret:] if forward else text[:caret][::-1])
     return caret + (word.end() if word else 0) * (1 if forward else -1)
 
 
-def _move(field: Entry | TextArea, to: int, selects: bool) -> None:
-    start, end = replaced_range(field)
-    anchor = end if field.edit_position == start else start
-    field.select_range = sorted((anchor, to)) if selects else [0, 0]
-    field.edit_position, field.cursor_has_moved_recently = to, True
-
-
-def _delete_to(field: Entry | TextArea, edge: int) -> None:
+def _delete_to(field: TextField, edge: int) -> None:
     start, end = replaced_range(field)
     if start == end:
-        _move(field, edge, selects=True)
+        field.move_caret(edge, selects=True)
     field.put_over_selection("")

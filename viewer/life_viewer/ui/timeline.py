@@ -21,7 +21,7 @@ _TICK_SPACING = 84
 _GUTTER_STEP = 16  # the axis's labels get room in such steps, so that the plot seldom moves
 
 
-class Timeline(ActionPanel):
+class TimelinePanel(ActionPanel):
     def __init__(self, gui: Gui, editor: Editor, rect: pygame.Rect) -> None:
         super().__init__(gui, editor, rect, DOCKED)
         look = self.look

@@ -3,14 +3,15 @@
 import html
 from collections.abc import Callable, Hashable
 from functools import cache
+from typing import NamedTuple, cast
 
 import pygame
 from pygame_gui import UIManager
-from pygame_gui.core import ObjectID, UIContainer, UIElement
-from pygame_gui.elements import UIButton, UIHorizontalSlider, UITextEntryBox, UITextEntryLine
+from pygame_gui.core import UIAppearanceTheme, UIContainer, UIElement
+from pygame_gui.elements import UITextEntryLine
 
-from life_viewer.ui.gui_theme import gui_theme
-from life_viewer.ui.look import BODY, Look, Point
+from life_viewer.ui.gui_theme import gui_theme, style_of
+from life_viewer.ui.look import BODY, SMALL, Look, Point, looks_at, put
 
 TOOLTIP_DELAY = 0.35
 KEY_REPEAT = (350, 33)  # milliseconds before the first repeat, and between repeats
@@ -22,24 +23,35 @@ DOCKED, FLOATING, MODAL = 1, 20, 40
 class Gui(UIManager):
     """The controls of one window. It learns of the pointer from events, already in pixels."""
 
-    def __init__(self, size: Point, look: Look) -> None:
-        super().__init__(size, gui_theme(look), enable_live_theme_updates=False)
-        self.look = look
+    def __init__(self, size: Point, look: Look, twin: "Gui | None" = None) -> None:
+        """A `twin` of the same scale lends its theme, which takes longer than a frame to load."""
+        self.look, self._twin = look, twin
+        super().__init__(size, enable_live_theme_updates=False)
         self.mouse_position = (-1, -1)
+
+    def create_new_theme(self, theme_path: object = None) -> UIAppearanceTheme:
+        if self._twin:
+            return cast(UIAppearanceTheme, self._twin.ui_theme)
+        themes = map(gui_theme, looks_at(self.look.scale))
+        theme = super().create_new_theme({key: each[key] for each in themes for key in each})
         # pygame_gui's own cache of these takes long to spell its keys, and they are huge.
-        build = cache(self.ui_theme.build_all_combined_ids)
-        self.ui_theme.build_all_combined_ids = lambda *ids: build(  # type: ignore[method-assign]
+        build = cache(theme.build_all_combined_ids)
+        theme.build_all_combined_ids = lambda *ids: build(  # type: ignore[method-assign]
             *(each and tuple(each) for each in ids)
         )
+        return theme
 
     def _update_mouse_position(self) -> None:
         pass
 
+    def focus_on(self, field: "TextField") -> None:
+        self.set_focus_set(cast(UIElement, field))
+
     @property
-    def entry(self) -> "Entry | TextArea | None":
+    def entry(self) -> "TextField | None":
         """The text field that takes the keys, if any does."""
-        fields = (item for item in self.get_focus_set() or () if isinstance(item, Entry | TextArea))
-        return next((field for field in fields if field.is_focused and field.alive()), None)
+        focused = (item for item in self.get_focus_set() or () if item.is_focused and item.alive())
+        return next((item for item in focused if isinstance(item, TextField)), None)
 
 
 class Panel(UIContainer):
@@ -83,6 +95,9 @@ class Canvas(UIElement):
         self._background = self.look.colours[background] if background else (0, 0, 0, 0)
         self._shown: Hashable = object()
 
+    def _update_container_clip(self) -> None:
+        """pygame_gui would show a clipped copy, which no later drawing reaches."""
+
     def blank(self) -> pygame.Surface:
         self.surface.fill(self._background)
         return self.surface
@@ -96,8 +111,35 @@ class Canvas(UIElement):
         return position[0] - int(self.rect.x), position[1] - int(self.rect.y)
 
 
-class Button(UIButton):
-    """A button with an icon or a label, whose tooltip shows even when it is lit or disabled."""
+class _Style(NamedTuple):
+    fill: str | None
+    hovered_fill: str
+    ink: str = "text"
+    size: int = BODY
+    bold: bool = False
+
+
+_STYLES = {
+    None: _Style("raised", "line"),
+    "@flat": _Style(None, "raised"),
+    "@chip": _Style(None, "raised", "muted", SMALL),
+    "@primary": _Style("accent", "accent_hover", "on_accent", bold=True),
+}
+
+
+def is_left_press(event: pygame.Event) -> bool:
+    return event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT
+
+
+def is_left_release(event: pygame.Event) -> bool:
+    return event.type == pygame.MOUSEBUTTONUP and event.button == pygame.BUTTON_LEFT
+
+
+class Button(Canvas):
+    """A button with an icon or a label, whose tooltip shows even when it is lit or disabled.
+
+    pygame_gui's own takes a millisecond to build, and a change of theme builds fifty.
+    """
 
     def __init__(
         self,
@@ -111,13 +153,10 @@ class Button(UIButton):
         tip: str | None = None,
         key: str = "",
     ) -> None:
-        self.look = panel.look
-        self._icon = icon
-        self._ink = "on_accent" if style == "@primary" else "text"
-        object_id = ObjectID(class_id=style, object_id=None)
-        super().__init__(
-            rect, label, panel.gui, panel, None, 3, object_id=object_id, command=lambda: command()
-        )
+        super().__init__(panel, rect, height=3)
+        self.text = label
+        self._command, self._icon, self._style = command, icon, _STYLES[style]
+        self._is_lit = self._is_held = False
         self._tip = ("", "")
         self.show_tip(tip or "", key)
 
@@ -126,81 +165,114 @@ class Button(UIButton):
             self._tip = tip, key
             hint = f'   <font color="{self.look.colours["muted"]}">{html.escape(key)}</font>'
             text = html.escape(tip) + (hint if key else "")
-            width = self.look.text(f"{tip}   {key}".strip(), size=13).width + self.look.px(26)
-            self.set_tooltip(text, delay=TOOLTIP_DELAY, wrap_width=width)
-
-    def _set_any_images_from_theme(self) -> bool:
-        if self._icon:
-            normal, lit, dim = (
-                [self.look.icon(self._icon, ink).premul_alpha()]
-                for ink in (self._ink, "accent", "faint")
+            width = self.look.font(13).size(f"{tip}   {key}".strip())[0] + self.look.px(26)
+            self.set_tooltip(
+                text, style_of(self.look, "tip"), delay=TOOLTIP_DELAY, wrap_width=width
             )
-            self.normal_images = self.hovered_images = normal
-            self.selected_images = normal if self._ink == "on_accent" else lit
-            self.disabled_images = dim
-        return True
 
     def show_state(self, enabled: bool = True, lit: bool = False, icon: str | None = None) -> None:
-        if icon and icon != self._icon:
-            self._icon = icon
-            self._set_any_images_from_theme()
-            self.rebuild()
-        if enabled != self.is_enabled:
-            self.enable() if enabled else self.disable()
-        self.is_selected = lit
-        if self.drawable_shape and not self.held:
-            self.drawable_shape.set_active_state(self._get_appropriate_state_name())
+        self.is_enabled, self._is_lit, self._icon = enabled, lit, icon or self._icon
 
     def can_hover(self) -> bool:
-        return not self.held
+        return not self._is_held
+
+    def hide(self) -> None:
+        super().hide()
+        self.on_unhovered()
+
+    def process_event(self, event: pygame.Event) -> bool:
+        if is_left_press(event) and self.rect.collidepoint(event.pos):
+            self._is_held = self.is_enabled
+            self.on_unhovered()
+            return True
+        if is_left_release(event) and self._is_held:
+            self._is_held = False
+            if self.is_enabled and self.rect.collidepoint(event.pos):
+                self._command()
+            return True
+        return False
+
+    def update(self, time_delta: float) -> None:
+        look, style = self.look, self._style
+        fill, ink = style.hovered_fill if self.hovered or self._is_held else style.fill, style.ink
+        if not self.is_enabled:
+            fill, ink = None, "faint"
+        elif self._is_lit:
+            fill, ink = "accent_wash", "accent"
+        if self.changed((fill, ink, self._icon, self.text)):
+            surface = self.blank()
+            if fill:
+                look.box(surface, surface.get_rect(), fill)
+            if self._icon:
+                face = look.icon(self._icon, ink)
+            else:
+                face = look.text(self.text, ink, style.size, style.bold, surface.width)
+            put(surface, face, center=surface.get_rect().center)
 
 
 def button_width(look: Look, label: str) -> int:
-    return max(look.px(84), look.text(label, size=BODY, bold=True).width + look.px(28))
+    return max(look.px(84), look.font(bold=True).size(label)[0] + look.px(28))
 
 
-class Slider(UIHorizontalSlider):
-    """A slider over whole numbers, whose knob jumps to a click on its track."""
+class Slider(Canvas):
+    """A slider over the whole numbers up to `steps`, whose knob jumps to a click on its track."""
 
     def __init__(
         self, panel: Panel, rect: pygame.Rect, steps: int, moved: Callable[[int], None]
     ) -> None:
-        self._track = Canvas(panel, rect, height=2)
-        super().__init__(rect, 0.0, (0.0, float(steps)), panel.gui, panel)
-        self.starting_height = 3
-        self.change_layer(panel.get_starting_height() + 3)
-        if self.button_container:
-            self.button_container.change_layer(panel.get_starting_height() + 3)
-        self._moved = moved
+        super().__init__(panel, rect, height=3)
+        self._steps, self._moved = steps, moved
+        self._travel = max(rect.width - rect.height, 1)  # the knob is as wide as it is high
+        self._value, self._is_held = 0, False
 
     def process_event(self, event: pygame.Event) -> bool:
-        pressed = event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT
-        reach = self.rect.inflate(0, self.rect.height)
-        if not (pressed and self.sliding_button and reach.collidepoint(event.pos)):
+        if is_left_press(event) and self.rect.inflate(0, self.rect.height).collidepoint(event.pos):
+            self._is_held = True
+        elif event.type != pygame.MOUSEMOTION or not event.buttons[0]:
+            self._is_held &= not (is_left_release(event) or event.type == pygame.MOUSEMOTION)
             return False
-        along = (event.pos[0] - self.rect.x - self.sliding_button_width / 2) / self.scrollable_width
-        value = round(pygame.math.clamp(along, 0, 1) * self.value_range[1])
-        self.set_current_value(float(value))
-        self._moved(value)
-        self.sliding_button.held = True
-        return True
+        if self._is_held:
+            along = (self.local(event.pos)[0] - self.rect.height / 2) / self._travel
+            self._value = round(pygame.math.clamp(along, 0, 1) * self._steps)
+            self._moved(self._value)
+        return self._is_held
 
     def show_value(self, value: int) -> None:
-        """Report the knob's place while it is held, and follow `value` while it is not."""
-        if self.grabbed_slider:
-            if round(self.current_value) != value:
-                self._moved(round(self.current_value))
-        elif self.current_value != value:
-            self.set_current_value(float(value))
-        if self._track.changed(self.scroll_position):
-            look, surface = self._track.look, self._track.blank()
+        """While the knob is held, it stays under the pointer."""
+        self._value = self._value if self._is_held else value
+        is_lit = self.hovered or self._is_held
+        if self.changed((self._value, is_lit)):
+            look, surface = self.look, self.blank()
+            left = self._travel * self._value // self._steps
+            knob = pygame.Rect(left, 0, surface.height, surface.height)
             track = surface.get_rect().inflate(0, look.px(4) - surface.height)
             look.box(surface, track, "line", radius=2)
-            track.width = int(self.scroll_position) + self.sliding_button_width // 2
-            look.box(surface, track, "accent", radius=2)
+            look.box(surface, track.move_to(width=knob.centerx), "accent", radius=2)
+            look.box(surface, knob, "accent" if is_lit else "text", radius=knob.width)
 
 
-class Entry(UITextEntryLine):
+class TextField:
+    """What takes the keys. Positions count characters, and the names are pygame_gui's."""
+
+    panel: Panel
+    edit_position: int
+    select_range: list[int]
+    cursor_has_moved_recently: bool
+
+    def get_text(self) -> str:
+        raise NotImplementedError
+
+    def put_over_selection(self, text: str) -> None:
+        raise NotImplementedError
+
+    def move_caret(self, to: int, selects: bool) -> None:
+        start, end = replaced_range(self)
+        anchor = end if self.edit_position == start else start
+        self.select_range = sorted((anchor, to)) if selects else [0, 0]
+        self.edit_position, self.cursor_has_moved_recently = to, True
+
+
+class Entry(UITextEntryLine, TextField):
     """One line of text, outlined in the accent colour while it takes the keys."""
 
     LONGEST = 1024
@@ -208,7 +280,7 @@ class Entry(UITextEntryLine):
     def __init__(
         self, panel: Panel, rect: pygame.Rect, text: str = "", hint: str = "", height: int = 2
     ) -> None:
-        super().__init__(rect, panel.gui, panel)
+        super().__init__(rect, panel.gui, panel, object_id=style_of(panel.look, "entry"))
         self.panel = panel
         self.look = panel.look
         self.starting_height = height
@@ -219,6 +291,9 @@ class Entry(UITextEntryLine):
         self._add_trim(rect)
 
     def _add_trim(self, rect: pygame.Rect) -> None:
+        """The box beneath the text, and a canvas over it."""
+        self._well = Canvas(self.panel, rect, height=self.starting_height - 1)
+        self.look.box(self._well.surface, self._well.surface.get_rect(), "well", "line")
         self._trim = Canvas(self.panel, rect, height=self.starting_height + 1)
         self._trim.hover_point = lambda *_: False  # type: ignore[method-assign]
 
@@ -229,6 +304,7 @@ class Entry(UITextEntryLine):
         self.rebuild()
         self.select_range, self.edit_position = selected, position
         self.cursor_has_moved_recently = True
+        self._well.kill()
         self._trim.kill()
         self._add_trim(rect)
 
@@ -271,65 +347,7 @@ class Entry(UITextEntryLine):
             surface.blit(hint, hint.get_rect(midleft=(look.px(11), surface.height // 2)))
 
 
-class TextArea(UITextEntryBox):
-    """Several lines of plain text. If a paste makes them too long, `overflowed` gets them all."""
-
-    LONGEST, MOST_LINES = 5000, 100
-
-    def __init__(
-        self, panel: Panel, rect: pygame.Rect, text: str, overflowed: Callable[[str], None]
-    ) -> None:
-        super().__init__(rect, "", panel.gui, panel)
-        self.panel = panel
-        self._overflowed = overflowed
-        self.look = panel.look
-        self.should_html_unescape_input_text = False
-        self.change_layer(panel.get_starting_height() + 2)
-        self.show_text(text)
-
-    def show_text(self, text: str) -> None:
-        self.select_range = [0, 0]
-        self.set_text("\n".join(map(self.look.editable, text.split("\n"))))
-        self.edit_position = 0
-
-    def process_event(self, event: pygame.Event) -> bool:
-        """Each edit lays the text out afresh: pygame_gui's edits in place can lose their way."""
-        start, end = replaced_range(self)
-        is_key = self.is_focused and event.type == pygame.KEYDOWN
-        if self.is_focused and event.type == pygame.TEXTINPUT:
-            self._replace(start, end, event.text)
-        elif is_key and event.key in (pygame.K_RETURN, pygame.K_KP_ENTER):
-            self._replace(start, end, "\n")
-        elif is_key and event.key == pygame.K_BACKSPACE:
-            self._replace(max(start - (start == end), 0), end, "")
-        elif is_key and event.key == pygame.K_DELETE:
-            self._replace(start, end + (start == end), "")
-        else:
-            return super().process_event(event)
-        return True
-
-    def _replace(self, start: int, end: int, text: str) -> None:
-        scrolled = self.scroll_bar.start_percentage if self.scroll_bar else 0.0
-        self.show_text(self.html_text[:start] + text + self.html_text[end:])
-        self.edit_position = min(start + len(text), len(self.html_text))
-        if self.scroll_bar:
-            self.scroll_bar.set_scroll_from_start_percentage(scrolled)
-
-    def put_over_selection(self, text: str) -> None:
-        start, end = replaced_range(self)
-        pasted = "\n".join(text.splitlines())
-        text = self.html_text[:start] + pasted + self.html_text[end:]
-        if len(text) > self.LONGEST or text.count("\n") > self.MOST_LINES:
-            self._overflowed(text)
-        else:
-            self._replace(start, end, pasted)
-
-    def unfocus(self) -> None:
-        super().unfocus()
-        pygame.key.set_repeat(*KEY_REPEAT)
-
-
-def replaced_range(field: Entry | TextArea) -> tuple[int, int]:
+def replaced_range(field: TextField) -> tuple[int, int]:
     """The characters that new text takes the place of."""
     start, end = sorted(field.select_range)
     return (start, end) if start != end else (field.edit_position, field.edit_position)

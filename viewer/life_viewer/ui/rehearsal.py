@@ -1,0 +1,32 @@
+"""What is slow only the first time is done ahead, a step in each frame that has time to spare."""
+
+import string
+from collections.abc import Callable, Iterator
+
+from life_viewer.ui.dialog import veil_image
+from life_viewer.ui.look import BODY, SMALL, TITLE, Look, looks_at
+from life_viewer.ui.widgets import Entry, Gui, Panel
+
+_LETTERS = string.ascii_letters + string.digits + "+-.,·…"
+_FONTS = ((TITLE, True), (BODY, True), (13, True), (SMALL, True), (BODY, False), (13, False))
+
+
+def rehearse(gui: Gui, toolbar_for: Callable[[Look], Panel]) -> Iterator[None]:
+    """`toolbar_for` builds a look's toolbar, in a Gui of its own, and keeps it."""
+    yield
+    for size, bold in _FONTS:
+        gui.look.text(_LETTERS, size=size, bold=bold)
+        yield
+    veil_image(gui.window_resolution, gui.look.colours["veil"])
+    yield
+    panel = Panel(gui, gui.look.rect(0, 0, 700, 32))
+    Entry(panel, panel.area, _LETTERS)
+    panel.kill()
+    yield
+    for look in looks_at(gui.look.scale):
+        if look is not gui.look:
+            toolbar = toolbar_for(look)
+            yield
+            toolbar.refresh()
+            toolbar.gui.update(0)
+            yield
