@@ -6,6 +6,7 @@ import os
 import sys
 import time
 from contextlib import closing
+from functools import partial
 
 os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
 
@@ -139,9 +140,9 @@ def favour_frames() -> None:
 
 
 def _warm_up(display: Display, settings: SettingsFile) -> bool:
-    """Keep the window alive until the engine is ready. False if the user closed it meanwhile."""
+    """Keep the window alive until the engine can draw and edit. False if the user closed it."""
     jobs, look, problems = life.Jobs(), display.look(settings.values), list[str]()
-    job = jobs.start("compile", life.warm_up, failed=problems.append)
+    job = jobs.start("compile", partial(life.warm_up, background=True), failed=problems.append)
     try:
         while not jobs.wait(0):
             if pygame.event.get(pygame.QUIT):
@@ -153,7 +154,7 @@ def _warm_up(display: Display, settings: SettingsFile) -> bool:
             jobs.wait(1 / 30)
     finally:
         if not jobs.wait(0):
-            # The compiler crashes if the process exits under it, so it finishes its kernel unseen.
+            # LLVM crashes if the process exits under it, so the kernel in hand is finished unseen.
             job.cancel()
             display.window.hide()
             jobs.wait()

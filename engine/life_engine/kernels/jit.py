@@ -16,7 +16,8 @@ from numba.core.registry import CPUDispatcher
 from numba.extending import intrinsic
 from numpy.typing import NDArray
 
-from life_engine.kernels.cache import KernelCache
+from life_engine.kernels.cache import KernelCache, KernelName
+from life_engine.kernels.compilers import compilers
 from life_engine.progress import report
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -52,7 +53,7 @@ _OPTIONS: dict[str, Any] = {
     "error_model": "numpy",
     "no_cfunc_wrapper": True,
 }
-_kernels: list["_Compiled"] = []
+_kernels: dict[KernelName, "_Kernel"] = {}
 
 
 def numba_type(annotation: Any) -> Any:
@@ -99,6 +100,23 @@ class _Compiled(CPUDispatcher):  # type: ignore[misc]
         return self
 
 
+class _Kernel(_Compiled):
+    """Its code comes from the cache, which other processes fill. If they fail, this one does."""
+
+    def __init__(self, function: Callable[..., Any], on_demand: bool) -> None:
+        super().__init__(function, targetoptions=dict(_OPTIONS))
+        self.name = KernelName(function.__module__, function.__name__)
+        self._cache, _kernels[self.name] = KernelCache(self.name), self
+        compilers.enrol(self.name, on_demand)
+
+    def prepare(self) -> Any:
+        # The compiler may be here for a kernel that calls this one, and must not wait.
+        if self._result is None and not global_compiler_lock.is_locked():
+            for _ in compilers.waiting_for([self.name]):
+                pass
+        return super().prepare()
+
+
 @overload
 def kernel(function: Function) -> Function: ...
 @overload
@@ -110,11 +128,7 @@ def kernel(function: Any = None, *, on_demand: bool = False) -> Any:
     """
     if function is None:
         return partial(kernel, on_demand=on_demand)
-    compiled = _Compiled(function, targetoptions=dict(_OPTIONS))
-    compiled._cache = KernelCache(function)
-    if not on_demand:
-        _kernels.append(compiled)
-    return compiled
+    return _Kernel(function, on_demand)
 
 
 def routine(function: Function, **options: bool) -> Function:
@@ -172,8 +186,35 @@ def by_address(prototype: Callable[..., Any]) -> Callable[..., Any]:
     return emitted(callee.return_type(numba.int64, *callee.args), emit)
 
 
-def warm_up() -> None:
-    """Compile what Life needs now, or load it from the cache, reporting progress."""
-    for done, compiled in enumerate(_kernels):
-        report(done / len(_kernels))
-        compiled.prepare()
+def require(*kernels: Callable[..., Any]) -> None:
+    """Have these kernels ready to call. Unlike a first call, this can be cancelled.
+
+    Use it before taking a lock or starting a clock, and for what the window's thread will call.
+    """
+    if missing := [each for each in cast(list[_Kernel], kernels) if each._result is None]:
+        for _ in compilers.waiting_for([each.name for each in missing]):
+            report()
+        for each in missing:
+            each.prepare()
+
+
+def is_ready(function: Callable[..., Any]) -> bool:
+    """Whether a kernel can be called without a wait. If not, it is compiled in the background."""
+    wanted = cast(_Kernel, function)
+    return wanted._result is not None or compilers.has_or_orders(wanted.name)
+
+
+def warm_up(*, background: bool = False) -> None:
+    """Compile what Life needs now, on all cores, or load it from the cache, reporting progress.
+
+    With `background`, return as soon as patterns can be read, edited and drawn. Stepping is
+    compiled next, and then all that other rules need, for as long as the program runs.
+    """
+    names = compilers.essentials(for_window=background)
+    for fraction in compilers.waiting_for(names):
+        report(fraction)
+    for name in names:
+        report()
+        _kernels[name].prepare()
+    if background:
+        compilers.order_the_rest()

@@ -1,5 +1,7 @@
 """The `infinite-life` command."""
 
+import atexit
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -17,6 +19,8 @@ PIPE_CLOSED = 141
 def main(argv: Sequence[str] | None = None) -> int:
     """Carry out a command line, and return the exit status. A failure prints one line."""
     prepare_streams()
+    # Or Python's last collections would walk all of numba, for longer than a small run takes.
+    atexit.register(gc.freeze)
     try:
         arguments = parse_arguments(sys.argv[1:] if argv is None else argv)
         # The engine is slow to import: help does not wait for it, and Ctrl+C is caught meanwhile.

@@ -189,7 +189,7 @@ def _render(arguments: Namespace) -> None:
         pattern = opened.pattern.advance(arguments.generations)
     with _progress("Measuring"):
         view = view.with_hexagons(pattern.rule.is_hexagonal)
-        view = view.fit(region or animation_bounds(pattern, frames, step))
+        view = view.fit(region or animation_bounds(pattern, frames, step), crisp=frames > 1)
     with _progress("Drawing"):
         export_image(
             pattern,
