@@ -12,9 +12,10 @@ from life_engine.atomic import replacing
 from life_engine.errors import MemoryBudgetError, PatternError
 from life_engine.formats import lif, macrocell_writing, plaintext, rle
 from life_engine.formats.allowance import Allowance, TooLarge
-from life_engine.formats.document import Document, Source
-from life_engine.formats.notes import Notes
-from life_engine.formats.reading import read_document
+from life_engine.formats.draft import Draft
+from life_engine.formats.export import Export
+from life_engine.formats.notes import FileNotes
+from life_engine.formats.reading import read_draft
 from life_engine.formats.surroundings import mentioned_rule
 from life_engine.formats.symbols import state_refusal
 from life_engine.formats.unpacking import Zip
@@ -31,8 +32,8 @@ from life_engine.store.store import store
 _GZIP_LEVEL = 4
 _EASY_FOR_RLE = 10**7
 
-# Opens a file for a document, and gives its stream and size.
-_Opener = Callable[[Document], AbstractContextManager[tuple[IO[bytes], int]]]
+# Opens a file for a draft, and gives its stream and size.
+_Opener = Callable[[Draft], AbstractContextManager[tuple[IO[bytes], int]]]
 
 
 class Loaded(NamedTuple):
@@ -67,7 +68,7 @@ class SaveFormat(NamedTuple):
     title: str
     suffixes: tuple[str, ...]
     whole: bool
-    write: Callable[[Source, int, Allowance], Iterator[bytes]]
+    write: Callable[[Export, int, Allowance], Iterator[bytes]]
 
 
 SAVE_FORMATS = {
@@ -130,7 +131,7 @@ class Archive:
             return _describe(self._opener(name))
 
     def _opener(self, name: str) -> _Opener:
-        return lambda document: nullcontext(self._zip.open(name, document))
+        return lambda draft: nullcontext(self._zip.open(name, draft))
 
 
 def save(pattern: Pattern, path: str | os.PathLike[str], format: str | None = None) -> None:
@@ -228,56 +229,54 @@ def _opened(source: str | os.PathLike[str] | bytes) -> Iterator[tuple[IO[bytes],
 
 
 def _describe(opener: _Opener) -> Description:
-    document = Document(_allowance(), None)
-    with opener(document) as (stream, size):
-        read_document(stream, size, document)
-    name, author, comments = document.notes.name, document.notes.author, document.notes.comments
-    return Description(document.format, name, author, tuple(comments), document.spelling)
+    draft = Draft(_allowance(), None)
+    with opener(draft) as (stream, size):
+        read_draft(stream, size, draft)
+    name, author, comments = draft.notes.name, draft.notes.author, draft.notes.comments
+    return Description(draft.format, name, author, tuple(comments), draft.spelling)
 
 
 def _load(opener: _Opener, folders: list[Path], sources: tuple[str, ...] = ()) -> Loaded:
     assembler = Assembler()
-    document = Document(_allowance(), assembler, folders, sources)
-    with opener(document) as (stream, size), store.holding(assembler):
+    draft = Draft(_allowance(), assembler, folders, sources)
+    with opener(draft) as (stream, size), store.holding(assembler):
         try:
-            read_document(stream, size, document)
+            read_draft(stream, size, draft)
         except MemoryBudgetError as error:
             raise _DoesNotFit(f"too large: {error}") from None
-        rule = _rule_of(document)
+        rule = _rule_of(draft)
     with portion(1, 1):
-        pattern = _pattern_of([Pattern((root,)) for root in assembler.planes], rule, document)
-    frame = document.frame if document.frame and _holds(document.frame, pattern) else None
+        pattern = _pattern_of([Pattern((root,)) for root in assembler.planes], rule, draft)
+    frame = draft.frame if draft.frame and _holds(draft.frame, pattern) else None
     if frame and pattern.anchor:
         pattern = pattern.with_notes(anchor=Anchor(frame, pattern.generation))
-    notices = tuple(document.notices)
-    return Loaded(pattern, document.format, notices, document.lossy, document.names_rule, frame)
+    notices = tuple(draft.notices)
+    return Loaded(pattern, draft.format, notices, draft.lossy, draft.names_rule, frame)
 
 
-def _rule_of(document: Document) -> Rule:
-    rule = document.find_rule()
-    if document.highest_state >= rule.states:
-        raise PatternError(state_refusal(document.highest_state, rule.states))
-    mentioned = "" if document.spelling else mentioned_rule(document.notes.comments)
-    if document.has_prose and mentioned and spelled_rule(mentioned) not in (None, rule):
-        document.tell(
-            f"The text mentions {mentioned}, but the pattern has no rule; it runs as Life."
-        )
-    for rule_file in document.rule_files:
+def _rule_of(draft: Draft) -> Rule:
+    rule = draft.find_rule()
+    if draft.highest_state >= rule.states:
+        raise PatternError(state_refusal(draft.highest_state, rule.states))
+    mentioned = "" if draft.spelling else mentioned_rule(draft.notes.comments)
+    if draft.has_prose and mentioned and spelled_rule(mentioned) not in (None, rule):
+        draft.tell(f"The text mentions {mentioned}, but the pattern has no rule; it runs as Life.")
+    for rule_file in draft.rule_files:
         if rule_file.split(maxsplit=2)[:2] != rule.source.split(maxsplit=2)[:2]:
             for line in rule_file.rstrip().split("\n"):  # another rule's, but not to be lost
-                document.notes.add_comment(line)
+                draft.notes.add_comment(line)
     return rule
 
 
-def _pattern_of(planes: list[Pattern], rule: Rule, document: Document) -> Pattern:
+def _pattern_of(planes: list[Pattern], rule: Rule, draft: Draft) -> Pattern:
     pattern = Pattern.from_planes(planes, rule)
     if rule.grid:
         whole = Pattern.from_planes(planes, rule.unbounded())
         if outside := whole.occupied().population - pattern.occupied().population:
             cells = "cell was" if outside == 1 else "cells were"
-            document.lose(f"{outside:,} {cells} outside the bounded grid, and dropped.")
-    notes = document.notes
-    return pattern.with_generation(document.generation).with_notes(
+            draft.lose(f"{outside:,} {cells} outside the bounded grid, and dropped.")
+    notes = draft.notes
+    return pattern.with_generation(draft.generation).with_notes(
         name=notes.name, author=notes.author, comments=tuple(notes.comments)
     )
 
@@ -309,24 +308,24 @@ def _written(
     if max_bytes is None:  # what can be read back
         max_bytes = allowance.total_bytes // 2 if by_rows else allowance.macrocell_bytes
     with portion(0, 0):
-        source = _source(pattern, format, frame, allowance)
+        export = _export(pattern, format, frame, allowance)
     size = 0
     try:
-        for chunk in chosen.write(source, max_bytes, allowance):
+        for chunk in chosen.write(export, max_bytes, allowance):
             size += len(chunk)
             if size > max_bytes:
                 raise TooLarge
             yield chunk
     except TooLarge:
-        fits_rle = not chosen.whole and source.population <= _EASY_FOR_RLE
+        fits_rle = not chosen.whole and export.population <= _EASY_FOR_RLE
         advice = "save them as " + ("RLE (.rle)" if fits_rle else "a macrocell file (.mc)")
         raise PatternError(
-            f"{source.population:,} cells in {source.bounds.width:,} by {source.bounds.height:,} "
+            f"{export.population:,} cells in {export.bounds.width:,} by {export.bounds.height:,} "
             f"are too large for {chosen.title}; {advice if by_rows else 'allow more memory'}"
         ) from None
 
 
-def _source(pattern: Pattern, format: str, frame: Rect | None, allowance: Allowance) -> Source:
+def _export(pattern: Pattern, format: str, frame: Rect | None, allowance: Allowance) -> Export:
     # A script's coordinates count from the header's box, so a post keeps the one that it came in.
     anchor, has_header = pattern.anchor, format == "rle"
     is_as_posted = anchor and anchor.generation == pattern.generation
@@ -340,12 +339,12 @@ def _source(pattern: Pattern, format: str, frame: Rect | None, allowance: Allowa
     if format != "macrocell" and max(left + bounds.width, top + bounds.height) > FIELD_SIDE:
         planes = tuple(plane.shift(-left, -top) for plane in planes)
         left = top = 0
-    return Source(
+    return Export(
         [plane.to_tree() for plane in planes],
         (left, top),
         bounds,
         pattern.rule,
         pattern.generation,
         pattern.occupied().population,
-        Notes(allowance, pattern.name, pattern.author, comments),
+        FileNotes(allowance, pattern.name, pattern.author, comments),
     )

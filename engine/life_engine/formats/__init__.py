@@ -1,1 +1,1 @@
-"""Pattern files. Readers fill a `Document` as the text streams by, and writers take a `Source`."""
+"""Pattern files. Readers fill a `Draft` as the text streams by, and writers take a `Export`."""

@@ -5,7 +5,7 @@ from array import array
 
 import numpy as np
 
-from life_engine.formats.document import Document
+from life_engine.formats.draft import Draft
 from life_engine.formats.stretches import build, make_runs
 from life_engine.formats.text import Text
 
@@ -18,15 +18,15 @@ WITHOUT_CELLS = re.compile(r"(yl[0-9]++|zz|ov|methuselah|messless|megasized)_\w+
 _EMPTY_COLUMNS = {"w": 2, "x": 3}
 
 
-def read(text: Text, start: int, document: Document) -> None:
+def read(text: Text, start: int, draft: Draft) -> None:
     for comment in text.lines(0, start):
-        document.notes.add(comment.text)
+        draft.notes.add(comment.text)
     line = text.line(start)
     if len(line.text) > MAX_LENGTH:
         raise text.error(start, f"the apgcode is longer than {MAX_LENGTH:,} characters")
     code, _, rule = line.text.partition("/")
     if rule:
-        document.name_rule(rule, text.line_number(start))
+        draft.name_rule(rule, text.line_number(start))
     prefix, _, digits = code.partition("_")
     if not re.fullmatch(r"(y[0-9a-z]|[0-9a-xz])++", digits):
         raise text.error(start, "an apgcode has only digits and small letters after its _")
@@ -49,4 +49,4 @@ def read(text: Text, start: int, document: Document) -> None:
     if prefix.startswith("xs") and prefix[2:] != str(len(cells)):
         raise text.error(start, f"the apgcode starts {prefix[:20]}, but holds {len(cells)} cells")
     keys = np.sort(cells)
-    build([make_runs(keys >> 32, keys, keys)], 0, 0, document)
+    build([make_runs(keys >> 32, keys, keys)], 0, 0, draft)

@@ -3,7 +3,7 @@
 import re
 from textwrap import dedent
 
-from life_engine.formats.document import Document
+from life_engine.formats.draft import Draft
 from life_engine.formats.plaintext import DBLIFE_OFFSET
 from life_engine.formats.text import COMMENT_MARK, Text, integer_pair
 from life_engine.progress import report
@@ -33,7 +33,7 @@ class _Unclear(Exception):
     """Its arguments are a line's index and the cause."""
 
 
-def redraw(text: Text, body: int, document: Document) -> bool:
+def redraw(text: Text, body: int, draft: Draft) -> bool:
     """Make the text plaintext or a list of coordinates. Says whether it can be either."""
     if _needs_nothing(text, body):
         return True
@@ -46,7 +46,7 @@ def redraw(text: Text, body: int, document: Document) -> bool:
     if not rows:
         return False
     try:
-        drawn = _drawn(rows, lines, document)
+        drawn = _drawn(rows, lines, draft)
     except _Unclear as unclear:
         index, cause = unclear.args
         if len(rows) == 1 and not integer_pair(*rows.values()):
@@ -110,7 +110,7 @@ def _rows(lines: list[str]) -> tuple[_Rows, _Rows]:
     return dict(sorted((rows | hashed).items())), remarks
 
 
-def _drawn(rows: _Rows, lines: list[str], document: Document) -> _Rows:
+def _drawn(rows: _Rows, lines: list[str], draft: Draft) -> _Rows:
     (top, first), rest = next(iter(rows.items())), dict(list(rows.items())[1:])
     if first.split()[0] == "P1":
         return _bitmap(top, " ".join(rows.values()).split()[1:])
@@ -133,7 +133,7 @@ def _drawn(rows: _Rows, lines: list[str], document: Document) -> _Rows:
         at not in rows and not lines[at].strip() for at in range(min(rows), max(rows))
     )
     if has_blank_row and (is_spaced or dead == {"0"}):
-        document.tell("Each empty line in the picture was read as a row of dead cells.")
+        draft.tell("Each empty line in the picture was read as a row of dead cells.")
     blank = "." if has_gaps or not dead else None
     table = str.maketrans(dict.fromkeys(dead, ".") | dict.fromkeys(live, "O") | {" ": blank})
     return {at: row.translate(table) for at, row in rows.items()}

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from life_engine.formats.allowance import Allowance, TooLarge
-from life_engine.formats.document import Document, Source
+from life_engine.formats.draft import Draft
+from life_engine.formats.export import Export
 from life_engine.formats.integers import format_lines, scan_lines
 from life_engine.formats.stretches import (
     BATCH,
@@ -29,19 +30,19 @@ _LARGEST_POSITION = 10**18
 _ARRAY_WORDS = 16  # what an array costs beyond its contents
 
 
-def _read_tag(text: Text, line: Line, document: Document) -> None:
+def _read_tag(text: Text, line: Line, draft: Draft) -> None:
     tag, rest = line.text[:2], line.text[2:]
     if re.match(r"#[BEI](\s|$)", line.text):
         raise text.error(line.start, f"Xlife's named blocks ({tag}) are not supported")
     if re.match(r"#[rR]\s", line.text):
-        document.name_rule(rest, text.line_number(line.start))
+        draft.name_rule(rest, text.line_number(line.start))
     elif line.text == "#N":  # normal rules
-        document.name_rule(str(LIFE), text.line_number(line.start))
+        draft.name_rule(str(LIFE), text.line_number(line.start))
     elif not line.text.lower().startswith("#life"):
-        document.notes.add(line.text)
+        draft.notes.add(line.text)
 
 
-def read_blocks(text: Text, document: Document) -> None:
+def read_blocks(text: Text, draft: Draft) -> None:
     pieces: list[tuple[Rows, int, int]] = []
     x = y = 0
     scanner = Scanner(text, 0, _PICTURE)
@@ -49,7 +50,7 @@ def read_blocks(text: Text, document: Document) -> None:
         while True:
             for runs in scanner.scan():
                 if len(runs):
-                    if not document.builder:
+                    if not draft.builder:
                         return
                     text.allowance.spend(3 * runs.nbytes + 256)
                     pieces.append((runs, x, y))
@@ -63,7 +64,7 @@ def read_blocks(text: Text, document: Document) -> None:
                 x, y = position
                 scanner = Scanner(text, line.end, _PICTURE)
             else:
-                _read_tag(text, line, document)
+                _read_tag(text, line, draft)
                 scanner.at = line.end - 1
     if scanner.stopped_at:
         raise scanner.refusal()
@@ -80,10 +81,10 @@ def read_blocks(text: Text, document: Document) -> None:
     order = np.argsort(runs[:, ROW].astype(np.uint64) << 32 | runs[:, FIRST], kind="stable")
     with portion(0.5, 1):
         in_order = (runs[order[part]] for part in batches(len(runs)))
-        build(in_order, left, top, document)
+        build(in_order, left, top, draft)
 
 
-def read_cells(text: Text, document: Document) -> None:
+def read_cells(text: Text, draft: Draft) -> None:
     # Cells are kept as 32-bit pairs, y in the high half; the extremes show whether that lost any.
     keys: list[Ints] = []
     room = most_held = text.allowance.total_bytes // 128
@@ -91,7 +92,7 @@ def read_cells(text: Text, document: Document) -> None:
     ys: list[int] = []
     for found in scan_lines(text, 0, 2):
         if not isinstance(found, Line):
-            if not document.builder:
+            if not draft.builder:
                 return
             x, y = found[:, 0], found[:, 1]
             xs = [min([int(x.min()), *xs]), max([int(x.max()), *xs])]
@@ -101,38 +102,38 @@ def read_cells(text: Text, document: Document) -> None:
             keys.append((y << 32) + x)
             room -= len(x) + _ARRAY_WORDS
             if room < 0:
-                _add_cells(keys, xs[0], ys[0], document)
+                _add_cells(keys, xs[0], ys[0], draft)
                 room = most_held
         elif found.text.startswith("#") and not re.match(r"#P\s*+[-+0-9]", found.text):
-            _read_tag(text, found, document)
+            _read_tag(text, found, draft)
         else:
             raise text.error(found.start, "expected two integers, x and y")
     if keys:
-        _add_cells(keys, xs[0], ys[0], document)
+        _add_cells(keys, xs[0], ys[0], draft)
 
 
-def _add_cells(keys: list[Ints], left: int, top: int, document: Document) -> None:
+def _add_cells(keys: list[Ints], left: int, top: int, draft: Draft) -> None:
     """Empties the list."""
     cells = np.concatenate(keys).view(np.uint64)
     keys.clear()
     cells -= np.uint64(((top << 32) + left) % 2**64)
     cells.sort()
     parts = (cells[start : start + BATCH] for start in range(0, len(cells), BATCH))
-    build((make_runs(part >> 32, part, part) for part in parts), left, top, document)
+    build((make_runs(part >> 32, part, part) for part in parts), left, top, draft)
 
 
-def write_cells(source: Source, max_bytes: int, allowance: Allowance) -> Iterator[bytes]:
-    x, y, width, height = source.bounds
+def write_cells(export: Export, max_bytes: int, allowance: Allowance) -> Iterator[bytes]:
+    x, y, width, height = export.bounds
     longest_line = max(len(f"{x} {y}\n"), len(f"{x + width} {y + height}\n"))
-    if source.population * longest_line > max_bytes:
+    if export.population * longest_line > max_bytes:
         raise TooLarge
-    yield b"#Life 1.06\n" + source.notes.marked("#D Name: ", "#D Author: ", "#D ")
-    left, top = source.corner
+    yield b"#Life 1.06\n" + export.notes.marked("#D Name: ", "#D Author: ", "#D ")
+    left, top = export.corner
     written = 0
-    for runs in state_runs(source.planes, allowance):
+    for runs in state_runs(export.planes, allowance):
         ends = np.cumsum(runs[:, LAST].astype(np.int64) - runs[:, FIRST] + 1)
         for start in range(0, ends[-1], BATCH):
-            report(written / source.population)
+            report(written / export.population)
             index = np.arange(start, min(start + BATCH, ends[-1]))
             run = np.searchsorted(ends, index, side="right")
             cells: IntRows = np.empty((len(index), 2), np.int64)

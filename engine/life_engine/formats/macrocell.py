@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from life_engine.formats.allowance import too_large
-from life_engine.formats.document import Document
+from life_engine.formats.draft import Draft
 from life_engine.formats.integers import scan_lines
 from life_engine.formats.macrocell_nodes import SQUARE_LEVEL, Nodes
 from life_engine.formats.surroundings import RULE_FILE_MARK, read_afterword
@@ -24,9 +24,9 @@ MAX_LEVEL = 10_000
 RULE_FILE_LINE, RULE_FILE_MORE = "#@", "#+"
 
 
-def read(text: Text, start: int, document: Document) -> None:
+def read(text: Text, start: int, draft: Draft) -> None:
     for comment in text.lines(0, start):
-        document.notes.add(comment.text)
+        draft.notes.add(comment.text)
     text.most_bytes = text.allowance.macrocell_bytes
     nodes = Nodes(text.allowance)
     rule_file = io.StringIO()
@@ -34,11 +34,11 @@ def read(text: Text, start: int, document: Document) -> None:
     with portion(0, 0.7):
         for found in scan_lines(text, text.line(start).end, NODE_NUMBERS):
             if not isinstance(found, Line):
-                if not document.builder:
+                if not draft.builder:
                     return
-                _add_nodes(text, found, nodes, document)
+                _add_nodes(text, found, nodes, draft)
             elif found.text.startswith(RULE_FILE_MARK):
-                read_afterword(text.remaining_lines(found.start), document)
+                read_afterword(text.remaining_lines(found.start), draft)
                 break
             elif not found.text.startswith("#"):
                 raise text.error(found.start, _fault(found.text))
@@ -49,16 +49,16 @@ def read(text: Text, start: int, document: Document) -> None:
             elif found.text.startswith("#FRAME"):
                 has_timeline |= found.text.startswith("#FRAMES")
             else:
-                _read_tag(text, found, document)
+                _read_tag(text, found, draft)
     if rule_file.tell():
-        document.rule_files.append(rule_file.getvalue().lstrip("\n") + "\n")
+        draft.rule_files.append(rule_file.getvalue().lstrip("\n") + "\n")
     if has_timeline:
-        document.lose("The file holds a timeline; only its last frame was read.")
+        draft.lose("The file holds a timeline; only its last frame was read.")
     elif nodes.has_strays:
-        document.lose("The file may be cut short: its last node leaves out some of the others.")
-    if document.builder:
+        draft.lose("The file may be cut short: its last node leaves out some of the others.")
+    if draft.builder:
         with portion(0.7, 1):
-            nodes.build(document)
+            nodes.build(draft)
 
 
 def _carry(text: Text, line: Line, rule_file: io.StringIO) -> None:
@@ -69,15 +69,15 @@ def _carry(text: Text, line: Line, rule_file: io.StringIO) -> None:
         raise too_large("its rule file takes", text.allowance.window_bytes)
 
 
-def _read_tag(text: Text, line: Line, document: Document) -> None:
+def _read_tag(text: Text, line: Line, draft: Draft) -> None:
     if re.match(r"#R(\s|$)", line.text):
-        document.name_rule(line.text[2:], text.line_number(line.start))
+        draft.name_rule(line.text[2:], text.line_number(line.start))
     elif re.match(r"#G(\s|$)", line.text):
         if not re.fullmatch(r"\s*+[0-9]{1,4000}", line.text[2:]):
             raise text.error(line.start, "expected a generation after #G")
-        document.generation = int(line.text[2:])
+        draft.generation = int(line.text[2:])
     else:
-        document.notes.add(line.text)
+        draft.notes.add(line.text)
 
 
 def _fault(line: str) -> str:
@@ -88,7 +88,7 @@ def _fault(line: str) -> str:
     return "a leaf has more than 8 rows"
 
 
-def _add_nodes(text: Text, lines: IntRows, nodes: Nodes, document: Document) -> None:
+def _add_nodes(text: Text, lines: IntRows, nodes: Nodes, draft: Draft) -> None:
     """Append a batch of lines, and check it."""
 
     def refuse(faulty: NDArray[np.bool_], cause: Callable[[int, int], str]) -> None:
@@ -117,7 +117,7 @@ def _add_nodes(text: Text, lines: IntRows, nodes: Nodes, document: Document) -> 
         refuse(
             (states < 0) | (states >= MAX_STATES), lambda _, state: state_refusal(state, MAX_STATES)
         )
-        document.highest_state = max(document.highest_state, int(states.max()))
+        draft.highest_state = max(draft.highest_state, int(states.max()))
 
     children = lines[:, 1:-1] * (~is_square & (levels > 1))[:, None]
     numbers = np.arange(len(nodes) - len(lines), len(nodes), dtype=np.uint64)

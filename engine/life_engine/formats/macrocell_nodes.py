@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from life_engine.formats.allowance import Allowance
-from life_engine.formats.document import Builder, Document
+from life_engine.formats.draft import Builder, Draft
 from life_engine.formats.spilling import Table
 from life_engine.formats.stretches import BATCH, batches, build, check_span, runs_of_array
 from life_engine.geometry import FIELD_LEVEL, LEAF_LEVEL, LEAF_SIDE
@@ -63,12 +63,12 @@ class Nodes:
     def mark_as_children(self, nodes: IntRows) -> None:
         self._is_child[nodes] = True
 
-    def build(self, document: Document) -> None:
-        builder, root = document.builder, self._count - 1
+    def build(self, draft: Draft) -> None:
+        builder, root = draft.builder, self._count - 1
         assert builder
         level = int(self.levels[root])
         tops = self._wrapped(root, level) if level > FIELD_LEVEL else []
-        planes = document.highest_state.bit_length() if root else 0
+        planes = draft.highest_state.bit_length() if root else 0
         for plane in range(planes):
             with portion(plane / planes, (plane + 1) / planes):
                 self._evaluate(1 << plane, builder)
@@ -76,7 +76,7 @@ class Nodes:
                 half = 1 << level >> 1
                 runs = runs_of_array(self._picture(root))
                 runs[:, NODE] = 1 << plane
-                build([runs], -half, 1 - half, document, 2 << plane)
+                build([runs], -half, 1 - half, draft, 2 << plane)
             elif level <= FIELD_LEVEL:
                 builder.adopt([(plane, self._grown(root, level, builder))])
             elif tops:

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from life_engine.flat_tree import FlatTree
 from life_engine.formats.allowance import Allowance, TooLarge
-from life_engine.formats.document import Source
+from life_engine.formats.export import Export
 from life_engine.formats.integers import format_lines
 from life_engine.formats.macrocell import RULE_FILE_LINE, RULE_FILE_MORE
 from life_engine.formats.macrocell_nodes import SQUARE_LEVEL, square_bytes_of_leaf
@@ -24,22 +24,22 @@ from life_engine.rules.family import MAX_STATES
 _OMITTED = 256
 
 
-def write(source: Source, max_bytes: int, allowance: Allowance) -> Iterator[bytes]:
-    rule = source.rule
+def write(export: Export, max_bytes: int, allowance: Allowance) -> Iterator[bytes]:
+    rule = export.rule
     # Golly's HashLife reads 8x8 squares, and its algorithms for other rules go down to cells.
     has_squares = rule.family is Family.LIFE and not rule.source
     lowest = np.zeros((1, 2), np.uint32)
     layers: list[Rows] = []
-    if source.population:
+    if export.population:
         with portion(0, 0.4):
-            lowest, layers = _squares(*source.planes) if has_squares else _quads(source.planes)
+            lowest, layers = _squares(*export.planes) if has_squares else _quads(export.planes)
         layers = _without_margins(layers)
     total = len(lowest) + sum(map(len, layers))
     if total > allowance.macrocell_nodes(2 if has_squares else MAX_STATES):
         raise TooLarge
 
-    generation = f"#G {source.generation}\n" if source.generation else ""
-    notes = source.notes.marked("#N ", "#O ", "#C ")
+    generation = f"#G {export.generation}\n" if export.generation else ""
+    notes = export.notes.marked("#N ", "#O ", "#C ")
     yield f"[M2] (Infinite Life)\n#R {rule}\n{generation}".encode() + notes + _carried(rule.source)
     for start in range(1, len(lowest), BATCH // 4):
         report(0.4 + 0.6 * start / total)

@@ -2,7 +2,7 @@
 
 import re
 
-from life_engine.formats.document import Document
+from life_engine.formats.draft import Draft
 from life_engine.formats.stretches import build
 from life_engine.formats.symbols import MCELL_PREFIXES, Scanner, run_length_meanings
 from life_engine.formats.text import Line, Text
@@ -14,7 +14,7 @@ _GAMES = ("life", "generations", "larger than life")
 _CELLS_TAG = re.compile(rb"#L\b")
 
 
-def read(text: Text, document: Document) -> None:
+def read(text: Text, draft: Draft) -> None:
     tags: dict[str, Line] = {}
     cells_at = None
     for line in text.lines(0):
@@ -23,19 +23,19 @@ def read(text: Text, document: Document) -> None:
             break
         tag, value = [*line.text.split(maxsplit=1), ""][:2]
         if tag in ("#D", "#C"):
-            document.notes.add(line.text)
+            draft.notes.add(line.text)
         else:
             tags.setdefault(tag.upper(), line._replace(text=value))
-    _read_rule(text, tags, document)
-    if cells_at is None or not document.builder:
+    _read_rule(text, tags, draft)
+    if cells_at is None or not draft.builder:
         return
-    rule = document.find_rule()
+    rule = draft.find_rule()
 
     # A line's tag could come between a prefix and its letter, so the cells are joined first.
     lines = text.remaining_lines(cells_at)
     for line_text in lines:
         if line_text.startswith("#D"):
-            document.notes.add(line_text)
+            draft.notes.add(line_text)
     cells = (re.sub(r"^\s*+#(L\b|.*)", "", line_text).strip() for line_text in lines)
     text.rewrite("\n".join(cells), text.data.count(b"\n", 0, cells_at))
     scanner = Scanner(text, 0, run_length_meanings(MAX_STATES, MCELL_PREFIXES), MAX_STATES)
@@ -47,7 +47,7 @@ def read(text: Text, document: Document) -> None:
             # MCell colours the cells of any rule by their age.
             if (coloured := runs[:, NODE] >= rule.states).any():
                 runs[coloured, NODE] = 1
-                document.lose("Cells of a colour that the rule has no state for became state 1.")
+                draft.lose("Cells of a colour that the rule has no state for became state 1.")
     if scanner.stopped_at not in ("", "!"):
         raise scanner.refusal()
 
@@ -57,7 +57,7 @@ def read(text: Text, document: Document) -> None:
         right = max(int(runs[:, LAST].max()) for runs in pieces)
         x = _centred(right - left + 1, grid.width)
         y = _centred(int(pieces[-1][-1, ROW] - pieces[0][0, ROW]) + 1, grid.height)
-    build(pieces, x, y, document, rule.states)
+    build(pieces, x, y, draft, rule.states)
 
 
 def _centred(extent: int, side: int) -> int:
@@ -65,7 +65,7 @@ def _centred(extent: int, side: int) -> int:
     return (side + 1 - extent) // 2 - side // 2
 
 
-def _read_rule(text: Text, tags: dict[str, Line], document: Document) -> None:
+def _read_rule(text: Text, tags: dict[str, Line], draft: Draft) -> None:
     game = tags.get("#GAME")
     if game and game.text.lower() not in _GAMES and "#GOLLY" not in tags:
         raise text.error(game.start, f"MCell's {game.text[:40]!r} rules are not supported")
@@ -75,4 +75,4 @@ def _read_rule(text: Text, tags: dict[str, Line], document: Document) -> None:
         wraps = "#WRAP" in tags and tags["#WRAP"].text == "1"
         spelling += (":T" if wraps else ":P") + board.text.lower().replace("x", ",")
     if stated := rule or board:
-        document.name_rule(spelling, text.line_number(stated.start))
+        draft.name_rule(spelling, text.line_number(stated.start))

@@ -18,7 +18,7 @@ _LABELLED = re.compile(r"\s*+(name|author):\s?(.+)", re.IGNORECASE)
 _CONTROLS = {code: " " for code in range(32) if chr(code) not in "\t\n"} | {ord("\r"): "\n"}
 
 
-class Notes:
+class FileNotes:
     """Free text, which counts against the allowance in reading and in writing alike."""
 
     def __init__(

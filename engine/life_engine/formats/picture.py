@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from life_engine.errors import PatternError
-from life_engine.formats.document import Document
+from life_engine.formats.draft import Draft
 from life_engine.formats.lattice import Edges, find_lattice
 from life_engine.formats.stretches import build, runs_of_array
 from life_engine.progress import portion, report
@@ -22,13 +22,13 @@ _BRIGHTNESS = (77, 150, 29)
 _Strips = Iterator[tuple[int, NDArray[np.bool_]]]
 
 
-def read(stream: IO[bytes], document: Document) -> None:
+def read(stream: IO[bytes], draft: Draft) -> None:
     from PIL.PngImagePlugin import PngImageFile
 
     try:
         image = PngImageFile(stream)
         pixel_bytes = 1 if image.mode in ("1", "L", "P") else 4
-        document.allowance.spend(image.width * image.height * pixel_bytes)
+        draft.allowance.spend(image.width * image.height * pixel_bytes)
         image.load()
     except PatternError:
         raise
@@ -57,19 +57,19 @@ def read(stream: IO[bytes], document: Document) -> None:
     middle = (used[int(has_margin)] + used[-1]) // 2
     light_is_alive = counts[middle + 1 :].sum() <= counts[: middle + 1].sum()
     if len(used) > 2:
-        document.notices.append(f"The picture's {len(used)} shades were split into light and dark.")
+        draft.notices.append(f"The picture's {len(used)} shades were split into light and dark.")
 
     def live_pixels() -> _Strips:
         for top, shades in strips():
             yield top, ((shades > middle) == light_is_alive) & (shades >= has_margin)
 
     with portion(0.3, 0.6):
-        cells = _cells(live_pixels, image.width, image.height, document)
+        cells = _cells(live_pixels, image.width, image.height, draft)
     with portion(0.6, 1):
-        build((runs_of_array(alive, top) for top, alive in cells), 0, 0, document)
+        build((runs_of_array(alive, top) for top, alive in cells), 0, 0, draft)
 
 
-def _cells(pixels: Callable[[], _Strips], width: int, height: int, document: Document) -> _Strips:
+def _cells(pixels: Callable[[], _Strips], width: int, height: int, draft: Draft) -> _Strips:
     """The cells of a picture that may have been enlarged."""
     columns, rows = (Edges(*np.zeros((2, side + 1), np.bool_)) for side in (width, height))
     above = np.zeros((1, width), np.int8)
@@ -96,13 +96,13 @@ def _cells(pixels: Callable[[], _Strips], width: int, height: int, document: Doc
         # Squares that all stand alone are blocks, not cells that would die at once.
         pitch = lattice.pitch if has_neighbours or lattice.pitch % 2 else lattice.pitch // 2
         if pitch > 1:
-            document.tell(f"The picture was read as {pitch} by {pitch} pixels to a cell.")
+            draft.tell(f"The picture was read as {pitch} by {pitch} pixels to a cell.")
             first = (lattice.x, lattice.y)
             if pitch < lattice.pitch:
                 first = (lattice.x + pitch // 2) % pitch, (lattice.y + pitch // 2) % pitch
             return sampled(pitch, *first)
     elif columns.starts.any() and not has_fine_detail:
-        document.tell("The picture looks enlarged, but unevenly, so each pixel was read as a cell.")
+        draft.tell("The picture looks enlarged, but unevenly, so each pixel was read as a cell.")
     return pixels()
 
 

@@ -8,7 +8,8 @@ import numpy as np
 from life_engine.errors import PatternError
 from life_engine.flat_tree import FlatTree
 from life_engine.formats.allowance import Allowance, TooLarge
-from life_engine.formats.document import Document, Source
+from life_engine.formats.draft import Draft
+from life_engine.formats.export import Export
 from life_engine.formats.stretches import BATCH, batches, build, state_runs
 from life_engine.formats.surroundings import RULE_FILE_MARK, read_afterword
 from life_engine.formats.symbols import Scanner, run_length_meanings, run_length_symbols
@@ -36,44 +37,44 @@ _CELL_BYTES = b"0123456789bo.ABCDEFGHIJKLMNOPQRSTUVWXpqrstuvwxyz \t"
 _EXTENDED = re.compile(r"\b(Pos|Gen)\s*+=\s*+(\S*+(?:(?<=,)\s++[-0-9]++)?)", re.IGNORECASE)
 
 
-def read(text: Text, start: int, has_header: bool, document: Document) -> None:
+def read(text: Text, start: int, has_header: bool, draft: Draft) -> None:
     """`start` is where the header is, or the cells if there is none."""
-    position = _read_tags(text, start, document)
-    size, cells_at = _read_header(text, start, document) if has_header else ({}, start)
-    if not document.builder:
+    position = _read_tags(text, start, draft)
+    size, cells_at = _read_header(text, start, draft) if has_header else ({}, start)
+    if not draft.builder:
         if text.has_end and (end := text.data.find(b"!", cells_at)) >= 0:
-            read_afterword(text.remaining_lines(end + 1), document)
+            read_afterword(text.remaining_lines(end + 1), draft)
         return
-    states = _most_states(text, document) if has_header or document.names_rule else MAX_STATES
+    states = _most_states(text, draft) if has_header or draft.names_rule else MAX_STATES
     width, height = size.get("x", 0), size.get("y", 0)
-    x, y = position or _default_position(_grid(document.spelling), width, height)
+    x, y = position or _default_position(_grid(draft.spelling), width, height)
     if 0 < width <= FIELD_SIDE and 0 < height <= FIELD_SIDE:
-        document.frame = Rect(wrap(x), wrap(y), width, height)
+        draft.frame = Rect(wrap(x), wrap(y), width, height)
     scanner = Scanner(text, cells_at, run_length_meanings(states), states)
-    runs = scanner.scan_past_comments("#", lambda line: document.notes.add(line.text))
-    build(runs, x, y, document, states)
+    runs = scanner.scan_past_comments("#", lambda line: draft.notes.add(line.text))
+    build(runs, x, y, draft, states)
 
     if scanner.stopped_at == "!":
-        read_afterword(text.remaining_lines(scanner.at + 1), document)
+        read_afterword(text.remaining_lines(scanner.at + 1), draft)
     elif scanner.stopped_at:
         raise scanner.refusal()
     elif scanner.rows_begun < height or scanner.has_count:
         # Headers that were typed often count a row or two too many.
         if scanner.rows_begun + 1 < height or not scanner.is_between_rows:
             raise text.error(len(text) - 2, "the pattern is cut short: it ends early, with no '!'")
-        document.tell("The pattern may be cut short: it has no '!', and lacks its last rows.")
-    if document.highest_state > 1 and not document.names_rule:
-        _assume_history(document)
+        draft.tell("The pattern may be cut short: it has no '!', and lacks its last rows.")
+    if draft.highest_state > 1 and not draft.names_rule:
+        _assume_history(draft)
 
 
-def _most_states(text: Text, document: Document) -> int:
+def _most_states(text: Text, draft: Draft) -> int:
     """How many states the rule has, unless a rule file that is not yet read may say."""
-    if not document.names_rule:
+    if not draft.names_rule:
         return LIFE.states
-    if "/" in document.spelling and (rule := spelled_rule(document.spelling)):
+    if "/" in draft.spelling and (rule := spelled_rule(draft.spelling)):
         return rule.states
     if text.has_end and RULE_FILE_MARK.encode() not in text.data:
-        return document.find_rule().states
+        return draft.find_rule().states
     return MAX_STATES
 
 
@@ -84,19 +85,19 @@ def _grid(spelling: str) -> Grid | None:
     return rule.grid if rule else None
 
 
-def _assume_history(document: Document) -> None:
+def _assume_history(draft: Draft) -> None:
     """Cells with states but no header are nearly always cut from a LifeHistory pattern."""
     history = LIFE.with_history()
-    if document.highest_state >= history.states:
+    if draft.highest_state >= history.states:
         raise PatternError(
-            f"the cells have state {document.highest_state}, but no rule is named; "
+            f"the cells have state {draft.highest_state}, but no rule is named; "
             "put a line such as 'x = 0, y = 0, rule = LifeSuper' above them"
         )
-    document.spelling = str(history)
-    document.tell(f"The cells have states but no rule is named, so they are read as {history}.")
+    draft.spelling = str(history)
+    draft.tell(f"The cells have states but no rule is named, so they are read as {history}.")
 
 
-def _read_tags(text: Text, stop: int, document: Document) -> tuple[int, int] | None:
+def _read_tags(text: Text, stop: int, draft: Draft) -> tuple[int, int] | None:
     """Returns the position, if one is given."""
     position = None
     for line in text.lines(0, stop):
@@ -106,26 +107,26 @@ def _read_tags(text: Text, stop: int, document: Document) -> tuple[int, int] | N
                 if key.lower() == "pos" and integer_pair(value):
                     position = integer_pair(value)
                 elif key.lower() == "gen" and re.fullmatch(INTEGER, value) and int(value) >= 0:
-                    document.generation = int(value)
+                    draft.generation = int(value)
                 else:
                     raise text.error(line.start, f"cannot read {key}={value[:40]!r} in #CXRLE")
         elif tag in ("#P", "#R") and integer_pair(line.text[2:]):
             position = integer_pair(line.text[2:])
         elif RULE_TAG.match(line.text):
-            document.name_rule(line.text[2:], text.line_number(line.start))
+            draft.name_rule(line.text[2:], text.line_number(line.start))
         else:
-            document.notes.add(line.text)
+            draft.notes.add(line.text)
     return position
 
 
-def _read_header(text: Text, start: int, document: Document) -> tuple[dict[str, int], int]:
+def _read_header(text: Text, start: int, draft: Draft) -> tuple[dict[str, int], int]:
     """Note the rule. Returns the sizes by key, and where the cells start."""
     end = _header_end(text, start)
     line = text.data[start:end].replace("\N{NO-BREAK SPACE}".encode(), b"  ").replace(b"\n", b" ")
     cells_at = end + 1
     if remark := _REMARK.search(line):
         line, whole = line[: remark.start()], text.line(start + remark.start())
-        document.notes.add(whole.text)
+        draft.notes.add(whole.text)
         cells_at = whole.end
     sizes = list(_SIZE.finditer(line))
     rule = _RULE_KEY.search(line) or _RULE_WITHOUT_KEY.search(line)
@@ -140,7 +141,7 @@ def _read_header(text: Text, start: int, document: Document) -> tuple[dict[str, 
     if rule:
         rest = " ".join(line[rule.start(1) :].decode(errors="replace").split())
         if spelling := _AFTER_RULE.split(rest, maxsplit=1)[0]:
-            document.name_rule(spelling, text.line_number(start))
+            draft.name_rule(spelling, text.line_number(start))
     return {match[1].decode().lower(): int(match[2]) for match in sizes}, cells_at
 
 
@@ -170,31 +171,31 @@ def _default_position(grid: Grid | None, width: int, height: int) -> tuple[int, 
     return -(width // 2), -(height // 2)
 
 
-def write(source: Source, max_bytes: int, allowance: Allowance) -> Iterator[bytes]:
+def write(export: Export, max_bytes: int, allowance: Allowance) -> Iterator[bytes]:
     with portion(0, 0):
-        if source.population > MAX_POPULATION or max(map(_least_bytes, source.planes)) > max_bytes:
+        if export.population > MAX_POPULATION or max(map(_least_bytes, export.planes)) > max_bytes:
             raise TooLarge
-    x, y, width, height = source.bounds
+    x, y, width, height = export.bounds
     # Golly heeds this line only at the very top.
-    if x or y or source.generation or source.rule.grid:
-        generation = f" Gen={source.generation}" if source.generation else ""
+    if x or y or export.generation or export.rule.grid:
+        generation = f" Gen={export.generation}" if export.generation else ""
         yield f"#CXRLE Pos={x},{y}{generation}\n".encode()
-    yield source.notes.marked("#N ", "#O ", "#C ")
-    yield f"x = {width}, y = {height}, rule = {source.rule}\n".encode()
+    yield export.notes.marked("#N ", "#O ", "#C ")
+    yield f"x = {width}, y = {height}, rule = {export.rule}\n".encode()
 
-    left, top = source.corner
+    left, top = export.corner
     cursor = np.zeros(kernels.CURSOR_SLOTS, np.int64)
     cursor[kernels.X], cursor[kernels.Y] = left, top
     out = np.empty(CHUNK_BYTES, np.uint8)
-    symbols = run_length_symbols(source.rule.states)
-    for runs in state_runs(source.planes, allowance):
+    symbols = run_length_symbols(export.rule.states)
+    for runs in state_runs(export.planes, allowance):
         cursor[kernels.AT] = 0
         while length := kernels.format_runs(runs, left, symbols, cursor, out):
             report(int(cursor[kernels.Y] - top) / height)
             yield out[:length].tobytes()
     yield b"!\n" if cursor[kernels.COUNT] < kernels.RLE_LINE_LENGTH else b"\n!\n"
-    if source.rule.source:
-        yield source.rule.source.rstrip().encode() + b"\n"
+    if export.rule.source:
+        yield export.rule.source.rstrip().encode() + b"\n"
 
 
 def _least_bytes(tree: FlatTree) -> float:

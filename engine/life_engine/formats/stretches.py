@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from life_engine.errors import PatternError
 from life_engine.flat_tree import FlatTree
 from life_engine.formats.allowance import Allowance
-from life_engine.formats.document import Builder, Document
+from life_engine.formats.draft import Builder, Draft
 from life_engine.geometry import FIELD_LEVEL, FIELD_SIDE, LEAF_LEVEL, LEAF_SIDE, to_tree
 from life_engine.kernels.jit import Rows
 from life_engine.kernels.stretches import CURSOR_SLOTS, FIRST, LAST, NODE, ROW, gather, scatter
@@ -49,13 +49,13 @@ def check_span(lowest: int, highest: int) -> None:
         raise PatternError("the live cells span more than 2^32, the side of the field")
 
 
-def build(runs: Iterable[Rows], x: int, y: int, document: Document, states: int = 2) -> None:
-    """Add sorted runs, whose row 0 and column 0 are at (x, y), to the document's cells."""
-    builder = document.builder
+def build(runs: Iterable[Rows], x: int, y: int, draft: Draft, states: int = 2) -> None:
+    """Add sorted runs, whose row 0 and column 0 are at (x, y), to the draft's cells."""
+    builder = draft.builder
     if not builder:
         return
     trees: dict[int, _Tree] = {}
-    most_held = max(document.allowance.total_bytes // 512, 4 * BATCH)
+    most_held = max(draft.allowance.total_bytes // 512, 4 * BATCH)
 
     def finish() -> None:
         builder.adopt([(plane, root) for plane, tree in trees.items() for root in tree.finish()])
@@ -64,7 +64,7 @@ def build(runs: Iterable[Rows], x: int, y: int, document: Document, states: int 
         if not len(batch):
             continue
         highest = int(batch[:, NODE].max()) if states > 2 else 1
-        document.highest_state = max(document.highest_state, highest)
+        draft.highest_state = max(draft.highest_state, highest)
         for plane in range(highest.bit_length()):
             if plane not in trees:
                 trees[plane] = _Tree(builder, *to_tree(x, y))

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from life_engine.errors import PatternError
 from life_engine.formats import apgcode
-from life_engine.formats.document import Document
+from life_engine.formats.draft import Draft
 from life_engine.formats.drawings import is_table_row
 from life_engine.formats.text import COMMENT_MARK, Text
 from life_engine.progress import report
@@ -71,7 +71,7 @@ class _Span(NamedTuple):
     end: int | None = None
 
 
-def isolate(text: Text, document: Document) -> list[str]:
+def isolate(text: Text, draft: Draft) -> list[str]:
     """Leave only the pattern and the notes before it in the text. Returns the lines after it."""
     if _is_clean(text):
         return []
@@ -89,7 +89,7 @@ def isolate(text: Text, document: Document) -> list[str]:
         lines += pieces
         numbers += [number] * len(pieces)
 
-    span = _find(lines, document)
+    span = _find(lines, draft)
     if not span:
         return []
     first, last, start, end = span
@@ -99,7 +99,7 @@ def isolate(text: Text, document: Document) -> list[str]:
     # A wiki or a chat joins the comments into the header's line.
     before = [*lines[:first], *_TAG.split(found[0][:start])] if start else lines[:first]
     found[0] = found[0][start:]
-    notes = _as_comments(before, numbers, document)
+    notes = _as_comments(before, numbers, draft)
     text.rewrite("\n".join([*notes, *found]), numbers[first] - len(notes))
     return after + lines[last + 1 :]
 
@@ -128,7 +128,7 @@ def _cut(line: str, in_rule_file: bool) -> list[str]:
     return [piece for piece in pieces if piece.strip()]
 
 
-def _find(lines: list[str], document: Document) -> _Span | None:
+def _find(lines: list[str], draft: Draft) -> _Span | None:
     """The surest sign of a pattern decides, and among equals the first."""
     if span := min(filter(None, (_signed(lines), _headed(lines))), default=None):
         return span
@@ -137,7 +137,7 @@ def _find(lines: list[str], document: Document) -> _Span | None:
     for search in (_joined_header, _garbled_header, _bare_cells, _pictures, _apgcodes):
         if spans := list(islice(search(lines), 2)):
             if len(spans) > 1:
-                document.tell(MORE_PATTERNS)
+                draft.tell(MORE_PATTERNS)
             return spans[0]
     blocks = [each for is_block, each in _stretches(lines, _FENCE.__ne__) if is_block]
     return _Span(blocks[0][0], blocks[0][-1]) if len(blocks) == 1 else None
@@ -285,20 +285,20 @@ def _apgcodes(lines: list[str]) -> Iterator[_Span]:
                 yield _Span(at, at, *word.span())
 
 
-def _as_comments(lines: list[str], numbers: list[int], document: Document) -> list[str]:
+def _as_comments(lines: list[str], numbers: list[int], draft: Draft) -> list[str]:
     """The lines before a pattern as its comments. A rule that they state or define is noted."""
     # Tags straight above the pattern are its own, even after a rule file.
     own = len(lines)
     while own and (re.match(r"#[A-Z]++(?:\s|$)", lines[own - 1]) or not lines[own - 1].strip()):
         own -= 1
     comments = []
-    for at, line in [*_without_rule_files(lines[:own], document), *enumerate(lines[own:], own)]:
+    for at, line in [*_without_rule_files(lines[:own], draft), *enumerate(lines[own:], own)]:
         if COMMENT_MARK.match(line):
             comments.append(line)
         elif spelling := _stated_rule(line):
-            document.name_rule(spelling, numbers[min(at, len(numbers) - 1)] + 1)
+            draft.name_rule(spelling, numbers[min(at, len(numbers) - 1)] + 1)
         elif line.strip() and line != _FENCE:
-            document.has_prose = True
+            draft.has_prose = True
             comments.append("#C " + line.strip())
     return comments
 
@@ -312,14 +312,14 @@ def _stated_rule(line: str) -> str:
     return line if is_spelled else ""
 
 
-def _without_rule_files(lines: list[str], document: Document) -> Iterator[tuple[int, str]]:
+def _without_rule_files(lines: list[str], draft: Draft) -> Iterator[tuple[int, str]]:
     """The other lines, with their places. A rule file runs to the next one, or to a fence."""
     start = None
     for at, line in enumerate([*lines, _FENCE]):
         report()
         begins = line.lstrip().startswith(RULE_FILE_MARK)
         if start is not None and (begins or line == _FENCE):
-            document.rule_files.append("\n".join(lines[start:at]).strip() + "\n")
+            draft.rule_files.append("\n".join(lines[start:at]).strip() + "\n")
             start = None
         if begins:
             start = at
@@ -327,16 +327,16 @@ def _without_rule_files(lines: list[str], document: Document) -> Iterator[tuple[
             yield at, line
 
 
-def read_afterword(lines: list[str], document: Document) -> None:
+def read_afterword(lines: list[str], draft: Draft) -> None:
     """Keep what follows the cells: rule files, and all else as comments."""
-    for _, line in _without_rule_files(lines, document):
-        spelling = "" if document.names_rule else _stated_rule(line)
+    for _, line in _without_rule_files(lines, draft):
+        spelling = "" if draft.names_rule else _stated_rule(line)
         if spelling and ":" not in spelling and spelled_rule(spelling):
-            document.name_rule(spelling, 0)
+            draft.name_rule(spelling, 0)
         elif line.strip("` \t"):
-            document.notes.add(line)
+            draft.notes.add(line)
         if _SURE_HEADER.match(line):
-            document.tell(MORE_PATTERNS)
+            draft.tell(MORE_PATTERNS)
 
 
 def mentioned_rule(comments: list[str]) -> str:

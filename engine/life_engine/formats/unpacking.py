@@ -12,7 +12,7 @@ from typing import IO, Any
 
 from life_engine.errors import PatternError
 from life_engine.formats.allowance import Allowance, too_large
-from life_engine.formats.document import Document
+from life_engine.formats.draft import Draft
 from life_engine.formats.text import CHUNK_BYTES
 from life_engine.progress import report
 
@@ -43,12 +43,12 @@ class Zip:
         ]
         self.patterns = {member.filename: member for member in patterns}
 
-    def open(self, name: str, document: Document) -> tuple[IO[bytes], int]:
-        """A pattern's stream and size. The document gets the use of the zip's rules."""
+    def open(self, name: str, draft: Draft) -> tuple[IO[bytes], int]:
+        """A pattern's stream and size. The draft gets the use of the zip's rules."""
         if name not in self.patterns:
             raise PatternError(f"the zip holds no pattern named {name!r}")
-        document.lossy = True
-        document.packed_rules = lambda rule: self._rule_files(rule, document.allowance)
+        draft.lossy = True
+        draft.packed_rules = lambda rule: self._rule_files(rule, draft.allowance)
         return self._open(self.patterns[name]), self.patterns[name].file_size
 
     def _open(self, member: zipfile.ZipInfo) -> IO[bytes]:
@@ -103,7 +103,7 @@ def _zip_faults_named() -> Iterator[None]:
 
 @contextmanager
 def unpacked(
-    stream: Any, size: int, document: Document
+    stream: Any, size: int, draft: Draft
 ) -> Iterator[tuple[Any, Callable[[], float | None]]]:
     """The innermost stream, which can `peek`, and a way to ask how much of it has been read.
 
@@ -117,8 +117,8 @@ def unpacked(
                 stream = gzip.GzipFile(fileobj=stream, mode="rb")
             elif magic.startswith(_ZIP):
                 can_seek = size and not is_packed
-                archive = Zip(stream if can_seek else seekable_copy(stream, document.allowance))
-                stream, size = archive.open(archive.only_pattern(), document)
+                archive = Zip(stream if can_seek else seekable_copy(stream, draft.allowance))
+                stream, size = archive.open(archive.only_pattern(), draft)
                 measured = stream
             else:
                 break

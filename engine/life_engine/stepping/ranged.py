@@ -7,17 +7,17 @@ from typing import NamedTuple
 from life_engine.geometry import FIELD_SIDE
 from life_engine.progress import report
 from life_engine.rules import Rule
-from life_engine.stepping.ranged_field import RangedField
+from life_engine.stepping.ranged_stepper import RangedStepper
 from life_engine.store import edits, reading
 from life_engine.store.budget import Rank, budget
 from life_engine.store.planes import Planes, ids_of, occupied
 
 # The state is compared with an earlier one after this many generations, or after more when they
-# take less than a slice. It is even, so that a flashing background is in the same phase.
+# take less than a slice. It is even, so that a flashing background is the same again.
 _LEAST_INTERVAL, _MOST_INTERVAL = 32, 4096
 
 
-class _IdleFields(weakref.WeakKeyDictionary[threading.Thread, RangedField]):
+class _IdleSteppers(weakref.WeakKeyDictionary[threading.Thread, RangedStepper]):
     """Each thread's squares between its calls, so that playing on from a result starts warm."""
 
     def release(self) -> bool:
@@ -26,7 +26,7 @@ class _IdleFields(weakref.WeakKeyDictionary[threading.Thread, RangedField]):
         return had_any
 
 
-_idle = _IdleFields()
+_idle = _IdleSteppers()
 budget.add_holder(_idle.release, Rank.CACHE)
 
 
@@ -42,33 +42,33 @@ def advance_ranged(planes: Planes, rule: Rule, generation: int, count: int) -> P
     """The planes `count` generations after this one, under a RANGED rule."""
     if not (count and any(ids_of(planes))):
         return planes
-    field = _idle.pop(threading.current_thread(), None)
-    if not (field and field.holds(planes, rule, generation)):
-        del field  # Its memory may be needed.
-        field = RangedField(planes, rule, generation)
+    stepper = _idle.pop(threading.current_thread(), None)
+    if not (stepper and stepper.holds(planes, rule, generation)):
+        del stepper  # Its memory may be needed.
+        stepper = RangedStepper(planes, rule, generation)
     remaining, interval, dx, dy = count, _LEAST_INTERVAL, 0, 0
     landmark: _Landmark | None = None
     while remaining:
         goal, slices = remaining - interval if remaining > 4 * interval else 0, 0
         while remaining > goal:
-            remaining -= field.step(remaining - goal)
+            remaining -= stepper.step(remaining - goal)
             slices += 1
             report((count - remaining) / count)
         if not remaining:
             break
         if slices == 1:
             interval = min(2 * interval, _MOST_INTERVAL)
-        census = field.census()
+        census = stepper.census()
         if landmark and landmark.census == census:
             period = landmark.remaining - remaining
-            if period <= remaining and (move := _move(landmark.planes, field.publish(), rule)):
+            if period <= remaining and (move := _move(landmark.planes, stepper.publish(), rule)):
                 cycles, remaining = divmod(remaining, period)
                 dx, dy = dx + cycles * move[0], dy + cycles * move[1]
         # As in Brent's method, a landmark serves until the run has gone twice as far.
         if not landmark or count - remaining >= 2 * (count - landmark.remaining):
-            landmark = _Landmark(field.publish(), census, remaining)
-    result = field.publish()
-    _idle[threading.current_thread()] = field
+            landmark = _Landmark(stepper.publish(), census, remaining)
+    result = stepper.publish()
+    _idle[threading.current_thread()] = stepper
     return _shifted(result, dx, dy)
 
 

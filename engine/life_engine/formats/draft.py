@@ -1,14 +1,13 @@
-"""What readers fill in and what writers take."""
+"""What readers fill in."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple, Protocol
+from typing import Protocol
 
 from life_engine.errors import PatternError
-from life_engine.flat_tree import FlatTree
 from life_engine.formats.allowance import Allowance
-from life_engine.formats.notes import Notes
+from life_engine.formats.notes import FileNotes
 from life_engine.geometry import Rect
 from life_engine.kernels.jit import Ids, Rows
 from life_engine.rules import LIFE, Rule, parse_rule
@@ -29,8 +28,8 @@ class Builder(Protocol):
 
 
 @dataclass
-class Document:
-    """A file's contents. Without a `builder`, readers stop where the cells begin.
+class Draft:
+    """What has been read of a file. Without a `builder`, readers stop where the cells begin.
 
     The rule is only spelled out until the end, since a rule file that defines it may come last.
     `packed_rules` gives the rule files in the pattern's zip that bear on a rule's name, and
@@ -55,7 +54,7 @@ class Document:
     lossy: bool = False
 
     def __post_init__(self) -> None:
-        self.notes = Notes(self.allowance)
+        self.notes = FileNotes(self.allowance)
 
     def tell(self, notice: str) -> None:
         if notice not in self.notices:
@@ -79,19 +78,3 @@ class Document:
             return parse_rule(self.spelling, sources=sources, folders=self.folders)
         except PatternError as error:
             raise type(error)(f"line {self.rule_line}: {error}") from None
-
-
-class Source(NamedTuple):
-    """A pattern to write, with a tree for each plane. `bounds` is its place, with any margins.
-
-    Formats that go row by row get trees in which it starts at `corner` and crosses no seam.
-    `population` counts all the cells that are not state 0.
-    """
-
-    planes: list[FlatTree]
-    corner: tuple[int, int]
-    bounds: Rect
-    rule: Rule
-    generation: int
-    population: int
-    notes: Notes

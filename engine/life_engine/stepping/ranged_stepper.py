@@ -41,7 +41,7 @@ def _columns_and_rows(keys: Ints) -> tuple[Ints, Ints]:
     return keys & (1 << ROW_SHIFT) - 1, keys >> ROW_SHIFT
 
 
-class RangedField:
+class RangedStepper:
     """A pattern as squares, and for each of their buffers the planes last published from it.
 
     An error or a cancellation in any method spoils it.
@@ -136,8 +136,8 @@ class RangedField:
     def holds(self, planes: Planes, rule: Rule, generation: int) -> bool:
         """Whether this is what was published last."""
         source = self._progress["source"]
-        in_phase = (generation - int(source)) % len(rule.phases) == 0
-        return in_phase and ids_of(planes) == ids_of(self._published[source]) and rule == self._rule
+        in_step = (generation - int(source)) % rule.background_period == 0
+        return in_step and ids_of(planes) == ids_of(self._published[source]) and rule == self._rule
 
     def step(self, generations: int) -> int:
         """A slice of work toward so many generations. Returns those it finished, maybe none."""
