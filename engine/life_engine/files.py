@@ -4,7 +4,7 @@ import gzip
 import io
 import os
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import IO, NamedTuple, Self
 
@@ -14,6 +14,7 @@ from life_engine.formats import lif, macrocell_writing, plaintext, rle
 from life_engine.formats.allowance import Allowance, TooLarge
 from life_engine.formats.draft import Draft
 from life_engine.formats.export import Export
+from life_engine.formats.gauge import Gauge
 from life_engine.formats.notes import FileNotes
 from life_engine.formats.reading import read_draft
 from life_engine.formats.surroundings import mentioned_rule
@@ -24,13 +25,15 @@ from life_engine.lifeviewer import comments_for
 from life_engine.pattern import Anchor, Pattern, checked_rect
 from life_engine.progress import portion
 from life_engine.rules import LIFE, Rule, spelled_rule, unmistakable
-from life_engine.store import memory_usage
+from life_engine.store import keeping_undo, memory_usage
 from life_engine.store.assembly import Assembler
 from life_engine.store.store import store
 
 # Level 4 packs pattern text nearly as well as the usual 6, in a fraction of the time.
 _GZIP_LEVEL = 4
 _EASY_FOR_RLE = 10**7
+# A file that takes up to this much may push out old undo entries, as an edit of its size would.
+_SMALL_SHARE_OF_BUDGET = 1 / 16
 
 # Opens a file for a draft, and gives its stream and size.
 _Opener = Callable[[Draft], AbstractContextManager[tuple[IO[bytes], int]]]
@@ -237,13 +240,34 @@ def _describe(opener: _Opener) -> Description:
 
 
 def _load(opener: _Opener, folders: list[Path], sources: tuple[str, ...] = ()) -> Loaded:
+    """A file's size in the heap shows only as it is read, and no work is lost to find it out."""
+    try:
+        with keeping_undo():
+            return _assemble(opener, folders, sources)
+    except MemoryBudgetError as error:
+        cause = str(error)
+    with portion(1, 1), suppress(MemoryBudgetError):
+        if _is_small(opener, folders, sources):
+            return _assemble(opener, folders, sources)
+    raise _DoesNotFit(f"too large: {cause}")
+
+
+def _is_small(opener: _Opener, folders: list[Path], sources: tuple[str, ...]) -> bool:
+    allowance = _allowance()
+    gauge = Gauge(int(allowance.total_bytes * _SMALL_SHARE_OF_BUDGET))
+    draft = Draft(allowance, gauge, folders, sources)
+    with suppress(TooLarge), opener(draft) as (stream, size):
+        if size:  # A pipe cannot be read again.
+            read_draft(stream, size, draft)
+            return True
+    return False
+
+
+def _assemble(opener: _Opener, folders: list[Path], sources: tuple[str, ...]) -> Loaded:
     assembler = Assembler()
     draft = Draft(_allowance(), assembler, folders, sources)
     with opener(draft) as (stream, size), store.holding(assembler):
-        try:
-            read_draft(stream, size, draft)
-        except MemoryBudgetError as error:
-            raise _DoesNotFit(f"too large: {error}") from None
+        read_draft(stream, size, draft)
         rule = _rule_of(draft)
     with portion(1, 1):
         pattern = _pattern_of([Pattern((root,)) for root in assembler.planes], rule, draft)

@@ -2,12 +2,15 @@
 
 import gzip
 import tracemalloc
+from contextlib import suppress
+from itertools import count
 
 import numpy as np
 import pytest
 
 import life_engine as life
 from life_engine.formats import text as window
+from small_budget import in_16_megabytes
 
 
 @pytest.fixture
@@ -70,6 +73,39 @@ def test_a_file_that_cannot_fit_is_refused(tmp_path):
         life.set_memory_budget(2048)
 
 
+class Past:
+    """Stands for an undo history that fills the heap."""
+
+    def __init__(self):
+        self.patterns, self.releases = [], 0
+        with suppress(life.MemoryBudgetError):
+            for seed in count():
+                self.patterns.append(life.random_fill(life.Rect(0, 0, 500, 500), 0.4, seed))
+        life.on_memory_pressure(self.release, life.Rank.UNDO)
+
+    def release(self):
+        self.releases += 1
+        had_any, self.patterns = bool(self.patterns), self.patterns[: len(self.patterns) // 2]
+        return had_any
+
+
+def load_beside_a_full_past(large, small):
+    past = Past()
+    with pytest.raises(life.PatternError, match="too large"):
+        life.load(large)
+    assert not past.releases
+    assert life.load(small).bounds.width == 1500
+    assert past.releases
+
+
+@pytest.mark.parametrize("suffix", [".mc", ".rle"])
+def test_only_a_file_that_will_fit_may_cost_undo_entries(tmp_path, suffix):
+    paths = [str(tmp_path / (name + suffix)) for name in ("large", "small")]
+    life.save(soup(3000, 3000), paths[0])
+    life.save(soup(1500, 1500), paths[1])
+    in_16_megabytes(load_beside_a_full_past, *paths)
+
+
 @pytest.mark.parametrize(
     "comments", [b"#C " + b"a" * 25_000_000, b"#C a\n" * 2_000_000], ids=["one", "many"]
 )
@@ -99,8 +135,8 @@ def test_comments_are_saved_only_if_they_can_be_loaded(small_budget, format):
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r\r\n", "\r"])
 @pytest.mark.parametrize("format", life.SAVE_FORMATS)
 def test_a_window_may_end_anywhere(monkeypatch, format, line_end):
-    rule, count = ("/2/256", 256) if life.SAVE_FORMATS[format].whole else ("Life", 2)
-    cells = np.random.default_rng(1).integers(0, count, (130, 130))
+    rule, states = ("/2/256", 256) if life.SAVE_FORMATS[format].whole else ("Life", 2)
+    cells = np.random.default_rng(1).integers(0, states, (130, 130))
     pattern = life.from_array(cells, rule=rule).with_notes(comments=["é" * 900] * 9)
     text = life.to_text(pattern, format)
     monkeypatch.setattr(window, "CHUNK_BYTES", 37)
