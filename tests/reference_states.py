@@ -50,6 +50,39 @@ def step(cells, law, generations=1, torus=None, plane=None):
     return cells
 
 
+def step_joined(cells, law, generations, topology, width, height):
+    """On a Klein bottle with its twist at the top ("K") or the side ("k"), a cross-surface ("C")
+    or a sphere ("S"). On the last two, a corner cell is its own diagonal neighbour.
+    """
+    left, top = -(width // 2), -(height // 2)
+
+    def shown(x, y):
+        beyond_side, beyond_end = not 0 <= x < width, not 0 <= y < height
+        if beyond_side and beyond_end and topology in "CS":
+            return min(max(x, 0), width - 1), min(max(y, 0), height - 1)
+        if topology == "S" and beyond_side:
+            return y, 0 if x < 0 else height - 1
+        if topology == "S" and beyond_end:
+            return 0 if y < 0 else width - 1, x
+        if beyond_end and topology in "KC":
+            x = -1 - x
+        if beyond_side and topology in "kC":
+            y = -1 - y
+        return x % width, y % height
+
+    def state(x, y):
+        x, y = shown(x, y)
+        return cells.get((left + x, top + y), 0)
+
+    for _ in range(generations):
+        cells = {
+            (left + x, top + y): new
+            for x, y in product(range(width), range(height))
+            if (new := law.change(state(x, y), [state(x + dx, y + dy) for dx, dy in law.offsets]))
+        }
+    return cells
+
+
 def counting(birth, survival):
     """A two-state rule, as a function of whether a cell and each of its neighbours is alive."""
     return lambda alive, near: sum(near) in (survival if alive else birth)

@@ -160,6 +160,45 @@ def test_a_large_diagram_reads_the_centre_again(monkeypatch, each_stepper):
     check_everywhere("Random", law, 3, [text])
 
 
+def wireworld(cell, near):
+    return 1 if cell == 3 and near.count(1) in (1, 2) else [0, 2, 3, 3][cell]
+
+
+@pytest.mark.parametrize(
+    ("grid", "shape"),
+    [
+        ("K35*,6", ("K", 35, 6)),
+        ("K7,34*", ("k", 7, 34)),
+        ("C34,7", ("C", 34, 7)),
+        ("C5,8", ("C", 5, 8)),
+        ("S9", ("S", 9, 9)),
+        ("S34", ("S", 34, 34)),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+@pytest.mark.parametrize("name", [*LAWS, "Generations", "MAP", "WireWorld"])
+def test_twisted_and_folded_grids(name, grid, shape):
+    conway, (spelling, table) = counting({3}, {2, 3}), random_map(8)
+    rule, law = {
+        **{family: ("Life" + family, law(conway)) for family, law in LAWS.items()},
+        "Generations": ("345/2/20", plain.generations(counting({2}, {3, 4, 5}), 20)),
+        "MAP": (spelling + "/5", plain.generations(table, 5)),
+        "WireWorld": ("WireWorld", plain.Law(MOORE, wireworld)),
+    }[name]
+    rule = life.parse_rule(f"{rule}:{grid}")
+    x, y, width, height = rule.grid.rect
+    chance = np.random.default_rng(9)
+    states = random_states(chance, rule.states, (height, width))
+    if name == "WireWorld":
+        states[chance.random(states.shape) < 0.6] = 3
+    pattern = life.from_array(states, x, y, rule)
+    cells = states_of(pattern)
+    for count in (1, 2, 7):
+        pattern, cells = pattern.advance(count), plain.step_joined(cells, law, count, *shape)
+        assert cells
+        assert states_of(pattern) == cells
+
+
 def test_history_and_its_base():
     for text in ("B3/S23:T30,20", "B2/S34H", "B2/S013V", "B2-a/S12"):
         rule = life.parse_rule(text)
