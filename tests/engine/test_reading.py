@@ -199,7 +199,7 @@ def test_only_files_that_hold_more_than_the_pattern_are_lossy():
         ("x = 3, y = 3\no5000000000bo!", "line 2: a run of 5000000000 "),
         ("x = 3, y = 3\n4294967296bo!", "wider"),
         ("x = 3, y = 3\n4294967296$o!", "taller"),
-        ("x = 3, y = 3\nAC!", "state C under a two-state rule"),
+        ("x = 3, y = 3, rule = Life\nAC!", "state C under a two-state rule"),
         ("x = 3, y = 3, rule = LifeHistory\nAG!", "line 2: state G under a rule of 7"),
         ("x = 3, y = 3, rule = 23/3/4\nApB!", "line 2: state pB under a rule of 4"),
         ("#CXRLE Pos=a,b\n" + RLE, "line 1: cannot read Pos"),

@@ -28,6 +28,10 @@ def picture(dead, live, between="", start="", end=""):
     return "\n".join(start + between.join(map(symbols.get, row)) + end for row in SHIP)
 
 
+def numbered(rows, gap, first=0):
+    return "\n".join(f"{number}{gap}{row}" for number, row in enumerate(rows.split("\n"), first))
+
+
 def prefixed(prefix):
     return lambda text: "Ann wrote:\n" + prefix + text.replace("\n", "\n" + prefix) + "\n\nThanks"
 
@@ -52,6 +56,11 @@ SURROUNDINGS = [
     prefixed("    "),
     prefixed("\t"),
     prefixed("// "),
+    prefixed("AB> "),
+    prefixed("[12:01] <ann> "),
+    between("Code: Select all", "\nShow in viewer"),
+    lambda text: text.replace("$", "\\$").replace("*", "\\*"),
+    lambda text: text.replace("$", "$\N{ZERO WIDTH SPACE}"),
     lambda text: text.replace("\n", "\r\r\n"),
 ]
 SHAPES = [
@@ -111,6 +120,32 @@ def test_what_surrounds_other_formats_keeps_the_shape(surround, text):
         f'Try "{CELLS}".',
         "Try bo2bo$o$o\n3bo$4o! and see",
         "It is `xq4_e9885`, I think.",
+        CELLS.capitalize(),
+        f'ship = g.parse("{CELLS}")',
+        f"https://example.org/?rle={CELLS}&zoom=4",
+        'rle = ("bo2bo$o$"\n       "o3bo$4o!")',
+        'var rle = "bo2bo$o$" +\n  "o3bo$4o!";',
+        "Run echo $HOME first.\n" + picture(".", "O"),
+        picture(".", "O").replace("...", "\N{HORIZONTAL ELLIPSIS}"),
+        picture("[ ]", "[X]"),
+        picture("FALSE", "TRUE", "\t"),
+        "[" + picture("False", "True", ", ", "[", "],") + "]",
+        "array([" + picture("0", "1", ", ", "[", "],") + "], dtype=uint8)",
+        "ship = [" + picture("0", "1", " ").replace("\n", "; ") + "];",
+        f"ship = {SHIP}",
+        f"ship = {drawn(' '.join(SHIP), -2, -2)}".replace("-", "\N{MINUS SIGN}"),
+        str([number for cell in drawn(" ".join(SHIP)) for number in cell]),
+        "Ship\n------\n" + picture(".", "O") + "\n--\nAnn",
+        "+-----+\n" + picture(" ", "O", "", "|", "|") + "\n+-----+",
+        "┌─────┐\n" + picture(".", "O", "", "│", "│") + "\n└─────┘",
+        picture("   ", " X ", "|", "+---" * 5 + "+\n|", "|"),
+        "|---" * 5 + "|\n" + picture(" ", "X", "|", "|", "|"),
+        numbered(picture(".", "O"), " ", 1),
+        "  01234\n" + numbered(picture(".", "O"), " "),
+        "  a b c d e\n" + numbered(picture(".", "O", " "), " ", 1),
+        ",0,1,2,3,4\n" + numbered(picture("0", "1", ","), ","),
+        "0,1,2,3,4\n" + picture("0", "1", ","),
+        "**********\nA ship\n" + CELLS,
     ],
 )
 def test_pictures_grids_and_fragments(text):
@@ -134,6 +169,13 @@ def test_pictures_grids_and_fragments(text):
         picture(".", "O") + "\nRule: HighLife",
         f"B36/S23\n{CELLS}",
         f"{HEADER}<br />{CELLS}",
+        f"{HEADER}<br>{CELLS}".replace(" ", "&nbsp;"),
+        f"**{HEADER}**\n{CELLS}",
+        f"[b]{HEADER}[/b]\n{CELLS}",
+        f"{HEADER}\n{CELLS.capitalize()}",
+        f'{{"rle": "{HEADER}\\n{CELLS}"}}',
+        f"y = 4, x = 5, rule = B36/S23\n{CELLS}",
+        f"x: 5, y: 4, rule: B36/S23\n{CELLS}",
         "https://catagolue.hatsya.com/object/xq4_e9885/b36s23",
     ],
     ids=lambda text: text[:40],
@@ -156,6 +198,10 @@ def test_the_rule_is_found_wherever_it_is_stated(text):
         (".11o\no..o\n.oo.", "line 1: .*cells or counts"),
         ("NaN,1,0\n0,0,1\n1,1,1", "line 1: unexpected 'N'"),
         ("#DIV/0!,1,0\n0,0,1\n1,1,1", "line 1: unexpected '#'"),
+        (".O.    ...\n..O    O.O\nOOO    .OO", "line 1: .*separate pictures"),
+        ("7 .O.\n9 ..O\n11 OOO", "line 1: .*groups"),
+        (".O. ..O OOO", "not a pattern"),
+        ("So\n\n\n\n.O.\n\n\n.?O", "line 8: unexpected"),
         ("P1\n3 3\n010 001", "PBM"),
         ("rule = Nonesuch\nx = 1, y = 1\no!", "line 1: unknown rule Nonesuch"),
         ("Hello.\n\n> x = 3, y = 3\n> bo$2b?o$3o!", "line 4: unexpected '\\?'"),
@@ -177,6 +223,8 @@ def test_what_is_ambiguous_is_refused_with_its_cause(text, cause):
         (f"One:\n{picture('.', 'O')}\nAnother:\nOO\nOO", "first pattern"),
         (f"This works in B36/S23 only:\n{CELLS}", "mentions B36/S23"),
         (".C$2.A$3A!", "LifeHistory"),
+        ("x = 3, y = 3\n.C$2.A$3A!", "LifeHistory"),
+        ("  *\n    *\n* * *", "other column"),
         (".O.\n\n..O\n\nOOO", "empty line"),
         ("0,1,0\n,,\n0,0,1", "empty line"),
         ("x = 3, y = 5\nbo$2bo$3o$", "may be cut short"),
@@ -184,6 +232,12 @@ def test_what_is_ambiguous_is_refused_with_its_cause(text, cause):
 )
 def test_a_guess_is_told(text, notice):
     assert [notice in each for each in read(text).notices] == [True]
+
+
+def test_blocks_two_columns_wide_are_cells():
+    loaded = read(picture("  ", "██"))
+    assert shape(loaded.pattern) == drawn(" ".join(SHIP))
+    assert "one cell" in loaded.notices[0]
 
 
 def test_two_columns_with_a_repeated_row_are_a_grid():

@@ -3,6 +3,13 @@
 import re
 from textwrap import dedent
 
+from life_engine.formats.borders import (
+    BOX_DRAWING,
+    Rows,
+    unbracketed,
+    without_lines,
+    without_numbers,
+)
 from life_engine.formats.draft import Draft
 from life_engine.formats.plaintext import DBLIFE_OFFSET
 from life_engine.formats.text import COMMENT_MARK, Text, integer_pair
@@ -18,15 +25,12 @@ _MIXABLE = _PLAIN_LIVE | {"1"}
 _LINE_BYTES = 192
 _SAMPLE_BYTES = 1 << 16
 _SEPARATORS = "\t,;|"
-_UNSEEN = {0xA0: " ", 0xFE0F: None, 0xFE0E: None, 0x200B: None}
+_PLAINER = {0xA0: " ", 0xFE0F: None, 0xFE0E: None} | BOX_DRAWING
 _REMARK = re.compile(r"!|#(?=\s*+[A-Za-z]{2})")
-_ROW_BREAK = re.compile(r"[\])}][\s,]*+[\[({]")
-_BRACKETS = dict.fromkeys(map(ord, "[](){}\"'"))
 _DECIMALS = re.compile(r"(?<=[01])(?:\.0*+)?(?:[eE]\+?0++)?")
 _DECIMAL_ROW = re.compile(rf"[\s,;]*+(?:[01]{_DECIMALS.pattern}(?:[\s,;]++|$)){{2,}}+")
+_CELL_LIST = re.compile(r"(?:-?[0-9]++,\s*+-?[0-9]++(?:,\s*+|$)){3,}+")
 _AXES = re.compile(r"\s*+x[\s,;]++y\s*+", re.IGNORECASE)
-
-_Rows = dict[int, str]  # by the index of their line
 
 
 class _Unclear(Exception):
@@ -37,16 +41,16 @@ def redraw(text: Text, body: int, draft: Draft) -> bool:
     """Make the text plaintext or a list of coordinates. Says whether it can be either."""
     if _needs_nothing(text, body):
         return True
-    content = text.rest().translate(_UNSEEN)
+    content = text.rest().translate(_PLAINER)
     text.allowance.check(8 * len(content) + _LINE_BYTES * content.count("\n"))
     lines = content.split("\n")
-    if any(sign in content for sign in "[({\"'"):
-        lines = [row for line in lines for row in _unbracketed(line)]
+    if has_brackets := any(sign in content for sign in "[({\"'"):
+        lines = [row for line in lines for row in unbracketed(line)]
     rows, remarks = _rows(lines)
     if not rows:
         return False
     try:
-        drawn = _drawn(rows, lines, draft)
+        drawn = (has_brackets and _cell_list(rows)) or _drawn(rows, lines, draft)
     except _Unclear as unclear:
         index, cause = unclear.args
         if len(rows) == 1 and not integer_pair(*rows.values()):
@@ -64,10 +68,10 @@ def redraw(text: Text, body: int, draft: Draft) -> bool:
 
 
 def is_table_row(line: str) -> bool:
-    """Whether most of its fields are 0 or 1. Another is then a fault, such as NaN, and no prose."""
-    fields = re.split(r"[,;\t]", line) if re.search(r"[,;\t]", line) else line.split()
-    bits = sum(field.strip() in ("0", "1") for field in fields)
-    return 2 * bits > len(fields)
+    """Whether most of its values are 0 or 1. Another is then a fault, such as NaN, and no prose."""
+    values = re.split(r"[,;\t]", line) if re.search(r"[,;\t]", line) else line.split()
+    bits = sum(value.strip() in ("0", "1") for value in values)
+    return 2 * bits > len(values)
 
 
 def _needs_nothing(text: Text, body: int) -> bool:
@@ -80,15 +84,7 @@ def _needs_nothing(text: Text, body: int) -> bool:
     return not text.has_end and not sample.translate(None, b".Oo*\n")
 
 
-def _unbracketed(line: str) -> list[str]:
-    """The rows of a list of lists, as a programming language prints it."""
-    if COMMENT_MARK.match(line) or not re.match(r"""\s*+[\[\](){}"']""", line):
-        return [line]
-    rows = (row.translate(_BRACKETS).strip(" \t,;") for row in _ROW_BREAK.split(line))
-    return [row for row in rows if row]
-
-
-def _rows(lines: list[str]) -> tuple[_Rows, _Rows]:
+def _rows(lines: list[str]) -> tuple[Rows, Rows]:
     """The lines that have cells, and the remarks at their ends."""
     rows, hashed, remarks = {}, {}, {}
     for at, line in enumerate(lines):
@@ -110,9 +106,18 @@ def _rows(lines: list[str]) -> tuple[_Rows, _Rows]:
     return dict(sorted((rows | hashed).items())), remarks
 
 
-def _drawn(rows: _Rows, lines: list[str], draft: Draft) -> _Rows:
+def _cell_list(rows: Rows) -> Rows | None:
+    """The coordinates in one flat list of x and y, as Golly's scripts have them."""
+    (at, row), *rest = rows.items()
+    if rest or not _CELL_LIST.fullmatch(row) or not re.search("[-2-9]", row):
+        return None
+    return {at: "\n".join(re.findall(r"-?[0-9]++,\s*+-?[0-9]++", row))}
+
+
+def _drawn(rows: Rows, lines: list[str], draft: Draft) -> Rows:
+    rows = without_lines(rows)
     (top, first), rest = next(iter(rows.items())), dict(list(rows.items())[1:])
-    if first.split()[0] == "P1":
+    if first.split()[:1] == ["P1"]:
         return _bitmap(top, " ".join(rows.values()).split()[1:])
     if _AXES.fullmatch(first):
         return {at: row.replace(";", " ") for at, row in rest.items()}
@@ -124,10 +129,16 @@ def _drawn(rows: _Rows, lines: list[str], draft: Draft) -> _Rows:
         if not _is_size(size, rest) and (coordinates := _coordinates(rows)):
             return coordinates
         rows = rest if _is_size(size, rest) else rows
+    rows = without_numbers(rows)
     if _has_counts(rows):
+        _refuse_groups(rows)
         return rows
     rows, has_gaps = _without_separators(rows)
     dead, live = _symbols(rows)
+    if dead and not has_gaps:
+        _refuse_groups(rows)
+    elif not dead and not has_gaps:
+        rows = _single_width(rows, draft)
     is_spaced = len(rows) > 2 and all(at == top + 2 * index for index, at in enumerate(rows))
     has_blank_row = any(not row.strip() for row in rows.values()) or any(
         at not in rows and not lines[at].strip() for at in range(min(rows), max(rows))
@@ -139,7 +150,28 @@ def _drawn(rows: _Rows, lines: list[str], draft: Draft) -> _Rows:
     return {at: row.translate(table) for at, row in rows.items()}
 
 
-def _bitmap(top: int, words: list[str]) -> _Rows:
+def _refuse_groups(rows: Rows) -> None:
+    """Blanks may stand between all of a row's cells, or between none."""
+    for at, row in rows.items():
+        if len(words := row.split()) > 1 and max(map(len, words)) > 1:
+            cause = "blanks part this row into groups, which could be rows or separate pictures"
+            raise _Unclear(at, f"{cause}; give one picture, with a line for each row")
+
+
+def _single_width(rows: Rows, draft: Draft) -> Rows:
+    """Cells on blanks are often drawn two columns wide, to make them look square."""
+    lines = [line.rstrip() for line in dedent("\n".join(rows.values())).split("\n")]
+    if len(lines) < 3 or max(map(len, lines)) < 5:
+        return rows
+    if all(re.fullmatch("(?:██|  )*+", line) for line in lines) and lines[::2] != lines[1::2]:
+        draft.tell("Each pair of █ in the picture was read as one cell.")
+        return {at: line[::2] for at, line in zip(rows, lines, strict=True)}
+    if not any(line[1::2].strip() for line in lines):
+        draft.tell("Every other column of the picture is blank, and was read as dead cells.")
+    return rows
+
+
+def _bitmap(top: int, words: list[str]) -> Rows:
     """Plain PBM, whose lines need not be its rows."""
     size, bits = integer_pair(" ".join(words[:2])), "".join(words[2:])
     if not size or min(size) < 1 or len(bits) != size[0] * size[1] or bits.strip("01"):
@@ -148,7 +180,7 @@ def _bitmap(top: int, words: list[str]) -> _Rows:
     return {top: "\n".join(cells[at : at + size[0]] for at in range(0, len(cells), size[0]))}
 
 
-def _is_size(size: tuple[int, int], rows: _Rows) -> bool:
+def _is_size(size: tuple[int, int], rows: Rows) -> bool:
     """Whether two numbers give the size of the grid below them, and are not a cell's place."""
     widths = {len(re.sub(r"[\s,;]", "", row)) for row in rows.values()}
     if len(widths) != 1 or sorted(size) != sorted([*widths, len(rows)]):
@@ -156,7 +188,7 @@ def _is_size(size: tuple[int, int], rows: _Rows) -> bool:
     return not all(map(integer_pair, rows.values()))
 
 
-def _coordinates(rows: _Rows) -> _Rows | None:
+def _coordinates(rows: Rows) -> Rows | None:
     """The rows if they list cells; None if they are a grid of two columns."""
     pairs = {at: row.replace(";", " ") for at, row in rows.items()}
     if any(set(row.replace(",", " ").split()) - {"0", "1"} for row in pairs.values()):
@@ -170,7 +202,7 @@ def _coordinates(rows: _Rows) -> _Rows | None:
     )
 
 
-def _has_counts(rows: _Rows) -> bool:
+def _has_counts(rows: Rows) -> bool:
     """Whether digits repeat the next symbol, as in dblife's 23.O, or are cells themselves."""
     symbols = set().union(*rows.values()) - {" ", "\t"}
     if not symbols & _PLAIN_LIVE or symbols - _PLAIN_LIVE - set(".0123456789"):
@@ -183,23 +215,23 @@ def _has_counts(rows: _Rows) -> bool:
     return counted is not None
 
 
-def _without_separators(rows: _Rows) -> tuple[_Rows, bool]:
-    """The rows, and whether their spaces stand for the empty fields of a table."""
+def _without_separators(rows: Rows) -> tuple[Rows, bool]:
+    """The rows, and whether their spaces stand for the empty values of a table."""
     if next(iter(rows.values())).lstrip(" ").startswith("\t"):
         rows = dict(zip(rows, dedent("\n".join(rows.values())).split("\n"), strict=True))
     for separator in _SEPARATORS:
         counts = {row.count(separator) for row in rows.values()}
-        fields = (field for row in rows.values() for field in row.split(separator))
+        values = (value for row in rows.values() for value in row.split(separator))
         is_table = len(counts) == 1 or separator != "\t"
-        if counts != {0} and is_table and all(len(field.strip()) <= 1 for field in fields):
+        if counts != {0} and is_table and all(len(value.strip()) <= 1 for value in values):
             return {
-                at: "".join(field.strip() or " " for field in row.split(separator))
+                at: "".join(value.strip() or " " for value in row.split(separator))
                 for at, row in rows.items()
             }, True
     return rows, False
 
 
-def _symbols(rows: _Rows) -> tuple[set[str], set[str]]:
+def _symbols(rows: Rows) -> tuple[set[str], set[str]]:
     """The symbols for dead and for live cells."""
     # Each with the line that it first occurs in, in that order.
     seen: dict[str, int] = {}

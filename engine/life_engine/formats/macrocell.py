@@ -11,7 +11,8 @@ from life_engine.formats.allowance import too_large
 from life_engine.formats.draft import Draft
 from life_engine.formats.integers import scan_lines
 from life_engine.formats.macrocell_nodes import SQUARE_LEVEL, Nodes
-from life_engine.formats.surroundings import RULE_FILE_MARK, read_afterword
+from life_engine.formats.markup import RULE_FILE_MARK
+from life_engine.formats.surroundings import read_afterword
 from life_engine.formats.symbols import state_refusal
 from life_engine.formats.text import Line, Text
 from life_engine.kernels.jit import IntRows

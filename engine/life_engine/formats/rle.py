@@ -10,8 +10,9 @@ from life_engine.flat_tree import FlatTree
 from life_engine.formats.allowance import Allowance, TooLarge
 from life_engine.formats.draft import Draft
 from life_engine.formats.export import Export
+from life_engine.formats.markup import RULE_FILE_MARK
 from life_engine.formats.stretches import BATCH, batches, build, state_runs
-from life_engine.formats.surroundings import RULE_FILE_MARK, read_afterword
+from life_engine.formats.surroundings import read_afterword
 from life_engine.formats.symbols import Scanner, run_length_meanings, run_length_symbols
 from life_engine.formats.text import CHUNK_BYTES, INTEGER, RULE_TAG, Text, integer_pair
 from life_engine.geometry import FIELD_SIDE, Rect, wrap
@@ -34,6 +35,7 @@ _REMARK = re.compile(rb"\s[#(\[]")
 # A rule may have blanks in it, so it ends only at another key.
 _AFTER_RULE = re.compile(r"(?<![ ,;])[ ,;]++(\w++ ?=|$)")
 _CELL_BYTES = b"0123456789bo.ABCDEFGHIJKLMNOPQRSTUVWXpqrstuvwxyz \t"
+_HAS_STATES = re.compile(rb"[0-9.A$\s]*+[p-y]?+[A-X](?![0-9$]*+[bo])")
 _EXTENDED = re.compile(r"\b(Pos|Gen)\s*+=\s*+(\S*+(?:(?<=,)\s++[-0-9]++)?)", re.IGNORECASE)
 
 
@@ -45,7 +47,7 @@ def read(text: Text, start: int, has_header: bool, draft: Draft) -> None:
         if text.has_end and (end := text.data.find(b"!", cells_at)) >= 0:
             read_afterword(text.remaining_lines(end + 1), draft)
         return
-    states = _most_states(text, draft) if has_header or draft.names_rule else MAX_STATES
+    states = _most_states(text, cells_at, draft)
     width, height = size.get("x", 0), size.get("y", 0)
     x, y = position or _default_position(_grid(draft.spelling), width, height)
     if 0 < width <= FIELD_SIDE and 0 < height <= FIELD_SIDE:
@@ -67,10 +69,10 @@ def read(text: Text, start: int, has_header: bool, draft: Draft) -> None:
         _assume_history(draft)
 
 
-def _most_states(text: Text, draft: Draft) -> int:
+def _most_states(text: Text, cells_at: int, draft: Draft) -> int:
     """How many states the rule has, unless a rule file that is not yet read may say."""
     if not draft.names_rule:
-        return LIFE.states
+        return MAX_STATES if _HAS_STATES.match(text.data, cells_at) else LIFE.states
     if "/" in draft.spelling and (rule := spelled_rule(draft.spelling)):
         return rule.states
     if text.has_end and RULE_FILE_MARK.encode() not in text.data:
@@ -86,7 +88,7 @@ def _grid(spelling: str) -> Grid | None:
 
 
 def _assume_history(draft: Draft) -> None:
-    """Cells with states but no header are nearly always cut from a LifeHistory pattern."""
+    """Cells with states but no rule are nearly always cut from a LifeHistory pattern."""
     history = LIFE.with_history()
     if draft.highest_state >= history.states:
         raise PatternError(

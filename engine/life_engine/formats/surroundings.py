@@ -1,7 +1,7 @@
 """Finding the pattern in what surrounds it: prose, quoting, code tags and wiki markup.
 
-The text is cut into lines, with a fence wherever markup was. What is found is left alone in the
-`Text`, after its comments, so that the readers see only clean files.
+It looks in the lines that `markup` makes. What is found is left alone in the `Text`, after its
+comments, so that the readers see only clean files.
 """
 
 import re
@@ -13,45 +13,35 @@ from life_engine.errors import PatternError
 from life_engine.formats import apgcode
 from life_engine.formats.draft import Draft
 from life_engine.formats.drawings import is_table_row
+from life_engine.formats.markup import FENCE, RULE_FILE_MARK, SIZES, plain_lines
 from life_engine.formats.text import COMMENT_MARK, Text
 from life_engine.progress import report
 from life_engine.rules import spelled_rule
 
 MORE_PATTERNS = "Only the first pattern was read; the others are in its comments."
-RULE_FILE_MARK = "@RULE"
 
-_FENCE = "\0"  # which no text has
 _WORD_BYTES = 96  # what each line, word or piece of markup takes meanwhile
 _SHORT_LINE = 80
 _SAMPLE_BYTES = 1 << 16
 
-_QUOTING = re.compile(r"(?:\s*+(?:>|&gt;|//))++ ?")
-# In a comment or a rule file, all other markup is taken to be part of it.
-_CLOSING = r"\[/(?:code|quote)\]|</(?:pre|code|nowiki)>"
-_CLOSING_MARKUP = re.compile(_CLOSING + r"|^\s*+```\s*+$", re.IGNORECASE)
-_MARKUP = re.compile(
-    _CLOSING + r"|\[(?:code|quote)(?:=[^\]]{0,200}+)?\]|<(?:p|pre|code|nowiki)\b[^<>]{0,200}+>"
-    r"|</p>|^\s*+(?:```++|~~~)(?:[a-z]{1,12}+\s*+$)?|`++|^-- $"
-    r"|\{\{[a-z][^|{}]{0,40}+\|?|\}\}|\|\s*+rle\s*+=|^\s*+\|(?=\s*+\w++\s*+=)|(?<=!)\|",
+_SIGNATURE = re.compile(r"\s*+(?:\[M[0-9]|#life\s*+1\.0|#mcell)", re.IGNORECASE)
+_HEADER = re.compile(rf"(?<!\w){SIZES}", re.IGNORECASE)
+# One that goes on as no sentence does.
+_SURE_HEADER = re.compile(rf"\s*+{SIZES}(?<=[0-9])[\s,;]*+(?:$|rule|\w++\s*+=)", re.IGNORECASE)
+_GARBLED_HEADER = re.compile(r"\s*+x\s*+=", re.IGNORECASE)
+_RULE_LINE = re.compile(
+    r"\s*+(?:[xy]\s*+[=:]\s*+[0-9]++[\s,;]*+){0,2}+rule(?:string)?\s*+[=:]\s*+(\S.{0,400}+)$",
     re.IGNORECASE,
 )
-_LINE_BREAK = re.compile(r"<br ?/?>", re.IGNORECASE)
-
-_SIGNATURE = re.compile(r"\s*+(?:\[M[0-9]|#life\s*+1\.0|#mcell)", re.IGNORECASE)
-_SIZES = r"x\s*+=\s*+-?[0-9]++[\s,;]*+(?:y\s*+=\s*+-?[0-9]++|$)"
-_HEADER = re.compile(rf"(?<!\w){_SIZES}", re.IGNORECASE)
-# One that goes on as no sentence does.
-_SURE_HEADER = re.compile(rf"\s*+{_SIZES}(?<=[0-9])[\s,;]*+(?:$|rule|\w++\s*+=)", re.IGNORECASE)
-_GARBLED_HEADER = re.compile(r"\s*+x\s*+=", re.IGNORECASE)
-_RULE_LINE = re.compile(r"\s*+rule(?:string)?\s*+[=:]\s*+(\S.{0,400}+)$", re.IGNORECASE)
 _RULE_WORD = re.compile(r"\bB[0-8][-0-8a-z]{0,99}+/S[-0-8a-z]{0,99}+(?:[HV]\b)?", re.IGNORECASE)
 _TAG = re.compile(r"\s(?=#(?:[NOCDPRr]|CXRLE)\s)")
 
 _CELLS = r"(?:[0-9$bo.A-Xxyz]|[p-w](?=[A-X]))"
-_CELL_WORD = re.compile(rf"""["'(]?({_CELLS}++)(?:(!)\W*+|$)|(!)""")
+# The cells may be the value in a call, a record or an address.
+_CELL_WORD = re.compile(rf"""(?:[^\s!]*?["'(=:])?({_CELLS}++)(?:(!)(?:\W*+|[&"']\S*+)|$)|(!)""")
 _CELL_LINE = re.compile(rf"(?:{_CELLS}|\s)*+(?:!|$)")
 _RUN = re.compile(r"[0-9][bo.A-X]\S|[bo.A-X][0-9]++[bo.A-X]|\S{13}|\$")
-_NEXT_ROW = re.compile(r"\$[0-9]*+[bo.A-Xp-z]")
+_NEXT_ROW = re.compile(r"[^$]\$[0-9]*+[bo.A-Xp-z]")
 
 # Two different letters in a row make a word, unless pictures are drawn with both.
 _WORD = re.compile(r"([^\W\d_])(?!\1)[^\W\d_](?<![oxb]{2})", re.IGNORECASE)
@@ -59,6 +49,8 @@ _ROW_START = re.compile(r"[\s\[({]*+(?:[.Oo*]{2,}+(?:\s|$)|[01][ ,]++[01]\b|[01]
 _PLAIN_ROW = re.compile(r"\s*+\.*+[Oo*][.Oo*]*+\s*+")
 _LIVE_SYMBOL = re.compile(r"[Oo*Xx#@1█■⬛●]")
 _CODE_WORD = re.compile(r"\w++(?:/(?!x[spq][0-9])[\w-]++)?")
+_ALTERED_CELLS = re.compile(rb"[OB][0-9$]*+[bo]|[^!#\\\x80-\xff]*+[\\\x80-\xff]")
+_ALTERED_SQUARE = re.compile(rb"\n[.*$]*+[\\\x80-\xff]")
 _BARE_BYTES = b".Oo*b$!0123456789 \t\n,+-"
 
 
@@ -77,18 +69,7 @@ def isolate(text: Text, draft: Draft) -> list[str]:
         return []
     content = text.rest()
     text.allowance.check(4 * len(content) + _WORD_BYTES * sum(map(content.count, "\n `\t[<{}")))
-    lines: list[str] = []
-    numbers: list[int] = []
-    in_rule_file = False
-    for number, line in enumerate(content.split("\n")):
-        report()
-        quoting = _QUOTING.match(line)
-        pieces = _cut(line[quoting.end() if quoting else 0 :], in_rule_file)
-        for piece in pieces:
-            in_rule_file = piece != _FENCE and (in_rule_file or piece.startswith(RULE_FILE_MARK))
-        lines += pieces
-        numbers += [number] * len(pieces)
-
+    lines, numbers = plain_lines(content)
     span = _find(lines, draft)
     if not span:
         return []
@@ -110,22 +91,14 @@ def _is_clean(text: Text) -> bool:
     row, sample = text.glance(body), text.data[body : body + _SAMPLE_BYTES]
     if _SURE_HEADER.match(row):
         cells = sample.partition(RULE_FILE_MARK.encode())[0]
-        return not text.has_end or not any(sign in cells for sign in (b"[/", b"<", b"`"))
+        is_marked_up = any(sign in cells for sign in (b"[/", b"<", b"`"))
+        is_altered = _ALTERED_CELLS.match(cells.partition(b"\n")[2])
+        return not text.has_end or not (is_marked_up or is_altered)
     if _SIGNATURE.match(row) or _SIGNATURE.match(text.glance(text.skip_blanks(0))):
         last_line = text.data[-_SAMPLE_BYTES:].rstrip().rpartition(b"\n")[2]
         is_data = last_line.startswith(b"#") or not last_line.translate(None, _BARE_BYTES)
-        return not text.has_end or is_data
+        return not text.has_end or (is_data and not _ALTERED_SQUARE.search(sample))
     return bool(row) and not sample.translate(None, _BARE_BYTES)
-
-
-def _cut(line: str, in_rule_file: bool) -> list[str]:
-    is_verbatim = in_rule_file or COMMENT_MARK.match(line)
-    first, *others = (_CLOSING_MARKUP if is_verbatim else _MARKUP).split(line)
-    if not others and (is_verbatim or not _LINE_BREAK.search(line)):
-        return [line]
-    parts = [first, *(part for other in others for part in (_FENCE, other))]
-    pieces = (piece for part in parts for piece in _LINE_BREAK.split(part))
-    return [piece for piece in pieces if piece.strip()]
 
 
 def _find(lines: list[str], draft: Draft) -> _Span | None:
@@ -139,7 +112,7 @@ def _find(lines: list[str], draft: Draft) -> _Span | None:
             if len(spans) > 1:
                 draft.tell(MORE_PATTERNS)
             return spans[0]
-    blocks = [each for is_block, each in _stretches(lines, _FENCE.__ne__) if is_block]
+    blocks = [each for is_block, each in _stretches(lines, FENCE.__ne__) if is_block]
     return _Span(blocks[0][0], blocks[0][-1]) if len(blocks) == 1 else None
 
 
@@ -154,7 +127,7 @@ def _stretches(lines: list[str], test: Callable[[str], bool]) -> Iterator[tuple[
 
 
 def _to_fence(lines: list[str], first: int, start: int = 0) -> _Span:
-    stop = next((at for at in range(first, len(lines)) if lines[at] == _FENCE), len(lines))
+    stop = next((at for at in range(first, len(lines)) if lines[at] == FENCE), len(lines))
     return _Span(first, stop - 1, start)
 
 
@@ -162,7 +135,7 @@ def is_prose(line: str) -> bool:
     if COMMENT_MARK.match(line) or _ROW_START.match(line) or 2 * line.count(".") > len(line):
         return False
     has_words = _WORD.search(line) or _RULE_WORD.match(line)
-    return line == _FENCE or bool(has_words and not is_table_row(line))
+    return line == FENCE or bool(has_words and not is_table_row(line))
 
 
 def _signed(lines: list[str]) -> _Span | None:
@@ -209,7 +182,7 @@ def _has_cells(lines: list[str], at: int, start: int) -> bool:
     if any(_CELL_WORD.fullmatch(word) and re.search(r"\$|[oA]!", word) for word in words):
         return True
     below = (line for line in lines[at + 1 : at + 6] if line.strip() and "=" not in line)
-    row = next(below, _FENCE)
+    row = next(below, FENCE)
     is_cells = _CELL_LINE.match(row) and re.search(r"[$!]|[0-9][boA.]", row)
     return bool(is_cells) and not COMMENT_MARK.match(lines[at])
 
@@ -217,12 +190,15 @@ def _has_cells(lines: list[str], at: int, start: int) -> bool:
 def _bare_cells(lines: list[str]) -> Iterator[_Span]:
     """RLE with no header: a run of words that are all cells, which has a row's end or a count."""
     words: list[tuple[int, re.Match[str]]] = []
-    for at, line in enumerate([*lines, _FENCE]):
+    for at, line in enumerate([*lines, FENCE]):
         report()
         if line.lstrip().startswith("#"):
             continue
         for word in re.finditer(r"\S++", line):
             cells = _CELL_WORD.fullmatch(line, *word.span())
+            if words and cells and cells.start(1) > word.start():  # a new value
+                yield from _as_rle(words)
+                words = []
             # Until the cells have begun, a number or a short word is more likely prose.
             if cells and (words or _RUN.search(word[0]) or _leads_cells(lines, at, word[0])):
                 words.append((at, cells))
@@ -242,7 +218,7 @@ def _leads_cells(lines: list[str], at: int, word: str) -> bool:
 def _as_rle(words: list[tuple[int, re.Match[str]]]) -> Iterator[_Span]:
     while words and "!" not in words[-1][1][0] and not _RUN.search(words[-1][1][0]):
         words.pop()
-    cells = "".join(word[0] for _, word in words)
+    cells = "".join(part or "" for _, word in words for part in word.groups())
     if _NEXT_ROW.search(cells) or re.search(r"[0-9]o\$?!", cells):
         (first, opening), (last, closing) = words[0], words[-1]
         end = max(closing.end(group) for group in (1, 2, 3))
@@ -250,16 +226,17 @@ def _as_rle(words: list[tuple[int, re.Match[str]]]) -> Iterator[_Span]:
 
 
 def _pictures(lines: list[str]) -> Iterator[_Span]:
-    """Runs of lines without words, which are drawings or lists of numbers."""
+    """Runs of lines without words, which are drawings or lists of numbers.
+
+    Single rows come last, since they are often only decoration.
+    """
+    single_rows = []
     for is_words, run in _stretches(lines, is_prose):
         rows = [] if is_words else [at for at in run if _is_row(lines[at])]
         if not any(_LIVE_SYMBOL.search(lines[at]) or "." in lines[at] for at in rows):
             continue
-        if (
-            len(rows) == 1
-            and not _PLAIN_ROW.fullmatch(lines[rows[0]])
-            and "[" not in lines[rows[0]]
-        ):
+        is_list = re.search(r"[\[{]", lines[rows[0]])
+        if len(rows) == 1 and not is_list and not _PLAIN_ROW.fullmatch(lines[rows[0]]):
             continue
         first = next(at for at in run if lines[at].strip())
         # The first row may be on the line of its caption, as after "cells = ".
@@ -267,8 +244,11 @@ def _pictures(lines: list[str]) -> Iterator[_Span]:
         start = len(caption.rstrip("".join({*lines[rows[0]], *lines[rows[-1]], *".[]"} - {"("})))
         if caption[start:].strip() and caption[:start].rstrip().endswith((":", "=", "(")):
             yield _Span(first - 1, run[-1], start)
+        elif len(rows) == 1 and not is_list:
+            single_rows.append(_Span(first, run[-1]))
         else:
             yield _Span(first, run[-1])
+    yield from single_rows
 
 
 def _is_row(line: str) -> bool:
@@ -297,7 +277,7 @@ def _as_comments(lines: list[str], numbers: list[int], draft: Draft) -> list[str
             comments.append(line)
         elif spelling := _stated_rule(line):
             draft.name_rule(spelling, numbers[min(at, len(numbers) - 1)] + 1)
-        elif line.strip() and line != _FENCE:
+        elif line.strip() and line != FENCE:
             draft.has_prose = True
             comments.append("#C " + line.strip())
     return comments
@@ -315,15 +295,15 @@ def _stated_rule(line: str) -> str:
 def _without_rule_files(lines: list[str], draft: Draft) -> Iterator[tuple[int, str]]:
     """The other lines, with their places. A rule file runs to the next one, or to a fence."""
     start = None
-    for at, line in enumerate([*lines, _FENCE]):
+    for at, line in enumerate([*lines, FENCE]):
         report()
         begins = line.lstrip().startswith(RULE_FILE_MARK)
-        if start is not None and (begins or line == _FENCE):
+        if start is not None and (begins or line == FENCE):
             draft.rule_files.append("\n".join(lines[start:at]).strip() + "\n")
             start = None
         if begins:
             start = at
-        elif start is None and line != _FENCE:
+        elif start is None and line != FENCE:
             yield at, line
 
 
