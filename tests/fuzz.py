@@ -62,12 +62,12 @@ RULES = (
     "R1,C3,S2,B3,NW111101111,012 R2,C0,S2,B0,NL R3,C0,S9-20,B12,NG"
 )
 SCRIPTS = [
-    '[[ LABEL 1 2 4 "a \\"b\\" ## c" LABELTRACK 1/4 -1/4 LABELT 5 90 3 LABEL -3.5 0 -2 FIXED "d" ]]',
+    '[[ LABEL 1 2 4 "\\"b\\" ## c" LABELTRACK 1/4 -1/4 LABELT 5 90 3 LABEL -3.5 0 -2 FIXED "d" ]]',
     '[[ X 3 Y -2 ZOOM 8 GPS 20 STEP 4 TRACK 1/2 0 ]]\n[[ POI X 1 Y 1 Z -4 "here" TITLE "t" ]]',
     '[[ TRACKLOOP 4 1/4 1/4\nCOLOR LABEL 1 2 3 "no" LABEL 0 0 1 "yes"\nT 50 X 9 ]] prose',
 ]
 TEXTS = [
-    "#CXRLE Pos=4,-7 Gen=12\n#N Ship\n#R B3/S23\nx = 5, y = 4, rule = B36/S23\nbo2bo$o$o\n3bo$4o!\nBye",
+    "#CXRLE Pos=4,-7 Gen=12\n#N A\n#R B3/S23\nx = 5, y = 4, rule = B36/S23\nbo2bo$o\n3bo$4o!\nBye",
     "Ann wrote:\n> [code]x = 3, y = 3,\n> rule = LifeHistory\n> .C$2.A$3A![/code]\n-- \nAnn",
     '{{EmbedViewer|rle = bo$2bo$3o!|a = b}} `xq4_153` rle = "x = 1, y = 1\\no!"',
     "Rule: B36/S23\nShip: .O.\n..O ! here\n\nOOO\n",

@@ -247,3 +247,8 @@ def test_rules_that_do_the_same_are_equal():
 def test_refusals_name_their_cause(text, cause):
     with pytest.raises(life.PatternError, match=cause):
         life.parse_rule(text)
+
+
+def test_a_range_of_zero_is_refused():
+    with pytest.raises(life.PatternError, match="range from 1 to 500"):
+        life.parse_rule("R0,C0,S2,B")

@@ -264,3 +264,12 @@ def test_five_pulses_build_an_arrow(name):
     # 10000, running east, leaves an arrow that points east.
     line = life.from_array([[9, 9, 9, 9, 13]], 0, 0, name)
     assert line.advance(5) == life.from_array([[9] * 6], 0, 0, name)
+
+
+@pytest.mark.parametrize("format", ["rle", "macrocell"])
+@pytest.mark.parametrize("ending", ["\x1a", "# \0", "# \ud800"], ids=ascii)
+def test_no_character_of_a_rule_file_harms_a_saved_pattern(format, ending):
+    table = "@TABLE\nn_states:3\nneighborhood:vonNeumann\nsymmetries:none\n1,0,0,0,0,2\n"
+    rule = life.parse_rule("Odd", sources=[f"@RULE Odd\n{table}{ending}"])
+    dot = life.from_cells([(3, 4)], rule)
+    assert life.parse(life.to_text(dot, format)) == dot

@@ -20,6 +20,7 @@ from life_engine.rules.presets import name_key, well_known
 from life_engine.rules.ranged_notation import is_ranged, on_ranged_grid, read_ranged
 from life_engine.rules.rule import Rule, extended, generations
 from life_engine.rules.rule_file import RuleFile, first_looks, restyled
+from life_engine.rules.sections import quoted
 from life_engine.rules.tree_section import write_tree
 
 MAX_LENGTH = 400
@@ -89,7 +90,7 @@ def _parts(text: str) -> tuple[str, str | None]:
     if not name:
         raise PatternError("the rule is empty; Life is B3/S23")
     if len(suffix) > MAX_LENGTH or not (name + suffix).isprintable():
-        raise UnknownRuleError(f"unknown rule {text[:MAX_LENGTH]!r}")
+        raise UnknownRuleError(f"unknown rule {quoted(text)}")
     return name, suffix if colon else None
 
 

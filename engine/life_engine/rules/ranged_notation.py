@@ -69,7 +69,8 @@ def read_ranged(name: str) -> Rule:
         raise _refusal("is not of a form like R5,C0,M1,S34..58,B34..45,NM or R2,C3,S3-5,7,B4,NN")
     reach, states = int(match["range"]), max(int(match["states"]), 2)
     shape_name, middle = match["shape"] or "M", int(match["middle"] or 0)
-    if not 1 <= reach <= (most := _MAX_RANGES.get(shape_name, MAX_RANGE)):
+    most = _MAX_RANGES.get(shape_name, MAX_RANGE)
+    if not 1 <= reach <= most:
         raise _refusal(f"needs a range from 1 to {most}")
     if states > MAX_STATES:
         raise _refusal(f"has more than {MAX_STATES} states")

@@ -52,6 +52,8 @@ def quoted(word: str) -> str:
 
 
 def tidied(text: str) -> str:
+    """Fit to be carried in a pattern's file, which a DOS end mark would cut short."""
+    text = text.partition("\x1a")[0].replace("\0", " ").encode(errors="replace").decode()
     return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 
