@@ -156,7 +156,9 @@ def test_other_rules_agree_with_brute_force(rule):
             cells = step_table(cells, soup.rule.table, 1, pattern.generation + time - 1)
             (x0, y0), (x1, y1) = min(start), min(cells)
             returned = cells == {(x + x1 - x0, y + y1 - y0) for x, y in start}
-            assert (returned and time % len(soup.rule.phases) == 0) == (time == identity.period)
+            assert (returned and time % soup.rule.background_period == 0) == (
+                time == identity.period
+            )
         assert (x1 - x0, y1 - y0) == (identity.dx, identity.dy)
         for code in identity.census:
             assert life.census(life.parse(code).with_rule(rule)) == {code: 1}

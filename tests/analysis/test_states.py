@@ -18,7 +18,7 @@ def first_return(pattern, most):
     start, later = pattern.to_array(), pattern
     for time in range(1, most + 1):
         later = later.advance(1)
-        if np.array_equal(later.to_array(), start) and time % len(pattern.rule.phases) == 0:
+        if np.array_equal(later.to_array(), start) and time % pattern.rule.background_period == 0:
             return time, later.bounds.x - pattern.bounds.x, later.bounds.y - pattern.bounds.y
     return None, None, None
 

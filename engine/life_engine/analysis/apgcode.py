@@ -48,7 +48,7 @@ def apgcode(phases: Iterable[Cells], cycle: Cycle, rule: Rule, generation: int) 
     for number, cells in enumerate(phases, generation):
         width, height = (np.ptp(cells, axis=0) + 3).tolist()
         # Under a flashing rule, only even generations have a dead background.
-        if width * height <= MAX_AREA and number % len(rule.phases) == 0:
+        if width * height <= MAX_AREA and number % rule.background_period == 0:
             images = cells @ symmetries(rule.table)
             images -= images.min(axis=1, keepdims=True)
             forms.append(min(map(_strips, images), key=_rank))

@@ -15,7 +15,7 @@ from life_engine.pattern import Pattern
 from life_engine.progress import report
 from life_engine.rules import Rule
 
-_STRIDE = 16
+_LEAP = 16
 
 
 def plane_orbit(cells: Cells, cycle: Cycle, rule: Rule, generation: int) -> Orbit | None:
@@ -32,7 +32,7 @@ def _orbit_if_alike(
     """The orbit of `unfolded` on the plane, if `cells` go through the same phases on the grid."""
     assert rule.grid is not None
     flat = flattened(unfolded)
-    orbit = find_orbit(shape_of(flat), rule.unbounded(), generation, _STRIDE)
+    orbit = find_orbit(shape_of(flat), rule.unbounded(), generation, _LEAP)
     if orbit is None or cycle.period % orbit.cycle.period:
         return None
     corner = flat.min(axis=0)

@@ -160,22 +160,22 @@ class _Album:
         return None
 
 
-def find_cycle(start: Pattern, stride: int, max_population: int) -> Recurrence | None:
-    """Find any period up to stride^2 that the pattern has now, or perhaps one that it falls into.
+def find_cycle(start: Pattern, leap: int, max_population: int) -> Recurrence | None:
+    """Find any period up to leap^2 that the pattern has now, or perhaps one that it falls into.
 
-    It keeps `stride` successive generations, then takes `stride` steps of `stride` generations,
+    It keeps `leap` successive generations, then takes `leap` steps of `leap` generations,
     one of which must land on a kept shape. The result holds `start` itself if that is periodic.
     """
     album = _Album()
-    for latest in phases(start, stride):
+    for latest in phases(start, leap):
         if latest.population > max_population:
             return None
         if found := album.match(latest):
             return _from_start(start, latest, found) if start.rule.grid else found
         album.add(latest)
-    for _ in range(stride):
+    for _ in range(leap):
         report()
-        previous, latest = latest, latest.advance(stride)
+        previous, latest = latest, latest.advance(leap)
         if latest.population > max_population:
             return None
         if found := album.match(latest):
@@ -183,10 +183,14 @@ def find_cycle(start: Pattern, stride: int, max_population: int) -> Recurrence |
     return None
 
 
-def own_cycle(pattern: Pattern, stride: int) -> Cycle | None:
-    """The cycle of a pattern that is periodic now, with a period of up to stride^2."""
-    # A fragment of something else often explodes, and need not be followed far.
-    found = find_cycle(pattern, stride, 4 * pattern.population + 2000)
+def growth_limit(population: int) -> int:
+    """A fragment of something else often explodes, and need not be followed past so many cells."""
+    return 4 * population + 2000
+
+
+def own_cycle(pattern: Pattern, leap: int, max_population: int = 0) -> Cycle | None:
+    """The cycle of a pattern that is periodic now, with a period of up to leap^2."""
+    found = find_cycle(pattern, leap, max_population or growth_limit(pattern.population))
     return found.cycle if found and found.pattern is pattern else None
 
 

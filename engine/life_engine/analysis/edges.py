@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from life_engine.analysis.cells import Cells, inside
+from life_engine.analysis.cells import Cells, inside, keys
 from life_engine.geometry import Rect
 from life_engine.rules import Grid, Join
 from life_engine.rules.grid import TORUS
@@ -60,11 +60,17 @@ def folded(cells: Cells, grid: Grid) -> Cells:
             cells[chosen] = copy.source(cells[chosen])
 
 
+def images(cells: Cells, copy: Copy, grid: Grid) -> Cells:
+    """Copies disagree round the corners of a sphere or a cross-surface, and folding decides."""
+    shown = copy.image(cells)
+    return np.asarray(shown[keys(folded(shown, grid)) == keys(cells)])
+
+
 def gathered(cells: Cells, grid: Grid) -> Cells:
     """Each cell, or that image of it which lies nearest to the first cell."""
-    images = np.array([cells, *(copy.image(cells) for copy in copies(grid))])
-    nearest = np.abs(images - cells[0]).sum(axis=2).argmin(axis=0)
-    return np.asarray(images[nearest, np.arange(len(cells))])
+    choices = np.array([cells, *(copy.image(cells) for copy in copies(grid))])
+    nearest = np.abs(choices - cells[0]).sum(axis=2).argmin(axis=0)
+    return np.asarray(choices[nearest, np.arange(len(cells))])
 
 
 def slides(grid: Grid | None, dx: int, dy: int) -> bool:

@@ -24,21 +24,21 @@ from life_engine.analysis.splitting import Lineage
 from life_engine.pattern import Pattern
 from life_engine.progress import report
 
-_FAILURES_PER_STRIDE = 4
+_FAILURES_PER_LEAP = 4
 _BYTES_A_CELL = 70
 
 
 def take_apart(
-    pattern: Pattern, stride: int, merge_meetings: bool, earlier: Pattern | None = None
+    pattern: Pattern, leap: int, merge_meetings: bool, earlier: Pattern | None = None
 ) -> Ash | Meeting | None:
-    """The pattern as ash if it has settled, with no group's period above stride^2.
+    """The pattern as ash if it has settled, with no group's period above leap^2.
 
     If the groups are periodic but two will meet, that is the result. With `merge_meetings`, they
     are first tried as one group, since a glider in a loop meets its reflectors for ever.
     Cells related since an `earlier` generation start in one group, which is slow to find but
     keeps the machines in a crowded collection apart.
     """
-    grouping = _Grouping(pattern, stride)
+    grouping = _Grouping(pattern, leap)
     if earlier:
         grouping.merge_by_descent(earlier)
     meeting = None
@@ -47,20 +47,20 @@ def take_apart(
         if latest is None:
             return ash
         meeting = meeting or latest
-        if not merge_meetings or latest.time > stride * stride:
+        if not merge_meetings or latest.time > leap * leap:
             break
         grouping.merge(latest.groups[1:], latest.groups[:-1])
     return meeting
 
 
 class _Grouping:
-    def __init__(self, pattern: Pattern, stride: int) -> None:
-        self._pattern, self._stride = pattern, stride
+    def __init__(self, pattern: Pattern, leap: int) -> None:
+        self._pattern, self._stride = pattern, leap
         self._cells = listed(pattern)
         hold(self, _BYTES_A_CELL * len(self._cells))
         self._groups = np.unique(clusters(self._cells), return_inverse=True)[1]
         self._known: dict[bytes, Orbit | None] = {}
-        self._patience = _FAILURES_PER_STRIDE * stride
+        self._patience = _FAILURES_PER_LEAP * leap
 
     def merge(self, first: Indices, second: Indices) -> None:
         joined = connect(int(self._groups.max()) + 1, first, second)

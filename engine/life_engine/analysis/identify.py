@@ -6,6 +6,7 @@ from dataclasses import replace
 from math import isqrt
 
 from life_engine.analysis.apgcode import MAX_AREA, apgcode, shapeless_code
+from life_engine.analysis.arguments import checked, checked_limit
 from life_engine.analysis.ash import Ash
 from life_engine.analysis.bounded import census_on_grid, plane_orbit
 from life_engine.analysis.cells import listed
@@ -15,13 +16,13 @@ from life_engine.analysis.errors import LimitError
 from life_engine.analysis.grouping import take_apart
 from life_engine.analysis.identity import Identity
 from life_engine.analysis.laws import Law, term
-from life_engine.analysis.orbits import MAX_CELLS, MAX_PERIOD, MAX_STRIDE, find_orbit, shape_of
+from life_engine.analysis.orbits import MAX_CELLS, MAX_LEAP, MAX_PERIOD, find_orbit, shape_of
 from life_engine.analysis.oscillation import with_figures
 from life_engine.analysis.settling import Settled, settle
 from life_engine.analysis.sources import find_source
 from life_engine.analysis.terms import essence, has_objects, why_no_objects
-from life_engine.errors import MemoryBudgetError, PatternError
-from life_engine.pattern import Pattern, whole
+from life_engine.errors import MemoryBudgetError
+from life_engine.pattern import Pattern
 from life_engine.progress import portion
 
 DEFAULT_LIMIT = 1_000_000
@@ -32,10 +33,10 @@ def identify(pattern: Pattern, limit: int = DEFAULT_LIMIT) -> Identity:
 
     If `limit` generations do not tell, the kind is "unknown" and `limit_reached` says so.
     """
-    _check(pattern, limit)
+    pattern, limit = checked(pattern, "the pattern"), checked_limit(limit)
     with portion(0, 0):  # There is no telling how far along it is.
         try:
-            identity = _identify(essence(pattern), int(limit))
+            identity = _identify(essence(pattern), limit)
         except (LimitError, MemoryBudgetError) as error:
             identity = Identity("unknown", pattern.rule, limit_reached=str(error))
     return replace(identity, rule=pattern.rule)
@@ -46,7 +47,7 @@ def census(pattern: Pattern, limit: int = DEFAULT_LIMIT) -> Counter[str]:
 
     A pattern that has not settled yet is run until it has. Raises LimitError if it does not.
     """
-    _check(pattern, limit)
+    pattern, limit = checked(pattern, "the pattern"), checked_limit(limit)
     with portion(0, 0):
         try:
             start = essence(pattern)
@@ -54,20 +55,13 @@ def census(pattern: Pattern, limit: int = DEFAULT_LIMIT) -> Counter[str]:
                 return Counter()
             if not has_objects(start.rule):
                 raise LimitError(why_no_objects(start.rule))
-            fate = settle(start, int(limit))
+            fate = settle(start, limit)
             if isinstance(fate, Law):
                 raise LimitError(f"it keeps growing, as {term(fate.coefficient, fate.degree)}")
             return _census(fate)
         except (LimitError, MemoryBudgetError) as error:
             why = str(error)
     raise LimitError(f"no census: {why}")
-
-
-def _check(pattern: Pattern, limit: int) -> None:
-    if not isinstance(pattern, Pattern):
-        raise TypeError(f"expected a Pattern, not {type(pattern).__name__}")
-    if whole(limit, "the limit") < 1:
-        raise PatternError(f"the limit must be at least 1 generation, not {limit}")
 
 
 def _identify(start: Pattern, limit: int) -> Identity:
@@ -157,10 +151,10 @@ def _census_of_cycle(pattern: Pattern, cycle: Cycle) -> Counter[str] | None:
     if pattern.rule.grid:
         affordable = cycle.period * max(pattern.population, 256) <= 4 * MAX_CELLS
         return census_on_grid(pattern, cycle) if affordable else None
-    ash = take_apart(pattern, min(isqrt(cycle.period) + 16, MAX_STRIDE), merge_meetings=True)
+    ash = take_apart(pattern, min(isqrt(cycle.period) + 16, MAX_LEAP), merge_meetings=True)
     if isinstance(ash, Ash):
         return ash.census()
     if cycle.period > MAX_PERIOD or cycle.period * pattern.population > MAX_CELLS:
         return None
-    orbit = find_orbit(shape_of(listed(pattern)), pattern.rule, pattern.generation, MAX_STRIDE)
+    orbit = find_orbit(shape_of(listed(pattern)), pattern.rule, pattern.generation, MAX_LEAP)
     return orbit.census if orbit else None

@@ -22,7 +22,7 @@ from life_engine.store.reading import extent
 MAX_DEGREE = 2  # nothing on a plane grows faster
 MAX_SAMPLES = 1 << 16
 
-_SHORTEST_STRIDE, _LONGEST_STRIDE = 1 << 8, 1 << 12
+_SHORTEST_SPACING, _LONGEST_SPACING = 1 << 8, 1 << 12
 # A fit has at least this many samples to spare.
 _CONFIRMATIONS = 8
 # From this many samples on, a population that is not rising is given up.
@@ -82,8 +82,8 @@ class _Fit(NamedTuple):
         laps = (sample - first) // self.lag
         return sum(comb(laps, i) * _difference(row[: i + 1]) for i in range(self.degree + 1))
 
-    def coefficient(self, stride: int) -> Fraction:
-        return _leading(self._row(0)[1], self.lag * stride)
+    def coefficient(self, spacing: int) -> Fraction:
+        return _leading(self._row(0)[1], self.lag * spacing)
 
 
 def _leading(populations: Sequence[int], apart: int) -> Fraction:
@@ -131,13 +131,13 @@ def _is_chaos(pattern: Pattern) -> bool:
     return len(pattern.occupied().to_tree().leaves) > area // 3
 
 
-def _samples(start: Pattern, stride: int) -> Iterator[tuple[list[int], Pattern]]:
+def _samples(start: Pattern, spacing: int) -> Iterator[tuple[list[int], Pattern]]:
     """Ever more populations, with the last one's pattern, for as long as a law seems possible."""
     latest, populations = start, [start.population]
     while len(populations) < MAX_SAMPLES:
         for _ in range(1 + len(populations) // 16):
             report()
-            latest = latest.advance(stride)
+            latest = latest.advance(spacing)
             populations.append(latest.population)
             if (count := len(populations)).bit_count() > 1:
                 continue
@@ -150,14 +150,14 @@ def _power_of_two(most: int) -> int:
     return 1 << max(most, 1).bit_length() - 1
 
 
-def _jumps(pattern: Pattern, born: int, stride: int) -> Iterator[Pattern]:
+def _jumps(pattern: Pattern, born: int, spacing: int) -> Iterator[Pattern]:
     """The pattern at twice its age and so on, while it cannot have gone round the torus."""
     assert pattern.bounds
     corner, side = list(to_tree(*pattern.bounds[:2])), max(pattern.bounds[2:])
     while True:
         age, light = pattern.generation - born, pattern.rule.reach
         jump = _power_of_two(min(age, (FIELD_SIDE - side - 2) // (2 * light)))
-        if jump < max(age // 16, stride):
+        if jump < max(age // 16, spacing):
             return
         yield (pattern := pattern.advance(jump))
         # Its bounds would not do: they may be the short way round.
@@ -172,21 +172,21 @@ def find_law(start: Pattern, born: int, limit: int, seconds: float) -> Law | Non
 
     Raises LimitError if it obeys one for more than `limit` generations, but not to the end.
     """
-    stride = _power_of_two((start.generation - born) // 4)
-    stride = min(max(stride, _SHORTEST_STRIDE), _LONGEST_STRIDE)
+    spacing = _power_of_two((start.generation - born) // 4)
+    spacing = min(max(spacing, _SHORTEST_SPACING), _LONGEST_SPACING)
     ahead: dict[int, int] = {}
     refusal = ""
     with Patience(seconds) as patience:
-        for populations, latest in _samples(start, stride):
+        for populations, latest in _samples(start, spacing):
             if not (found := _fit(populations, ahead)):
                 continue
             fit, since = found
-            if not fit.degree or fit.coefficient(stride) <= 0:
+            if not fit.degree or fit.coefficient(spacing) <= 0:
                 break
-            seeming = f"for a while it grows as {term(fit.coefficient(stride), fit.degree)}"
+            seeming = f"for a while it grows as {term(fit.coefficient(spacing), fit.degree)}"
             patience.seconds = 2 * patience.spent + _JUMP_SECONDS
-            for later in _jumps(latest, born, stride):
-                sample = (later.generation - start.generation) // stride
+            for later in _jumps(latest, born, spacing):
+                sample = (later.generation - start.generation) // spacing
                 is_obeyed = later.population == fit.predict(sample)
                 # What has grown so far, for so long, has not settled within the limit either.
                 if latest.generation - born > limit and latest.population > 4 * populations[0]:
@@ -199,7 +199,7 @@ def find_law(start: Pattern, born: int, limit: int, seconds: float) -> Law | Non
                 # Each doubling costs about the same for as long as the pattern stays regular.
                 patience.seconds = 2 * patience.spent + _JUMP_SECONDS
             else:
-                first, period = start.advance(since * stride), fit.lag * stride
+                first, period = start.advance(since * spacing), fit.lag * spacing
                 if latest.generation - born < _LEAST_REACH * (first.generation - born):
                     break
                 if phases := _coefficients(first, fit.degree, period):

@@ -28,7 +28,7 @@ def common_name(apgcode: str, rule: Rule | str = LIFE) -> str:
 
 @lru_cache(maxsize=1024)
 def _behaves_as_in_life(apgcode: str, rule: Rule) -> bool:
-    if not has_objects(rule) or len(rule.phases) > 1:
+    if not has_objects(rule) or rule.background_period > 1:
         return False
     period = 1 if apgcode.startswith("xs") else int(apgcode[2:].partition("_")[0])
     known = parse(apgcode)

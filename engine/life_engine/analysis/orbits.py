@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from life_engine.analysis.apgcode import apgcode
 from life_engine.analysis.cells import Cells, by_label
-from life_engine.analysis.cycles import Cycle, find_cycle, phases
+from life_engine.analysis.cycles import Cycle, growth_limit, own_cycle, phases
 from life_engine.analysis.room import hold, require
 from life_engine.analysis.splitting import Lineage
 from life_engine.building import from_cells
@@ -17,8 +17,8 @@ from life_engine.rules import Rule
 from life_engine.store.budget import budget
 
 # The longest period, and the most cells over all phases, that are listed one by one.
-MAX_STRIDE = 64
-MAX_PERIOD = MAX_STRIDE**2
+MAX_LEAP = 64
+MAX_PERIOD = MAX_LEAP**2
 MAX_CELLS = 1 << 22
 
 _BYTES_A_CELL, _BYTES_A_PHASE, _BYTES_A_BUILT_CELL = 16, 150, 110
@@ -85,7 +85,7 @@ class Orbit:
 
     def orbit_of(self, part: Cells) -> "Orbit":
         """The orbit of one of `parts`, whose period may be shorter."""
-        orbit = _search(shape_of(part), self.rule, self.generation, MAX_STRIDE, MAX_CELLS)
+        orbit = _search(shape_of(part), self.rule, self.generation, MAX_LEAP, MAX_CELLS)
         assert orbit is not None
         return orbit
 
@@ -99,15 +99,14 @@ def _cells_of(shape: bytes) -> Cells:
     return np.frombuffer(shape, np.int64).reshape(-1, 2)
 
 
-def find_orbit(shape: bytes, rule: Rule, generation: int, stride: int) -> Orbit | None:
-    """The shape's orbit, if, left alone, it comes back within stride^2 generations."""
+def find_orbit(shape: bytes, rule: Rule, generation: int, leap: int) -> Orbit | None:
+    """The shape's orbit, if, left alone, it comes back within leap^2 generations."""
     population = len(_cells_of(shape))
-    # A fragment of something else often explodes, and need not be followed far.
-    return _search(shape, rule, generation, min(stride, MAX_STRIDE), 4 * population + 2000)
+    return _search(shape, rule, generation, min(leap, MAX_LEAP), growth_limit(population))
 
 
-def _search(shape: bytes, rule: Rule, generation: int, stride: int, most: int) -> Orbit | None:
-    question = shape, rule, generation % len(rule.phases), stride, most
+def _search(shape: bytes, rule: Rule, generation: int, leap: int, most: int) -> Orbit | None:
+    question = shape, rule, generation % rule.background_period, leap, most
     try:
         return _memory[question]
     except KeyError:
@@ -116,13 +115,13 @@ def _search(shape: bytes, rule: Rule, generation: int, stride: int, most: int) -
     return orbit
 
 
-def _run(shape: bytes, rule: Rule, parity: int, stride: int, most: int) -> Orbit | None:
+def _run(shape: bytes, rule: Rule, parity: int, leap: int, most: int) -> Orbit | None:
     cells = _cells_of(shape)
     require(_BYTES_A_BUILT_CELL * len(cells))
     pattern = from_cells(cells, rule).with_generation(parity)
-    found = find_cycle(pattern, stride, most)
-    if found and found.pattern is pattern and found.cycle.period * len(cells) <= MAX_CELLS:
-        return Orbit(cells, rule, parity, found.cycle)
+    cycle = own_cycle(pattern, leap, most)
+    if cycle and cycle.period * len(cells) <= MAX_CELLS:
+        return Orbit(cells, rule, parity, cycle)
     return None
 
 

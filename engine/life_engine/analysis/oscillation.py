@@ -98,7 +98,7 @@ def _mod(frames: list[Pattern], cycle: Cycle) -> int | None:
     alike = [
         time
         for time in times
-        if time % len(first.rule.phases) == 0 and frames[time].population == first.population
+        if time % first.rule.background_period == 0 and frames[time].population == first.population
     ]
     if not alike:
         return cycle.period
@@ -110,9 +110,7 @@ def _mod(frames: list[Pattern], cycle: Cycle) -> int | None:
 
 def _is_clear_of_edges(pattern: Pattern) -> bool:
     assert pattern.rule.grid and pattern.bounds
-    x, y, width, height = pattern.bounds.grow(1)
-    rect = pattern.rule.grid.rect
-    return rect.contains(x, y) and rect.contains(x + width - 1, y + height - 1)
+    return pattern.rule.grid.holds(pattern.bounds.grow(1))
 
 
 def _images(pattern: Pattern) -> Iterator[Pattern]:

@@ -50,7 +50,7 @@ class PickedObject:
         What a gun, puffer or rake has emitted in whole periods is left out.
         """
         rule, generation = self.pattern.rule, self.pattern.generation
-        if whole(generations, "the number of generations") % len(rule.phases):
+        if whole(generations, "the number of generations") % rule.background_period:
             raise PatternError("under a flashing rule, an object moves two generations at a time")
         if generations < 0 and not self._is_steady:
             raise PatternError("only an object with a period can be moved back in time")
@@ -66,7 +66,7 @@ class PickedObject:
         is_foreseen = not elapsed or self._is_steady or (elapsed > 0 and self.identity.period)
         if pattern.rule.base != self.pattern.rule.base or not is_foreseen:
             return None
-        odd = elapsed % len(pattern.rule.phases)
+        odd = elapsed % pattern.rule.background_period
         own = self.stepped(elapsed - odd).pattern.advance(odd).alive()
         return pattern.masked(own) if holds_cells(pattern.alive(), own) else None
 

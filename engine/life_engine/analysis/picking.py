@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from life_engine.analysis.cells import Cells, by_label, clusters, listed
-from life_engine.analysis.cycles import Cycle, find_cycle, holds_cells, own_cycle
+from life_engine.analysis.cycles import Cycle, find_cycle, growth_limit, holds_cells, own_cycle
 from life_engine.analysis.errors import LimitError
 from life_engine.analysis.identify import identity_of_law, refined
 from life_engine.analysis.identity import Identity
@@ -27,8 +27,8 @@ from life_engine.geometry import wrap
 from life_engine.pattern import Pattern, whole
 from life_engine.progress import report
 
-_STRIDE = 16
-_MAX_PERIOD = _STRIDE**2
+_LEAP = 16
+_MAX_PERIOD = _LEAP**2
 # The parts of a machine are those that act on each other within so many generations.
 _HORIZONS = (32, 64, 128, _MAX_PERIOD)
 _MACHINE_SECONDS = 2.0
@@ -93,10 +93,10 @@ def _periodic(scene: Scene, chosen: Choice) -> _Found | None:
     """The independent part that holds the origin, if the chosen cells are periodic."""
     rule, generation, cells = scene.pattern.rule, scene.pattern.generation, scene.cells[chosen]
     if not has_objects(rule):
-        if not (cycle := own_cycle(part := scene.part(chosen), _STRIDE)):
+        if not (cycle := own_cycle(part := scene.part(chosen), _LEAP)):
             return None
         return _Found(part, Identity.of_cycle(cycle, part).noting(why_no_objects(rule)))
-    if not (orbit := find_orbit(shape_of(cells), rule, generation, _STRIDE)):
+    if not (orbit := find_orbit(shape_of(cells), rule, generation, _LEAP)):
         return None
     corner = cells.min(axis=0)
     while len(orbit.parts) > 1:
@@ -161,7 +161,7 @@ def _machines(scene: Scene, pattern: Pattern, place: Cells) -> Iterator[tuple[Sc
 def _shuttle(scene: Scene, chosen: Choice) -> _Found | None:
     """The chosen cells as something periodic, with the sparks that it has thrown off."""
     cells = scene.part(chosen)
-    if not (found := find_cycle(cells, _STRIDE, 4 * cells.population + 2000)):
+    if not (found := find_cycle(cells, _LEAP, growth_limit(cells.population))):
         return None
     period, dx, dy = found.cycle
     laps = -((cells.generation - found.pattern.generation) // period)
@@ -177,7 +177,7 @@ def _with_sparks(scene: Scene, cells: Pattern, cycle: Cycle) -> Pattern:
     if thrown:
         places = listed(thrown)
         for cluster in by_label(places, clusters(places, near(cells.rule))):
-            if not own_cycle(spark := thrown.masked(from_cells(cluster)), _STRIDE):
+            if not own_cycle(spark := thrown.masked(from_cells(cluster)), _LEAP):
                 cells |= spark
     return cells
 

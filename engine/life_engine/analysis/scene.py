@@ -15,7 +15,7 @@ from life_engine.analysis.cells import (
     listed,
     wrapped,
 )
-from life_engine.analysis.edges import copies, folded
+from life_engine.analysis.edges import copies, images
 from life_engine.analysis.errors import LimitError
 from life_engine.analysis.room import hold
 from life_engine.analysis.splitting import Lineage
@@ -47,10 +47,7 @@ def around(mask: Pattern, grid: Grid | None, place: Cells, radius: int) -> Cells
     cells = [close_to(place)]
     for copy in copies(grid):
         assert grid is not None
-        sources = close_to(copy.source(place))
-        images = copy.image(sources)
-        # Copies disagree around the corners of a sphere or a cross-surface; folding decides.
-        cells.append(images[keys(folded(images, grid)) == keys(sources)])
+        cells.append(images(close_to(copy.source(place)), copy, grid))
     return from_keys(distinct(keys(np.concatenate(cells) - place)))
 
 

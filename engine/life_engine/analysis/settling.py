@@ -20,8 +20,8 @@ MAX_GROWTH = 250_000
 
 # A multiple of the common periods. Ash made of those has the same population this much later.
 _BEAT = 120
-_FIRST_STRIDE = 16
-_LONG_STRIDE = 256
+_FIRST_LEAP = 16
+_LONG_LEAP = 256
 _LARGE = 10_000
 # The processor time for each search for a law, and for the one before a long run is given up.
 LAW_SECONDS, LAST_LAW_SECONDS = 1.5, 6.0
@@ -37,23 +37,23 @@ class Settled(NamedTuple):
 def settle(start: Pattern, limit: int) -> Settled | Law:
     """Run for about `limit` generations at most, or raise LimitError."""
     run = _Run(start, limit)
-    stride, searched = _FIRST_STRIDE, 0
+    leap, searched = _FIRST_LEAP, 0
     while searched < limit:
         # Ash is cheap to recognise, so it is looked for well before periods of a like length.
         # But a large pattern that keeps its size is more likely a machine than a soup.
         found = run.march(searched) if run.is_steady else None
         if not (found or run.is_steady):
-            found = run.march(min(16 * stride**2, limit))
+            found = run.march(min(16 * leap**2, limit))
         found = found or (run.law() if run.is_rising else None)
-        found = found or find_cycle(run.latest, stride, run.max_population)
+        found = found or find_cycle(run.latest, leap, run.max_population)
         if not found and run.is_steady and searched:  # A large gun gains less than it fluctuates.
             found = run.law()
-        searched = stride**2
+        searched = leap**2
         if searched >= limit:
             found = found or run.march(limit) or run.last_law()
         # A soup that has not come to rest by now is most likely still active.
-        if stride > _FIRST_STRIDE or run.has_kept_its_size or run.spent >= limit:
-            found = found or run.examine(stride, merge_meetings=True)
+        if leap > _FIRST_LEAP or run.has_kept_its_size or run.spent >= limit:
+            found = found or run.examine(leap, merge_meetings=True)
         if isinstance(found, Law):
             return found
         if isinstance(found, Ash):
@@ -63,7 +63,7 @@ def settle(start: Pattern, limit: int) -> Settled | Law:
             if start.rule.has_markers:  # which may have a longer period than the live cells
                 cycle = shortest(cycle, partial(repeats, pattern))
             return Settled(run.first_repeating(Recurrence(pattern, cycle)), cycle)
-        stride *= 4 if 4 * searched < limit else 2
+        leap *= 4 if 4 * searched < limit else 2
     if not has_objects(start.rule):
         raise LimitError(
             f"it does not repeat as a whole within {limit} generations, "
@@ -113,10 +113,10 @@ class _Run:
         while self.spent < until:
             here = self.latest
             if not here:
-                return Recurrence(here, Cycle(len(here.rule.phases)))
+                return Recurrence(here, Cycle(here.rule.background_period))
             ahead = here.advance(_BEAT)
             resting = here.population == ahead.population == ahead.advance(_BEAT).population
-            if resting and (ash := self.examine(_FIRST_STRIDE, merge_meetings=False)):
+            if resting and (ash := self.examine(_FIRST_LEAP, merge_meetings=False)):
                 return ash
             step = max(_BEAT, min(self._pace, self._limit) // 4)
             step = step if self._is_waiting else min(step, until - self.spent)
@@ -154,25 +154,23 @@ class _Run:
         return find_law(self.latest, self._checkpoints[0].generation, self._limit, search[1])
 
     def last_law(self) -> Law | None:
-        is_long = self._limit > _LONG_STRIDE**2
+        is_long = self._limit > _LONG_LEAP**2
         return self.law(LAST_LAW_SECONDS if is_long else 0) if self.is_rising else None
 
-    def examine(self, stride: int, merge_meetings: bool) -> Ash | None:
+    def examine(self, leap: int, merge_meetings: bool) -> Ash | None:
         """The latest generation as ash. If only a collision is still to come, skip to that."""
         rule = self.latest.rule
         if rule.grid or not has_objects(rule) or not 0 < self.latest.population <= MAX_CELLS:
             return None
         population = self.latest.population
         # What has kept its size through a long search is probably a collection of machines.
-        machines = stride >= _LONG_STRIDE and self.has_kept_its_size
+        machines = leap >= _LONG_LEAP and self.has_kept_its_size
         earlier = self.latest if machines else None
         if earlier:
-            self._checkpoints.append(earlier.advance(min(stride, MAX_CELLS // population)))
+            self._checkpoints.append(earlier.advance(min(leap, MAX_CELLS // population)))
         self.shortage = ""
         try:
-            found = (
-                take_apart(self.latest, stride, merge_meetings, earlier) if self.latest else None
-            )
+            found = take_apart(self.latest, leap, merge_meetings, earlier) if self.latest else None
         except MemoryBudgetError as error:  # A period of the whole may still be found on the tree.
             self.shortage = str(error)
             return None

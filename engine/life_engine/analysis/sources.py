@@ -32,7 +32,7 @@ _TURNS = 12
 _LEAST_PERIODS = 32
 # How much of its trail an engine is given. A cut may tear an object, so several are tried.
 _MARGINS = (48, 141, 400, 1100, 3001, 1 << 33)
-_STRIDE = 16
+_LEAP = 16
 _BYTES_A_CELL = 200
 _SECONDS = 10.0
 
@@ -124,7 +124,7 @@ def _engines(early: Pattern, period: int) -> Iterator[tuple[Pattern, Cycle]]:
 
 def is_steady(engine: Pattern, cycle: Cycle) -> bool:
     """Whether the cells are back after a cycle, and so is all that they have added by then."""
-    if cycle.period % len(engine.rule.phases):
+    if cycle.period % engine.rule.background_period:
         return False
     for _ in range(2):
         back, engine = engine.shift(cycle.dx, cycle.dy), engine.advance(cycle.period)
@@ -157,7 +157,7 @@ def _objects(added: Pattern) -> tuple[Counter[tuple[str | None, Cycle]], Fractio
     counts: Counter[tuple[str | None, Cycle]] = Counter()
     total = Fraction()
     if has_objects(added.rule):
-        ash = take_apart(added, _STRIDE, merge_meetings=True)
+        ash = take_apart(added, _LEAP, merge_meetings=True)
         if not isinstance(ash, Ash):
             return None
         for orbit, copies in ash.counts:
@@ -168,7 +168,7 @@ def _objects(added: Pattern) -> tuple[Counter[tuple[str | None, Cycle]], Fractio
     cells: Cells = listed(added)
     for part in by_label(cells, clusters(cells, near(added.rule))):
         alone = added.masked(from_cells(part))
-        if not (cycle := own_cycle(alone, _STRIDE)):
+        if not (cycle := own_cycle(alone, _LEAP)):
             return None
         total += Fraction(
             sum(each.population for each in phases(alone, cycle.period)), cycle.period

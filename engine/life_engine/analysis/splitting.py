@@ -45,7 +45,7 @@ class Lineage:
     def run(self, generations: int) -> "Lineage":
         for _ in range(generations):
             report()
-            table = self._rule.phases[self._generation % len(self._rule.phases)]
+            table = self._rule.stored_tables[self._generation % self._rule.background_period]
             states, born = np.frombuffer(table, np.bool_), []
             for sites, around in self._surroundings():
                 alive, mixed = states[(around != _DEAD) @ self._bits], _mixed(around)

@@ -9,11 +9,12 @@ from typing import Any
 import numpy as np
 
 from life_engine.analysis import Identity, LimitError, identify
+from life_engine.analysis.arguments import checked
 from life_engine.analysis.symmetry import symmetries
 from life_engine.building import empty
 from life_engine.circuits.encounters import Encounter, encounters
 from life_engine.circuits.movers import Mover, islands
-from life_engine.circuits.shapes import Orientation, Shape, checked, on_plane, orientations
+from life_engine.circuits.shapes import Orientation, Shape, on_plane, orientations
 from life_engine.errors import PatternError
 from life_engine.files import to_text
 from life_engine.pattern import Pattern

@@ -7,8 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from life_engine.analysis import LimitError
+from life_engine.analysis.cells import Cells, distinct, from_keys, keys
 from life_engine.circuits.movers import Mover
-from life_engine.circuits.shapes import Cells, Shape, square
+from life_engine.circuits.shapes import Shape, square
 from life_engine.pattern import Pattern
 from life_engine.progress import report
 from life_engine.store.store import borrowing
@@ -81,6 +82,5 @@ def _whole_drifts(offsets: Cells, drift: Cells) -> Cells:
 
 
 def _distinct(cells: Cells) -> Cells:
-    cells = cells.reshape(-1, 2)
-    cells = cells[np.lexsort(cells.T)]
-    return np.compress(np.append(True, np.diff(cells, axis=0).any(axis=1)), cells, axis=0)
+    corner = cells.reshape(-1, 2)[0]  # Keys wrap round the torus, and these cells are on the plane.
+    return np.asarray(from_keys(distinct(keys(cells - corner))) + corner)

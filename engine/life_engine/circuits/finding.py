@@ -5,13 +5,13 @@ from itertools import islice
 
 import numpy as np
 
+from life_engine.analysis.arguments import checked
 from life_engine.analysis.cells import inside
 from life_engine.analysis.edges import folded
 from life_engine.building import from_cells
 from life_engine.circuits.joins import unrolled
 from life_engine.circuits.matches import Copies, Matches
 from life_engine.circuits.poses import Poses, poses_of
-from life_engine.circuits.shapes import checked
 from life_engine.circuits.survey import locate
 from life_engine.errors import PatternError
 from life_engine.geometry import Rect

@@ -3,12 +3,13 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from life_engine.analysis.arguments import checked
 from life_engine.building import from_cells
 from life_engine.circuits.finding import find_poses
 from life_engine.circuits.joins import folded_in, unrolled
 from life_engine.circuits.matches import Copies, Matches
 from life_engine.circuits.poses import Poses, poses_of
-from life_engine.circuits.shapes import MAX_PART_CELLS, checked
+from life_engine.circuits.shapes import MAX_PART_CELLS
 from life_engine.geometry import Rect
 from life_engine.pattern import Pattern, whole
 from life_engine.progress import portion, report

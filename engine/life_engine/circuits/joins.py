@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from life_engine.analysis.edges import copies, folded
+from life_engine.analysis.edges import copies, folded, images
 from life_engine.building import from_cells
 from life_engine.geometry import Rect
 from life_engine.pattern import Pattern
@@ -21,10 +21,7 @@ def unrolled(pattern: Pattern, margin: int) -> Pattern:
     for state in border.state_counts():
         cells = border.where(state).cells()
         for copy in copies(grid):
-            images = copy.image(cells)
-            # Copies disagree round the corners of a sphere or a cross-surface; folding decides.
-            true = (folded(images, grid) == cells).all(axis=1)
-            result = result.painted(from_cells(images[true]), state)
+            result = result.painted(from_cells(images(cells, copy, grid)), state)
     return result.crop(rect.grow(margin))
 
 

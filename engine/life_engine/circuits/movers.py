@@ -7,16 +7,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from life_engine.analysis import identify
-from life_engine.analysis.cells import clusters
-from life_engine.analysis.cycles import find_cycle
+from life_engine.analysis.cells import by_label, clusters
+from life_engine.analysis.cycles import own_cycle, phases
 from life_engine.circuits.shapes import Shape
 from life_engine.pattern import Pattern
-from life_engine.progress import report
 from life_engine.rules import Rule
 
 # A ship is recognised in a crowd if it has at most this many cells, and a period up to 64.
 MAX_SHIP_CELLS = 128
-_STRIDE = 8
+_LEAP = 8
 _COMPASS = (
     ("north-west", "north", "north-east"),
     ("west", "", "east"),
@@ -35,12 +34,9 @@ class Mover(NamedTuple):
 
     @classmethod
     def of(cls, pattern: Pattern, period: int, dx: int, dy: int) -> "Mover":
-        phases = [Shape.of(later := pattern)]
-        for _ in range(period - 1):
-            report()
-            shape = Shape.of(later := later.advance(1))
-            phases.append(shape.beside(phases[0]))
-        return cls(pattern.rule, pattern.generation, tuple(phases), dx, dy)
+        first, *later = map(Shape.of, phases(pattern, period))
+        shapes = first, *(shape.beside(first) for shape in later)
+        return cls(pattern.rule, pattern.generation, shapes, dx, dy)
 
     @property
     def period(self) -> int:
@@ -79,9 +75,7 @@ def islands(shape: Shape) -> list[Shape]:
     """The groups of cells that are too far apart to affect each other."""
     if not len(shape.cells):
         return []
-    labels = clusters(shape.cells)
-    order = np.argsort(labels, kind="stable")
-    groups = np.split(order, np.flatnonzero(np.diff(labels[order])) + 1)
+    groups = by_label(np.arange(len(shape.cells)), clusters(shape.cells))
     return [Shape(shape.cells[group], shape.states[group]) for group in groups]
 
 
@@ -92,13 +86,11 @@ def as_ship(shape: Shape, rule: Rule, generation: int) -> Mover | None:
     corner = shape.cells[0]
     if not (ship := _ship(shape.shift(-corner).pattern(rule, generation))):
         return None
-    phases = tuple(phase.shift(corner) for phase in ship.phases)
-    return ship._replace(generation=generation, phases=phases)
+    shapes = tuple(phase.shift(corner) for phase in ship.phases)
+    return ship._replace(generation=generation, phases=shapes)
 
 
 @lru_cache(maxsize=1024)
 def _ship(pattern: Pattern) -> Mover | None:
-    found = find_cycle(pattern, _STRIDE, 4 * MAX_SHIP_CELLS)
-    if found and found.pattern is pattern and found.cycle.moves:
-        return Mover.of(pattern, *found.cycle)
-    return None
+    cycle = own_cycle(pattern, _LEAP, 4 * MAX_SHIP_CELLS)
+    return Mover.of(pattern, *cycle) if cycle and cycle.moves else None

@@ -130,10 +130,8 @@ def _box(tips: list[Trail]) -> Rect:
 
 
 def _is_at_join(field: Pattern, box: Rect) -> bool:
-    if not ((grid := field.rule.grid) and grid.joins):
-        return False
-    x, y, width, height = box.grow(_STEP * field.rule.reach)
-    return not (grid.rect.contains(x, y) and grid.rect.contains(x + width - 1, y + height - 1))
+    grid = field.rule.grid
+    return bool(grid and grid.joins and not grid.holds(box.grow(_STEP * field.rule.reach)))
 
 
 def _nearest(tips: list[Trail], piece: Shape, reach: int) -> Trail | None:

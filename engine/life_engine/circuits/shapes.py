@@ -5,14 +5,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from life_engine.analysis.cells import Cells
 from life_engine.building import empty, from_cells
 from life_engine.errors import PatternError
 from life_engine.geometry import FIELD_SIDE, HALF_FIELD, Rect
 from life_engine.pattern import Pattern
 from life_engine.rules import Rule
-
-# Shape (n, 2): x and y.
-Cells = NDArray[np.int64]
 
 MAX_PART_CELLS = 1 << 18
 
@@ -140,9 +138,3 @@ def square(reach: int) -> Cells:
 def on_plane(pattern: Pattern) -> Pattern:
     """The cells that act, with no markers and no grid round them."""
     return pattern.alive().with_rule(pattern.rule.base.unbounded())
-
-
-def checked(pattern: object, what: str) -> Pattern:
-    if not isinstance(pattern, Pattern):
-        raise TypeError(f"{what} must be a Pattern, not {type(pattern).__name__}")
-    return pattern

@@ -6,19 +6,13 @@ from typing import NamedTuple
 import numpy as np
 
 from life_engine.analysis import Identity, identify
+from life_engine.analysis.arguments import checked
 from life_engine.analysis.cells import inside
 from life_engine.circuits.colliding import contents
 from life_engine.circuits.encounters import Encounter, encounters
 from life_engine.circuits.matches import stamped
 from life_engine.circuits.movers import Mover, as_ship, islands
-from life_engine.circuits.shapes import (
-    MAX_PART_CELLS,
-    Shape,
-    checked,
-    on_plane,
-    orientations,
-    square,
-)
+from life_engine.circuits.shapes import MAX_PART_CELLS, Shape, on_plane, orientations, square
 from life_engine.errors import PatternError
 from life_engine.geometry import Rect
 from life_engine.pattern import Pattern

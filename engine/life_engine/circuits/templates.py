@@ -6,7 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from life_engine.circuits.shapes import Cells, Orientation, Shape, square
+from life_engine.analysis.cells import Cells, keys
+from life_engine.circuits.shapes import Orientation, Shape, square
 from life_engine.geometry import LEAF_SIDE
 from life_engine.kernels.match import ANCHOR, Index, Pictures
 
@@ -58,7 +59,7 @@ def cutting_of(shape: Shape, hexagonal: bool) -> Cutting:
     outside = np.abs(cells - cells[first]).max(axis=1) > radius
     pictures, anchors = np.zeros(len(cells), np.int64), np.array([first])
     if outside.any():
-        patches = _numbers(cells[outside] // (radius + 1))
+        patches = keys(cells[outside] // (radius + 1))
         _, firsts, patch = np.unique(patches, return_index=True, return_inverse=True)
         pictures[outside], anchors = patch + 1, np.append(first, np.flatnonzero(outside)[firsts])
     offsets = ((cells - cells[anchors[pictures]])[:, None] + block).reshape(-1, 2)
@@ -69,13 +70,8 @@ def cutting_of(shape: Shape, hexagonal: bool) -> Cutting:
     return Cutting(cells[anchors], pictures[once], offsets[once], around.ravel()[once])
 
 
-def _numbers(cells: Cells) -> NDArray[np.int64]:
-    """One for each place on the torus."""
-    return cells[..., 1] << 32 | cells[..., 0] & 0xFFFFFFFF
-
-
 def _states_at(shape: Shape, places: Cells) -> NDArray[np.uint8]:
-    own, wanted = _numbers(shape.cells), _numbers(places)
+    own, wanted = keys(shape.cells), keys(places).reshape(places.shape[:-1])
     order = np.argsort(own)
     nearest = order[np.searchsorted(own, wanted, sorter=order) % len(own)]
     return np.asarray(shape.states[nearest] * (own[nearest] == wanted))

@@ -8,13 +8,14 @@ from itertools import count, pairwise
 from typing import Literal, NamedTuple
 
 from life_engine.analysis import pick
+from life_engine.analysis.arguments import checked, checked_limit
 from life_engine.circuits.matches import stamped
 from life_engine.circuits.movers import Mover
 from life_engine.circuits.reactions import Waypoint, react
-from life_engine.circuits.shapes import Shape, checked, on_plane, square
+from life_engine.circuits.shapes import Shape, on_plane, square
 from life_engine.errors import PatternError
 from life_engine.geometry import Rect, wrap
-from life_engine.pattern import Pattern, whole
+from life_engine.pattern import Pattern
 from life_engine.progress import portion, report
 
 DEFAULT_LIMIT = 1_000_000
@@ -102,15 +103,14 @@ class _Leg:
 def trace(pattern: Pattern, x: int, y: int, limit: int = DEFAULT_LIMIT) -> Trace:
     """Follow the ship, or other active object, at (x, y) for up to `limit` generations."""
     start = checked(pattern, "the pattern").alive()
-    if whole(limit, "the limit") < 1:
-        raise PatternError(f"the limit must be at least 1 generation, not {limit}")
+    limit = checked_limit(limit)
     with portion(0, 0):
         if not (picked := pick(start, x, y)):
             raise PatternError(f"there is nothing to follow at ({x}, {y})")
         found, signal = picked.identity, on_plane(picked.pattern)
         if found.period and not (found.dx or found.dy):
             raise PatternError("this stays where it is; a ship or an active region can be traced")
-        tracer = _Tracer(start, start.generation + int(limit))
+        tracer = _Tracer(start, start.generation + limit)
         if found.kind == "spaceship" and found.period:
             tracer.launch(
                 None, [], Mover.of(signal, found.period, found.dx or 0, found.dy or 0), start

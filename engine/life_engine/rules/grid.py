@@ -62,6 +62,10 @@ class Grid:
         x, y = (-(side // 2) if side else -HALF_FIELD for side in (self.width, self.height))
         return Rect(x, y, self.width or FIELD_SIDE, self.height or FIELD_SIDE)
 
+    def holds(self, box: Rect) -> bool:
+        x, y, width, height = box
+        return self.rect.contains(x, y) and self.rect.contains(x + width - 1, y + height - 1)
+
     @property
     def joins(self) -> tuple[Join, ...]:
         """The ring of cells around the grid, each in at most one join. The others stay dead."""

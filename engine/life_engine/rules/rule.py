@@ -60,10 +60,6 @@ class Rule:
         """2 if empty space flashes, as under B0 without S8, and otherwise 1."""
         return len(self.ranged.stored_rules if self.ranged else self.stored_tables)
 
-    @property
-    def phases(self) -> tuple[bytes, ...]:
-        return (b"",) * self.background_period if self.ranged else self.stored_tables
-
     @cached_property
     def stored_tables(self) -> tuple[bytes, ...]:
         """The tables for stored cells: generation g is stepped with number `g % background_period`.

@@ -1,0 +1,16 @@
+"""Checking what callers pass in."""
+
+from life_engine.errors import PatternError
+from life_engine.pattern import Pattern, whole
+
+
+def checked(pattern: object, what: str) -> Pattern:
+    if not isinstance(pattern, Pattern):
+        raise TypeError(f"{what} must be a Pattern, not {type(pattern).__name__}")
+    return pattern
+
+
+def checked_limit(generations: int) -> int:
+    if whole(generations, "the limit") < 1:
+        raise PatternError(f"the limit must be at least 1 generation, not {generations}")
+    return int(generations)
