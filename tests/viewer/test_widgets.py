@@ -36,7 +36,7 @@ def test_keys_move_select_and_edit(app, area):
 def test_the_mouse_selects_and_the_caret_stays_in_sight(app, area):
     area.put_over_selection("one two\n" * 60)
     app.settle()
-    assert area.row_rect(60).bottom == area.rect.height
+    assert area.row_rect(59).bottom == area.rect.height
     app.press("Ctrl+Home")
     first, second = (area.row_rect(n).move(area.rect.topleft) for n in range(2))
     app.post_drag(first.midleft, second.move(-30, 0).midright)
