@@ -9,13 +9,16 @@ measured with GNU time.
 
 import argparse
 import csv
+import itertools
 import math
 import multiprocessing
+import os
 import re
 import statistics
 import sys
 import tempfile
 import time
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 
@@ -268,6 +271,23 @@ def streams(bench):
     bench.table(jobs, {"lifelib StreamLife": bench.lifelib["lifelib StreamLife"]})
 
 
+def pool(bench):
+    """One process for each core, all stepping at once: with all the cores, and with one each."""
+    cores = len(os.sched_getaffinity(0))
+    contestants = {"ours": partial(in_python, "ours"), **bench.controls}
+    for job in [*bench.workload("demonoid"), bench.soup(4096, 2048)]:
+        seconds = {name: [] for name in contestants}
+        for _, (name, run) in itertools.product(range(bench.options.rounds), contestants.items()):
+            with ThreadPoolExecutor(cores) as processes:
+                results = processes.map(run, [job] * cores, [FIRST_TIMEOUT] * cores)
+                seconds[name].append(max(result.seconds for result in results))
+        print(
+            job.name,
+            *(f"{name} {statistics.median(each):.2f} s" for name, each in seconds.items()),
+            sep="; ",
+        )
+
+
 def budget(bench):
     """A pattern that wants more memory than it is given."""
     bench.table(bench.workload("unlimited-novelty", megabytes=128), bench.lifelib)
@@ -292,4 +312,4 @@ def main(description, sections):
 
 
 if __name__ == "__main__":
-    main(__doc__, [suite, unseen, corpus, choice, playing, rules, streams, budget])
+    main(__doc__, [suite, unseen, corpus, choice, playing, rules, streams, pool, budget])
