@@ -424,3 +424,21 @@ def test_a_handle_is_reached_from_further_in_a_larger_interface(launch, scale, h
     app.post_move((x + 10, y + 10))
     app.settle()
     assert app.editor.pointer.handle == handle
+
+
+def test_a_ghost_keeps_its_words_when_it_snaps(desk):
+    desk.open(history("11 11"))
+    desk.clipboard.text = POST
+    desk.do("paste")
+    desk.editor.ghost.pin(history("111").shift(20, 20))
+    desk.drag((0, 0))
+    assert "The glider comes in along the trail." in desk.session.pattern.comments
+
+
+@pytest.mark.parametrize("is_empty", [True, False])
+def test_only_an_empty_field_zooms_out_for_a_large_ghost(desk, is_empty):
+    desk.open(life.from_cells([] if is_empty else [(0, 0)]))
+    desk.clipboard.text = "o3000bo!"
+    desk.do("paste")
+    view = desk.editor.camera.view
+    assert (3002 * view.scale <= view.width) == is_empty

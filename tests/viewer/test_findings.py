@@ -107,3 +107,10 @@ def test_the_card_fits_the_window_for_objects_with_no_picture(app, size):
     assert card(app.editor).findings.rows[-1] == Objects(1, "unknown", "", "north at c orthogonal")
     assert app.display.surface.get_rect().contains(app.screen.panels["findings"].rect)
     assert not app.notices
+
+
+def test_an_object_with_no_name_is_told_by_its_sort():
+    diagonal = [(n + i, n + 1 - i) for n in range(12) for i in (0, 1)]
+    found = life.identify(life.from_cells([*diagonal, (40, 0), (41, 0), (42, 0)]))
+    names = {row.name for row in identity_words.rows(found) if hasattr(row, "apgcode")}
+    assert names == {"24-cell still life", "blinker"}

@@ -228,3 +228,13 @@ def fill_twenty_tabs():
 
 def test_a_greedy_tab_gives_up_its_own_undo_and_not_that_of_nineteen_others(own_folders):
     in_16_megabytes(fill_twenty_tabs)
+
+
+def test_a_fit_makes_way_for_the_row_of_tabs(launch, tmp_path):
+    for name in "ab":
+        (tmp_path / f"{name}.rle").write_text("2o$2o23$2o$2o!")
+    app = launch(["a.rle", "b.rle"])
+    for _ in "ab":
+        app.press("Ctrl+Tab")
+        view = app.editor.camera.view
+        assert view.zoom == view.fit(app.session.pattern.bounds).zoom

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property, partial
 from pathlib import Path
@@ -181,6 +182,9 @@ class Browser(Question):
         """Take the highlighted row, or else what was typed. A folder is entered, or chosen."""
         try:
             path = self._chosen(row)
+            if path:
+                with suppress(FileNotFoundError):
+                    path.stat()  # exists() would hide any other cause
             if self.wants_folder and (path is None or (path.is_dir() and not enters)):
                 self._finish(path or self.folder)
             elif path is None:

@@ -32,8 +32,14 @@ def cut(editor: "Editor") -> None:
 
 
 def paste(editor: "Editor") -> None:
+    def make_room(_: object) -> None:
+        """An empty field has nothing to keep in view, so a large ghost is shown whole."""
+        held, view = editor.pointer.placement, editor.camera.goal
+        if held and not held.beneath and (zoom := view.fit(held.rect).zoom) < view.zoom:
+            editor.camera.fly_to(view.zoom_to(zoom))
+
     if read := editor.clipboard.contents():
-        editor.ghost.carry("Paste", read)
+        editor.ghost.carry("Paste", read).then(make_room)
 
 
 def set_rule(editor: "Editor", text: str) -> life.Reply[life.Rule]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 import life_engine as life
 from life_viewer.editor import lattice, paste_notes, states
@@ -68,7 +69,7 @@ class Ghost:
 
         self.carry(label, read)
 
-    def carry(self, label: str, read: Callable[[], life.Loaded]) -> None:
+    def carry(self, label: str, read: Callable[[], life.Loaded]) -> life.Reply[Any]:
         """Like `stamp`, with the frame, notes and remarks of a text."""
         open_key = key_name(self._session.settings.values, "open_clipboard")
 
@@ -100,6 +101,7 @@ class Ghost:
         reply = self._session.runner.query(take, "paste")
         self.label, self._versions, self.pinned = label, (reply,), None
         reply.then(done, failed)
+        return reply
 
     def dismiss(self) -> None:
         self.label, self._versions, self.pinned = "", (), None
@@ -107,7 +109,9 @@ class Ghost:
     def pin(self, cells: life.Pattern) -> None:
         """Carry these cells instead, and hold them where they are until the pointer moves away."""
         if self.active and (bounds := cells.bounds):
-            self.transform("snap", lambda piece, _: Piece.of(cells))
+            self.transform(
+                "snap", lambda piece, _: Piece.of(paste_notes.carried_over(piece.cells, cells))
+            )
             self.pinned = bounds.x + bounds.width // 2, bounds.y + bounds.height // 2
 
     def nudge(self, cell: Cell, dx: int, dy: int) -> None:

@@ -1,5 +1,6 @@
 """What the window says of an identity: a title, a caption, and the rows of its card."""
 
+import re
 from typing import NamedTuple
 
 import life_engine as life
@@ -92,6 +93,15 @@ def _facts(found: life.Identity) -> list[Row]:
     return [Fact(label, str(value)) for label, value in facts.items() if value]
 
 
+def _sort_of(apgcode: str) -> str:
+    """What the code tells of an object that has no name."""
+    if not (prefix := re.match(r"x([spq])(\d+)_", apgcode)):
+        return _UNKNOWN
+    letter, number = prefix.groups()
+    sorts = {"s": "{}-cell still life", "p": "period {} oscillator", "q": "period {} spaceship"}
+    return sorts[letter].format(number)
+
+
 def rows(found: life.Identity) -> list[Row]:
     """Not for the window's thread: under another rule than Life, finding a name runs the object."""
     shown = _facts(found)
@@ -115,5 +125,8 @@ def rows(found: life.Identity) -> list[Row]:
     if found.census and (found.kind == "soup" or found.census.total() > 1):
         verb = "Leaves" if found.kind == "soup" else "Made of"
         shown.append(Heading(f"{verb} {wording.counted(found.census.total(), 'object')}"))
-        shown += [Objects(number, name, code, code) for number, name, code in found.objects()]
+        shown += [
+            Objects(number, _sort_of(code) if name == _UNKNOWN else name, code, code)
+            for number, name, code in found.objects()
+        ]
     return shown

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import life_engine as life
 from life_viewer.editor.part import Part
 from life_viewer.editor.signs import Signs
+from life_viewer.field import View
 from life_viewer.field.nearest import nearest_cell, shows_cells
 
 if TYPE_CHECKING:
@@ -41,6 +42,7 @@ class Navigator(Part):
         self.is_tracking = False
         self._signs = Signs.of(editor)
         self._seen = editor.session.pattern
+        self._fitted: tuple[life.Pattern, View] | None = None
         self._sought: object = None
         self._nearest: tuple[int, int] | None = None
 
@@ -49,11 +51,13 @@ class Navigator(Part):
         camera, pattern, jobs = self.editor.camera, self.session.pattern, self.session.jobs
         camera.fit(pattern, fly)
         goal = camera.goal
+        self._fitted = pattern, goal
 
         def widen(rect: life.Rect | None) -> None:
             is_undisturbed = camera.goal == goal and not self.editor.pointer.drag
             if rect and rect != pattern.bounds and is_undisturbed:
                 camera.fit(pattern, fly, rect)
+                self._fitted = pattern, camera.goal
 
         jobs.cancel(_LANE)
         # Under a long reach, even a few cells take long to step.
@@ -92,6 +96,7 @@ class Navigator(Part):
     def update(self, seconds: float) -> None:
         before, pattern, camera = self._seen, self.session.pattern, self.editor.camera
         self._seen = pattern
+        self._keep_fit()
         if pattern.anchor and not (before or before.anchor):  # pasted on an empty field
             self._heed(fly=True)
         elif self.is_tracking and not (camera.locked or camera.fitting):
@@ -99,6 +104,15 @@ class Navigator(Part):
             if elapsed and track:
                 dx, dy = (speed * elapsed % life.FIELD_SIDE for speed in track)
                 camera.carry(dx, dy)
+
+    def _keep_fit(self) -> None:
+        """An untouched fit is made again if the field shrinks, as when the row of tabs comes up."""
+        if self._fitted:
+            (pattern, fitted), view = self._fitted, self.editor.camera.goal
+            if pattern != self.session.pattern or view != fitted.resize(view.width, view.height):
+                self._fitted = None
+            elif view.width < fitted.width or view.height < fitted.height:
+                self.fit(fly=False)
 
     @property
     def nearest_unseen(self) -> tuple[int, int] | None:
