@@ -67,7 +67,7 @@ def with_cancelling_readers_and_a_fork(workers, method):
         assert os.waitpid(child, 0)[1] == 0
 
 
-@pytest.mark.parametrize("method", ["HASHLIFE", "TILES"])
+@pytest.mark.parametrize("method", ["HASHLIFE", "TILES", "STREAMS"])
 @pytest.mark.parametrize("workers", [1, 2, 8])
 def test_life_in_a_small_budget(workers, method):
     in_16_megabytes(with_cancelling_readers_and_a_fork, workers, method)

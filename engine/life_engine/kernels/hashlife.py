@@ -150,18 +150,18 @@ def key_parts(units: Memory, node: Value, keys: Memory, index: Value) -> None:
 
 
 @vector_code(Rows, int, returns=int)
-def _result_and_tag(units: Memory, node: Value) -> Value:
+def result_and_tag(units: Memory, node: Value) -> Value:
     """In one load, which leaves the compiler no reason to branch on the tag."""
     return units.load_whole(node, offset_of(NODE, "result", 8))
 
 
 @vector_code(Rows, int, int, int)
-def _set_result_and_tag(units: Memory, node: Value, result: Value, tag: Value) -> None:
+def set_result_and_tag(units: Memory, node: Value, result: Value, tag: Value) -> None:
     units.store_whole(node, tag << 32 | result, offset_of(NODE, "result", 8))
 
 
 @vector_code(Rows)
-def _release(units: Memory) -> None:
+def release(units: Memory) -> None:
     units.fence("release")
 
 
@@ -176,6 +176,16 @@ def key_middle(heap: Heap, keys: Rows, index: int) -> None:
     """Replace the key of a node by the key of its middle."""
     for quarter in range(4):
         keys[index, quarter] = heap.units[keys[index, quarter], 3 - quarter]
+
+
+@inline
+def claim_of(jump: Jump) -> int:
+    return signed(jump.state.worker + 1 << STEP_BITS)
+
+
+@inline
+def is_claimed_by_another(jump: Jump, tag: int) -> bool:
+    return tag != 0 and tag != claim_of(jump) and not tag & STEP_MASK
 
 
 @inline
@@ -214,7 +224,7 @@ def recall(heap: Heap, jump: Jump, level: int, count: int, tag: int) -> None:
     waiting = 0
     for place in range(count):
         part = frame.parts[place]
-        memo = _result_and_tag(heap.units, part)
+        memo = result_and_tag(heap.units, part)
         known = memo >> 32 & LOW_HALF == tag
         frame.parts[place] = memo if known else signed(part)
         frame.waiting[unsigned(waiting)] = place
@@ -276,11 +286,11 @@ def _take_batch(heap: Heap, jump: Jump, level: int, tag: int) -> int:
         frame.put_off, frame.helping = frame.waiting_count, True
     if not frame.helping:
         most = min(max(-((taken - frame.put_off) // jump.state.workers), LEAST_SHARE), BATCH)
-    claim = jump.state.worker + 1 << STEP_BITS
+    claim = claim_of(jump)
     while taken < frame.put_off and count < most:
         place = frame.waiting[unsigned(taken)]
         part = frame.parts[place]
-        memo = _result_and_tag(heap.units, part)
+        memo = result_and_tag(heap.units, part)
         holder, result = memo >> 32 & LOW_HALF, memo & LOW_HALF
         if holder == tag:
             # An earlier batch found it. Settle it now: its result may be gone by the batch's end.
@@ -290,14 +300,14 @@ def _take_batch(heap: Heap, jump: Jump, level: int, tag: int) -> int:
             frame.done += 1
         elif holder == claim and result < count and below.batch[unsigned(result)] == part:
             frame.in_batch[unsigned(taken)] = result
-        elif not frame.helping and holder not in (0, claim) and not holder & STEP_MASK:
+        elif not frame.helping and is_claimed_by_another(jump, holder):
             frame.put_off -= 1
             frame.waiting[unsigned(taken)] = frame.waiting[unsigned(frame.put_off)]
             frame.waiting[unsigned(frame.put_off)] = place
             continue
         else:
             # Under a claim, `result` is free to note the node's place in the batch.
-            _set_result_and_tag(heap.units, part, count, claim)
+            set_result_and_tag(heap.units, part, count, claim)
             below.batch[unsigned(count)], frame.in_batch[unsigned(taken)] = part, count
             count += 1
             for quarter in range(4):
@@ -312,10 +322,10 @@ def _take_batch(heap: Heap, jump: Jump, level: int, tag: int) -> int:
 def _hand_up(heap: Heap, jump: Jump, level: int, tag: int) -> None:
     """Memoise `jump.ids` as the results of this frame's batch, and give them to the one above."""
     frame, above, useful = jump.frames[unsigned(level)], jump.frames[unsigned(level + 1)], 0
-    _release(heap.units)
+    release(heap.units)
     for n in range(frame.count):
-        useful += _result_and_tag(heap.units, frame.batch[n]) >> 32 & LOW_HALF != tag
-        _set_result_and_tag(heap.units, frame.batch[n], jump.ids[n], tag)
+        useful += result_and_tag(heap.units, frame.batch[n]) >> 32 & LOW_HALF != tag
+        set_result_and_tag(heap.units, frame.batch[n], jump.ids[n], tag)
     for n in range(above.done, above.taken):
         above.parts[above.waiting[unsigned(n)]] = jump.ids[above.in_batch[unsigned(n)]]
     above.done = above.taken

@@ -19,7 +19,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from life_engine.geometry import LEAF_SIDE
-from life_engine.kernels.gate import read_word, swap_word
+from life_engine.kernels.gate import Shift, begin_shift, end_shift, read_word, swap_word
 from life_engine.kernels.jit import (
     ArrayOf,
     Bytes,
@@ -259,9 +259,25 @@ def _restock(heap: Heap, kind: int, wanted: int) -> None:
 
 
 @inline
-def count_entries(heap: Heap) -> None:
+def _count_entries(heap: Heap) -> None:
     _add_entries(heap.state, heap.supply.uncounted_entries)
     heap.supply.uncounted_entries = 0
+
+
+@inline
+def begin_writing(heap: Heap, shift: Shift) -> bool:
+    """`begin_shift`, for workers who all make nodes. Those who take part call `end_writing`."""
+    if shift.worker == 0:
+        heap.state.shared = shift.workers > 1
+    return begin_shift(shift)
+
+
+@inline
+def end_writing(heap: Heap, shift: Shift) -> None:
+    _count_entries(heap)
+    end_shift(shift)
+    if shift.worker == 0:
+        heap.state.shared = False
 
 
 @inline
@@ -274,7 +290,7 @@ def has_room(heap: Heap, count: int) -> bool:
             if supply.last_id[kind] < count:
                 return False
     if supply.uncounted_entries > MOST_UNCOUNTED:
-        count_entries(heap)
+        _count_entries(heap)
     room = min(state.entry_limit - state.entries, JOURNAL_SIZE - state.journal_length)
     return bool(count <= room)
 

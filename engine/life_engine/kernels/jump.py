@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from life_engine.geometry import FIELD_LEVEL, LEAF_LEVEL
-from life_engine.kernels.gate import Shift, begin_shift, end_shift, is_open
+from life_engine.kernels.gate import Shift, is_open
 from life_engine.kernels.hashlife import (
     Jump,
     Leap,
@@ -18,7 +18,8 @@ from life_engine.kernels.heap import (
     NO_ROOM,
     PAUSED,
     Heap,
-    count_entries,
+    begin_writing,
+    end_writing,
     find_node,
     has_room,
 )
@@ -148,13 +149,8 @@ def _work_on(heap: Heap, jump: Jump, errand: Errand, shift: Shift, fuel: int) ->
 @kernel
 def resume_jump(heap: Heap, jump: Jump, errand: Errand, shift: Shift, fuel: int) -> int:
     """Returns the new root, NO_ROOM, or PAUSED when the leader has stepped about `fuel` nodes."""
-    if shift.worker == 0:
-        heap.state.shared = shift.workers > 1
-    if not begin_shift(shift):
+    if not begin_writing(heap, shift):
         return PAUSED
     outcome = _work_on(heap, jump, errand, shift, 1 << 60 if shift.worker else fuel)
-    count_entries(heap)
-    end_shift(shift)
-    if shift.worker == 0:
-        heap.state.shared = False
+    end_writing(heap, shift)
     return outcome

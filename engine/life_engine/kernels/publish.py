@@ -3,13 +3,14 @@
 Most of the time goes to looking their leaves up, which all workers do. The leader then grafts them.
 """
 
-from life_engine.kernels.gate import Shift, begin_shift, end_shift, is_open, wait
+from life_engine.kernels.gate import Shift, is_open, wait
 from life_engine.kernels.heap import (
     LEAVES,
     NO_ROOM,
     PAUSED,
     Heap,
-    count_entries,
+    begin_writing,
+    end_writing,
     find_batch,
     has_room,
     load_leaf,
@@ -146,9 +147,7 @@ def publish(
 
     Returns 0 if that was all of them, or else PAUSED or NO_ROOM.
     """
-    if shift.worker == 0:
-        heap.state.shared = shift.workers > 1
-    if not begin_shift(shift):
+    if not begin_writing(heap, shift):
         return PAUSED
     outcome = spins = 0
     if shift.worker == 0:
@@ -156,8 +155,5 @@ def publish(
     while shift.worker and is_open(shift):
         found = _find_shares(tile_set, heap, batch, shares, shift)
         spins = 0 if found else wait(shift.gate, spins)
-    count_entries(heap)
-    end_shift(shift)
-    if shift.worker == 0:
-        heap.state.shared = False
+    end_writing(heap, shift)
     return outcome

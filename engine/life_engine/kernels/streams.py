@@ -5,6 +5,8 @@ as a *pair*: a node whose first two children are layers, and whose cells are the
 that provably only drift past each other are each stepped by plain HashLife. Any other pair is cut
 in nine, down to boards, where the layers are merged, stepped, and parted again: what seems to fly
 backward goes in the second. A poor parting costs only time. The idea is Adam Goucher's StreamLife.
+
+Workers claim pairs, and put off those that others have claimed, as they do with nodes.
 """
 
 from typing import Annotated, Any, NamedTuple
@@ -27,14 +29,20 @@ from life_engine.kernels.drift import (
     slot_of,
     work_on_drift,
 )
+from life_engine.kernels.gate import Shift, is_open
 from life_engine.kernels.hashlife import (
     Jump,
     Leap,
+    claim_of,
+    is_claimed_by_another,
     key_middle,
     key_parts,
     recall,
+    release,
+    result_and_tag,
     run_leaves,
     set_key,
+    set_result_and_tag,
     spread_parts,
     step_tag,
     work,
@@ -42,10 +50,14 @@ from life_engine.kernels.hashlife import (
 from life_engine.kernels.heap import (
     LEAVES,
     LOOKUP_BATCH,
+    LOW_HALF,
     NO_ROOM,
     NODES,
     PAUSED,
     Heap,
+    acquire,
+    begin_writing,
+    end_writing,
     find_batch,
     has_room,
     leaf_row,
@@ -60,7 +72,8 @@ FIRST_DRIFT, SECOND_DRIFT, UNDECIDED, PLAIN, NINE_PAIRS, FOUR_PAIRS = range(6)
 PAIR_FRAME = np.dtype(
     [
         ("stage", "i8"),
-        ("done", "i8"),  # of the parts
+        ("waiting", "i8"),  # a bit for each part that still needs its result
+        ("in_hand", "i8"),  # the part that the frame below is working on
         ("is_merged", "i8"),
         ("pair", "u4"),
         ("layers", "u4", 2),
@@ -76,6 +89,12 @@ STREAMS_STATE = np.dtype(
         ("drift_level", "i8"),  # 0 unless a drift is being worked out
     ]
 )
+
+
+class PairErrand(NamedTuple):
+    layers: Ids  # two roots
+    pair_tag: int  # as `Leap.rule_tag`, for the results of pairs
+    fuel: int
 
 
 class Streams(NamedTuple):
@@ -130,7 +149,7 @@ def _pair_up(heap: Heap, jump: Jump, streams: Streams, level: int, count: int) -
     find_batch(heap, NODES, jump.keys, jump.ids, count)
     for n in range(count):
         frame.parts[n] = jump.ids[n]
-    frame.done = 0
+    frame.waiting = (1 << count) - 1
 
 
 @inline
@@ -209,16 +228,36 @@ def _join_pairs(heap: Heap, jump: Jump, streams: Streams, leap: Leap, level: int
     for n in range(8):
         frame.layer_parts[n] = jump.ids[n]
     _pair_up(heap, jump, streams, level, 4)
-    frame.stage, frame.done = FOUR_PAIRS, 0 if full_step else 4
+    frame.stage, frame.waiting = FOUR_PAIRS, frame.waiting * full_step
 
 
 @inline
-def _finish(heap: Heap, streams: Streams, level: int, result: int, tag: int) -> None:
-    node, above = heap.nodes[streams.frames[level].pair], streams.frames[level + 1]
-    node.result, node.tag = result, tag
-    above.parts[above.done] = result
-    above.done += 1
+def _finish(heap: Heap, jump: Jump, streams: Streams, level: int, result: int, tag: int) -> None:
+    pair, above = streams.frames[level].pair, streams.frames[level + 1]
+    jump.state.stepped += 1
+    jump.state.useful += result_and_tag(heap.units, pair) >> 32 & LOW_HALF != tag
+    release(heap.units)
+    set_result_and_tag(heap.units, pair, result, tag)
+    above.parts[above.in_hand] = result
+    above.waiting &= ~(1 << above.in_hand)
     streams.state.level = level + 1
+
+
+@inline
+def _next_part(heap: Heap, jump: Jump, streams: Streams, level: int, tag: int) -> int:
+    """Settle the parts whose results are known. Returns one that is not, or -1."""
+    frame, chosen, put_off = streams.frames[level], -1, -1
+    for n in range(9):
+        if frame.waiting >> n & 1 and chosen < 0:
+            memo = result_and_tag(heap.units, frame.parts[n])
+            if frame.parts[n] == 0 or memo >> 32 & LOW_HALF == tag:
+                frame.parts[n], frame.waiting = memo & LOW_HALF, frame.waiting & ~(1 << n)
+            elif is_claimed_by_another(jump, memo >> 32 & LOW_HALF):
+                put_off = n
+            else:
+                chosen = n
+    acquire(heap.table)
+    return chosen if chosen >= 0 else put_off
 
 
 @routine
@@ -237,39 +276,38 @@ def _work_on_pair(heap: Heap, jump: Jump, streams: Streams, leap: Leap, pair_lea
         first, second = signed(above.parts[0]), signed(above.parts[1])
         if frame.is_merged and first:
             first, second = _parted(heap, jump, streams, first, 1 << min(leap.log2, level - 2))
-        _finish(heap, streams, level, make_node(heap, jump, first, second, 0, 0), tag)
+        _finish(heap, jump, streams, level, make_node(heap, jump, first, second, 0, 0), tag)
     else:
-        part_tag = step_tag(pair_leap, level - 1)
-        while frame.done < (9 if frame.stage == NINE_PAIRS else 4):
-            part = frame.parts[frame.done]
-            if part and heap.nodes[part].tag != part_tag:
-                _enter(heap, streams, level - 1, part)
-                return 1
-            frame.parts[frame.done] = heap.nodes[part].result
-            frame.done += 1
+        frame.in_hand = _next_part(heap, jump, streams, level, step_tag(pair_leap, level - 1))
+        if frame.in_hand >= 0:
+            set_result_and_tag(heap.units, frame.parts[frame.in_hand], 0, claim_of(jump))
+            _enter(heap, streams, level - 1, frame.parts[frame.in_hand])
+            return 1
         if frame.stage == NINE_PAIRS:
             _join_pairs(heap, jump, streams, leap, level)
             return 1
         for n in range(8):
             jump.keys[n >> 2, n & 3] = heap.units[frame.parts[n & 3], n >> 2]
         find_batch(heap, NODES, jump.keys, jump.ids, 2)
-        _finish(heap, streams, level, make_node(heap, jump, jump.ids[0], jump.ids[1], 0, 0), tag)
+        _finish(
+            heap, jump, streams, level, make_node(heap, jump, jump.ids[0], jump.ids[1], 0, 0), tag
+        )
     return 1
 
 
-@kernel(on_demand=True)
-def resume_streams(
-    heap: Heap, jump: Jump, streams: Streams, leap: Leap, pair_tag: int, layers: Ids, fuel: int
+@inline
+def _work_on(
+    heap: Heap, jump: Jump, streams: Streams, leap: Leap, errand: PairErrand, shift: Shift
 ) -> int:
-    """Step two roots by one leap. Returns the pair of new roots, NO_ROOM or PAUSED."""
-    state, pair_leap = streams.state, Leap(leap.program, leap.parity, leap.log2, pair_tag)
-    jump.state.worker, jump.state.workers = 0, 1
+    state, (layers, pair_tag, fuel) = streams.state, errand
+    pair_leap = Leap(leap.program, leap.parity, leap.log2, pair_tag)
+    jump.state.worker, jump.state.workers = shift.worker, shift.workers
     if state.top == 0:
         if not has_room(heap, 2 * (leap.log2 + FIELD_LEVEL)):
             return NO_ROOM
         first, _ = tile_plane(heap, jump, layers[0], leap.log2)
         second, state.top = tile_plane(heap, jump, layers[1], leap.log2)
-        streams.frames[state.top + 1].done = state.drift_level = 0
+        streams.frames[state.top + 1].in_hand = state.drift_level = 0
         _enter(heap, streams, state.top, make_node(heap, jump, first, second, 0, 0))
     while fuel > 0 and has_room(heap, LOOKUP_BATCH):
         if state.level > state.top:
@@ -278,5 +316,18 @@ def resume_streams(
             for _ in range(state.top - 1 - FIELD_LEVEL):
                 first, second = signed(heap.units[first, 0]), signed(heap.units[second, 0])
             return make_node(heap, jump, first, second, 0, 0)
-        fuel -= _work_on_pair(heap, jump, streams, leap, pair_leap)
+        fuel -= _work_on_pair(heap, jump, streams, leap, pair_leap) * (shift.worker == 0)
+        fuel *= is_open(shift)
     return PAUSED if fuel <= 0 else NO_ROOM
+
+
+@kernel(on_demand=True)
+def resume_streams(
+    heap: Heap, jump: Jump, streams: Streams, leap: Leap, errand: PairErrand, shift: Shift
+) -> int:
+    """Step two roots by one leap. Returns the pair of new roots, NO_ROOM or PAUSED."""
+    if not begin_writing(heap, shift):
+        return PAUSED
+    outcome = _work_on(heap, jump, streams, leap, errand, shift)
+    end_writing(heap, shift)
+    return outcome

@@ -57,6 +57,17 @@ def held_by(jump: hashlife.Jump, tops: int) -> list[Ids]:
     return held
 
 
+def tally(crew: Crew, jumps: list[hashlife.Jump]) -> int:
+    """The nodes that a slice's workers have stepped. The crew is told how many were repeats."""
+    total = 0
+    for *_, state in jumps:
+        total += state["stepped"]
+        if len(jumps) > 1:
+            crew.note_repeats(state["useful"], state["stepped"])
+        state["stepped"] = state["useful"] = 0
+    return total
+
+
 class Jumper:
     """One thread's HashLife stack, and those of its helpers."""
 
@@ -98,7 +109,7 @@ class Jumper:
     def jump_if_quick(self, root: Root, count: int, nodes: int) -> Root | None:
         """`jump` for one plane under a steady rule, with no more than so many nodes to step."""
         self._root, self._parity, self._count = root.id, 0, count
-        self._serial += 1
+        self._serial, self._jumps[0].state["stepped"] = self._serial + 1, 0
         return store.attempt(lambda heap: self._slice([heap], nodes)(0))
 
     def resume(self, heap: Heap) -> int:
@@ -110,15 +121,9 @@ class Jumper:
             self._jumps.append(new_jump(len(self._jumps[0].frames)))
         while len(self._programs) < len(heaps):
             self._programs.append(new_program(self._rule, for_tiles=False))
-        states = [jump.state for jump in self._jumps[: len(heaps)]]
-        for state in states:
-            state["stepped"] = state["useful"] = 0
         work = self._slice(heaps, _NODES_A_SLICE if is_long else fuel)
         outcome = self._crew.work(len(heaps), work) if is_long else work(0)
-        for state in states:
-            self._nodes += state["stepped"]
-            if len(heaps) > 1:
-                self._crew.note_repeats(state["useful"], state["stepped"])
+        self._nodes += tally(self._crew, self._jumps[: len(heaps)])
         return outcome
 
     def _slice(self, heaps: list[Heap], fuel: int) -> Callable[[int], int]:
