@@ -7,6 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import life_engine as life
+from life_engine.kernels.jit import require
+from life_engine.kernels.streams import resume_streams
 from life_engine.stepping.policy import Method, Place, Task, always
 from life_engine.stepping.stepper import Stepper, use_policy
 from life_engine.stepping.stream_odds import StreamOdds
@@ -86,6 +88,7 @@ def test_in_a_small_budget():
 
 
 def odds_after_steady_jumps(pattern, remaining):
+    require(resume_streams)
     odds, place = StreamOdds(Task(life.LIFE, 10**6, 8)), Place(pattern._planes, remaining)
     odds.tiles_do_not_fit()
     for _ in range(3):

@@ -10,7 +10,7 @@ from life_engine.geometry import FIELD_LEVEL, LEAF_SIDE
 from life_engine.kernels import hashlife
 from life_engine.kernels.gate import Shift, new_gate
 from life_engine.kernels.heap import CHUNK_UNITS, LOOKUP_BATCH, NODES, STEP_BITS, Heap
-from life_engine.kernels.jit import Ids, unchecked
+from life_engine.kernels.jit import Ids, require, unchecked
 from life_engine.kernels.jump import Errand, resume_jump
 from life_engine.kernels.program import Program
 from life_engine.rules import Rule
@@ -82,6 +82,7 @@ class Jumper:
     def prepare(self, rule: Rule) -> None:
         """Do what may take long but once, so that it is not counted against a jump."""
         if rule is not self._rule and rule != self._rule:
+            require(resume_jump)
             self._programs = [new_program(rule, for_tiles=False)]
             if rule.states > 2:
                 self._packer.prepare()

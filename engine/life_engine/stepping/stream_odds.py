@@ -7,7 +7,7 @@ HashLife does against tiles.
 
 from life_engine.stepping.odds import Odds
 from life_engine.stepping.policy import Choice, Method, Place, Policy, Task
-from life_engine.stepping.streams import has_streams
+from life_engine.stepping.streams import can_start_streams, has_streams
 from life_engine.stepping.tile_cost import FARTHEST, Survey
 from life_engine.stepping.tiler import most_leaves
 
@@ -92,11 +92,12 @@ class StreamOdds(Choice):
         if rest < _LONG_RUN or not (has_streams(self._rule) and place.planes[0].id):
             return
         survey = Survey.of(place.planes, most_leaves(1))
-        self._next_change = _SPACING * self._seconds
-        if survey.leaves >= _FEWEST_LEAVES and survey.cells_a_leaf <= _MOST_CELLS_A_LEAF:
+        if survey.leaves < _FEWEST_LEAVES or survey.cells_a_leaf > _MOST_CELLS_A_LEAF:
+            self._next_change = _SPACING * self._seconds
+        elif can_start_streams():
             self.method, self._credit = Method.STREAMS, min(_TRIAL_SHARE * rest, self._seconds)
             self._won = int(self._credit / self._steady_pace / _FIRST_JUMPS)
-            self._next_change = self._next_change + _LEAST_STAY
+            self._next_change = _SPACING * self._seconds + _LEAST_STAY
 
     def _leave_streams(self) -> None:
         was_ahead = self._seconds > self._next_change and self._credit > 0

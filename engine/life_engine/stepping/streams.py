@@ -12,7 +12,7 @@ from life_engine.kernels import drift, streams
 from life_engine.kernels.gate import Shift, new_gate
 from life_engine.kernels.hashlife import Leap
 from life_engine.kernels.heap import Heap
-from life_engine.kernels.jit import Ids, unchecked
+from life_engine.kernels.jit import Ids, is_ready, require, unchecked
 from life_engine.rules import Rule
 from life_engine.stepping.jumps import held_by, new_jump, rule_tag, tally
 from life_engine.stepping.program import new_program
@@ -29,6 +29,11 @@ _PAIRS = 2
 
 def has_streams(rule: Rule) -> bool:
     return rule.states == 2 and rule.background_period == 1
+
+
+def can_start_streams() -> bool:
+    """False while their kernel is still being compiled, which this call sets going."""
+    return is_ready(streams.resume_streams)
 
 
 class _Worker:
@@ -80,7 +85,7 @@ class StreamJumper:
         self._crew, self._gate, self._tickets = Crew(), new_gate(), itertools.count(1)
 
     def prepare(self, rule: Rule) -> None:
-        unchecked(streams.resume_streams)
+        require(streams.resume_streams)
         if rule != self._rule:
             self._rule, self._workers, self._drifts_are_for = rule, [], store.heap.supply
         while len(self._workers) < threads():

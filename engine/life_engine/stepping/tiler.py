@@ -11,7 +11,7 @@ from life_engine.geometry import FIELD_SIDE, LEAF_SIDE, to_tree
 from life_engine.kernels import tile_tree, tiles
 from life_engine.kernels.gate import Shift, new_gate
 from life_engine.kernels.heap import Heap
-from life_engine.kernels.jit import Bytes, Ids, Rows, unchecked
+from life_engine.kernels.jit import Bytes, Ids, Rows, require, unchecked
 from life_engine.kernels.publish import publish
 from life_engine.kernels.shares import new_shares
 from life_engine.kernels.tile_tree import TILES, Tiles, TileSet
@@ -50,6 +50,7 @@ class Tiler:
     """Tiles under one rule, and for each of their two buffers the planes last published from it."""
 
     def __init__(self, rule: Rule) -> None:
+        require(tiles.run_passes, tiles.put_leaves, tiles.publish, tiles.wake_tiles)
         self.rule, self._depth = rule, tile_depth(rule)
         nothing = (EMPTY,) * planes_for(rule.states)
         self._published, self._batches = [nothing, nothing], [transfer.new_graft_batch()]
