@@ -50,7 +50,7 @@ class Tiler:
     """Tiles under one rule, and for each of their two buffers the planes last published from it."""
 
     def __init__(self, rule: Rule) -> None:
-        require(tiles.run_passes, tiles.put_leaves, tiles.publish, tiles.wake_tiles)
+        require(tiles.run_passes, tiles.put_leaves, publish, tiles.wake_tiles)
         self.rule, self._depth = rule, tile_depth(rule)
         nothing = (EMPTY,) * planes_for(rule.states)
         self._published, self._batches = [nothing, nothing], [transfer.new_graft_batch()]
