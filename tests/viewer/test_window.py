@@ -270,7 +270,7 @@ def test_closing_the_splash_waits_for_the_compiler(launch, monkeypatch):
     """A process that exits while a kernel is being compiled may crash."""
     compiled = []
 
-    def warm_up():
+    def warm_up(background=False):
         pygame.event.post(pygame.Event(pygame.QUIT))
         while True:
             threading.Event().wait(0.3)
