@@ -100,7 +100,7 @@ class _Bands:
 
     def take(self) -> Rows | None:
         held, self._held, self.count = self._held, [], 0
-        return np.concatenate(held) if held else None
+        return np.concatenate(held) if len(held) > 1 else next(iter(held), None)
 
 
 class _Tree:
@@ -195,7 +195,11 @@ def _scattered(
         cursor = np.zeros(CURSOR_SLOTS, np.int64)
         while made := scatter(above, shift, nodes, cursor, below):
             report()
-            yield below[:made].copy()
+            if made > BATCH // 2:
+                yield below[:made]
+                below = np.empty_like(below)
+            else:  # A view would keep the whole buffer alive.
+                yield below[:made].copy()
 
 
 def _whole_rows(stream: Iterable[Rows], allowance: Allowance) -> Iterator[Rows]:

@@ -16,9 +16,8 @@ from life_engine.kernels.stretches import FIRST, LAST, NODE, ROW
 
 # What a byte means to `scan_runs`: a sum of these, or 0 to stop there.
 ALIVE, DEAD, DIGIT, BLANK = 1, 2, 4, 8
-PREFIX = (
-    16  # with ALIVE: its state is added to that of a letter from A to X, or is 1 if none follows
-)
+# With ALIVE: its state is added to that of a letter from A to X, or is 1 if none follows.
+PREFIX = 16
 ROWS = 32  # goes down as many rows as its count says
 LINE = 64  # goes down one row, and takes no count
 UNLESS_BLANK = 128  # with LINE: a line without cells is not a row
@@ -32,7 +31,7 @@ CURSOR_SLOTS = 5
 NODE_NUMBERS = 5
 SQUARE = -1  # in place of a level: the line was an 8x8 square, and its bits follow
 RLE_LINE_LENGTH = 70
-MAX_RUN_BYTES = 40  # three counts with their symbols and line ends
+MAX_RUN_BYTES = 41  # three counts with their symbols and line ends
 MAX_NUMBER_BYTES = 12
 
 _NEWLINE, _SPACE, _TAB, _ZERO, _MINUS, _PLUS, _COMMA, _DOT, _STAR, _DOLLAR, _A, _X = (
@@ -41,12 +40,10 @@ _NEWLINE, _SPACE, _TAB, _ZERO, _MINUS, _PLUS, _COMMA, _DOT, _STAR, _DOLLAR, _A, 
 _LARGEST = 10**17
 
 
-@kernel
-def scan_runs(text: Text, stop: int, meanings: Text, cursor: Ints, runs: Rows) -> int:
-    """Read counts and symbols up to `stop` into runs of cells with their states; return how many.
-
-    `runs` has a row for every byte. A prefix may take up to two bytes past `stop` with it.
-    """
+@inline
+def _scan_runs(
+    text: Text, stop: int, meanings: Text, cursor: Ints, runs: Rows, has_states: bool
+) -> int:
     at, x, y, count = cursor[AT], cursor[X], cursor[Y], cursor[COUNT]
     made = 0
     while at < stop:
@@ -60,8 +57,8 @@ def scan_runs(text: Text, stop: int, meanings: Text, cursor: Ints, runs: Rows) -
             end = x + (length & ~is_digit)
             if (longer + is_digit < 0) | (max(longer, end) > FIELD_SIDE):
                 break
-            state = signed(meanings[unsigned(STATE_OF + byte)])
-            if meaning & PREFIX:
+            state = signed(meanings[unsigned(STATE_OF + byte)]) if has_states else 1
+            if has_states and meaning & PREFIX:
                 after = min(at + 1 + (text[unsigned(at + 1)] == _NEWLINE), len(text) - 1)
                 if not _A <= text[unsigned(after)] <= _X:
                     state, after = 1, at
@@ -87,6 +84,18 @@ def scan_runs(text: Text, stop: int, meanings: Text, cursor: Ints, runs: Rows) -
         at += 1
     cursor[AT], cursor[X], cursor[Y], cursor[COUNT] = at, x, y, count
     return made
+
+
+@kernel
+def scan_runs(text: Text, stop: int, meanings: Text, cursor: Ints, runs: Rows) -> int:
+    """Read counts and symbols up to `stop` into runs of cells with their states; return how many.
+
+    `runs` has a row for every byte. A prefix may take up to two bytes past `stop` with it.
+    """
+    # The loop is compiled twice, so that two states do not pay for many.
+    if cursor[STATES] > 2:
+        return _scan_runs(text, stop, meanings, cursor, runs, True)
+    return _scan_runs(text, stop, meanings, cursor, runs, False)
 
 
 @kernel
@@ -205,12 +214,10 @@ def format_runs(runs: Rows, left: int, symbols: Ints, cursor: Ints, out: Bytes) 
             x, y = left, row
         at, line_start = _put_token(out, at, line_start, first - x, dead, 0)
         symbol = symbols[state]
-        if symbol <= 0xFF:
-            at, line_start = _put_token(out, at, line_start, end - first, symbol, 0)
-        else:
-            at, line_start = _put_token(out, at, line_start, end - first, symbol & 0xFF, 1)
-            out[unsigned(at)] = symbol >> 8
-            at += 1
+        second = symbol >> 8
+        at, line_start = _put_token(out, at, line_start, end - first, symbol, signed(second > 0))
+        out[unsigned(at)] = second
+        at += second > 0
         x = end
     cursor[AT], cursor[X], cursor[Y], cursor[COUNT] = index, x, y, at - line_start
     return at
