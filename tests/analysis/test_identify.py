@@ -273,3 +273,11 @@ def test_an_identity_travels_as_json_and_as_a_pickle():
     assert pickle.loads(pickle.dumps(identity)) == identity
     facts = json.loads(json.dumps(identity.as_dict()))
     assert (facts["settles_at"], facts["census"]["xq4_153"], facts["period"]) == (148, 2, None)
+
+
+@pytest.mark.parametrize(
+    ("dx", "dy", "direction"), [(-1, -2, "north"), (1, 0, "east"), (1, 1, "south-south-east")]
+)
+def test_a_direction_on_hexagons_is_as_it_is_drawn(dx, dy, direction):
+    ship = life.Identity("spaceship", life.parse_rule("B2/S34H"), period=4, dx=dx, dy=dy)
+    assert ship.direction == direction

@@ -139,7 +139,9 @@ class Identity:
 
     @property
     def direction(self) -> str | None:
-        return _direction(self.dx or 0, self.dy or 0)
+        dx, dy = self.dx or 0, self.dy or 0
+        # Each row of hexagons is drawn half a cell to the left of the one above.
+        return _direction(2 * dx - dy, 2 * dy) if self.rule.is_hexagonal else _direction(dx, dy)
 
     @property
     def law(self) -> str | None:
