@@ -69,6 +69,13 @@ TEXTS = {
     "dots": ("So ", ".", "?"),
     "Life 1.05": ("#Life 1.05\n", "#P 0 0\n.*\n", ""),
     "macrocell in prose": ("So\n[M2]\n", "*$\n", "Bye"),
+    "blank lines in prose": ("So\n", "\n", "Hi" + CELLS),
+    "values in a word": ("So ", "a=1:", CELLS),
+    "speakers": ("", "<ann> ", CELLS),
+    "joined strings": ('s = "bo', '$o" +\n"2bo', '!"'),
+    "truth values": ("", "True, False, ", "?"),
+    "ruled lines": ("", "+---+\n|.O.|\n", ""),
+    "a cell list": ("[", "12, -5, ", "]"),
     "MCell": ("#MCell 4\n", "#L A.A$\n", ""),
 }
 TEXT_BYTES = 100_000

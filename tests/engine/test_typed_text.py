@@ -224,6 +224,7 @@ def test_what_is_ambiguous_is_refused_with_its_cause(text, cause):
         (f"This works in B36/S23 only:\n{CELLS}", "mentions B36/S23"),
         (".C$2.A$3A!", "LifeHistory"),
         ("x = 3, y = 3\n.C$2.A$3A!", "LifeHistory"),
+        (".O... ..O\n..O.. OOO", "groups of cells"),
         ("  *\n    *\n* * *", "other column"),
         (".O.\n\n..O\n\nOOO", "empty line"),
         ("0,1,0\n,,\n0,0,1", "empty line"),

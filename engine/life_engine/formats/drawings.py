@@ -30,6 +30,7 @@ _REMARK = re.compile(r"!|#(?=\s*+[A-Za-z]{2})")
 _DECIMALS = re.compile(r"(?<=[01])(?:\.0*+)?(?:[eE]\+?0++)?")
 _DECIMAL_ROW = re.compile(rf"[\s,;]*+(?:[01]{_DECIMALS.pattern}(?:[\s,;]++|$)){{2,}}+")
 _CELL_LIST = re.compile(r"(?:-?[0-9]++,\s*+-?[0-9]++(?:,\s*+|$)){3,}+")
+_WIDE_GAP_OR_LABEL = re.compile(r"\s\s|^[0-9]++\s++[.O*]")
 _AXES = re.compile(r"\s*+x[\s,;]++y\s*+", re.IGNORECASE)
 
 
@@ -131,12 +132,12 @@ def _drawn(rows: Rows, lines: list[str], draft: Draft) -> Rows:
         rows = rest if _is_size(size, rest) else rows
     rows = without_numbers(rows)
     if _has_counts(rows):
-        _refuse_groups(rows)
+        _check_groups(rows, draft)
         return rows
     rows, has_gaps = _without_separators(rows)
     dead, live = _symbols(rows)
     if dead and not has_gaps:
-        _refuse_groups(rows)
+        _check_groups(rows, draft)
     elif not dead and not has_gaps:
         rows = _single_width(rows, draft)
     is_spaced = len(rows) > 2 and all(at == top + 2 * index for index, at in enumerate(rows))
@@ -150,12 +151,14 @@ def _drawn(rows: Rows, lines: list[str], draft: Draft) -> Rows:
     return {at: row.translate(table) for at, row in rows.items()}
 
 
-def _refuse_groups(rows: Rows) -> None:
-    """Blanks may stand between all of a row's cells, or between none."""
+def _check_groups(rows: Rows, draft: Draft) -> None:
+    """Blanks are skipped. Between groups of cells, they may have meant something else."""
     for at, row in rows.items():
         if len(words := row.split()) > 1 and max(map(len, words)) > 1:
-            cause = "blanks part this row into groups, which could be rows or separate pictures"
-            raise _Unclear(at, f"{cause}; give one picture, with a line for each row")
+            if len(rows) == 1 or _WIDE_GAP_OR_LABEL.search(row.strip()):
+                cause = "blanks part this row into groups, which could be rows or separate pictures"
+                raise _Unclear(at, f"{cause}; give one picture, with a line for each row")
+            draft.tell("The blanks between groups of cells in the picture were skipped.")
 
 
 def _single_width(rows: Rows, draft: Draft) -> Rows:
