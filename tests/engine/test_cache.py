@@ -170,6 +170,11 @@ def test_a_wait_for_the_compilers_can_be_cancelled(monkeypatch):
     bench.finish(pages.touch_pages.name)
 
 
+def test_the_schedule_names_real_kernels():
+    essential = {name.function for name in scheduling.compilers.essentials()}
+    assert {*scheduling._FIRST, *scheduling._BEHIND_A_WINDOW} <= essential
+
+
 def test_kernels_import_only_what_the_key_of_the_cache_follows():
     allowed = re.compile(r"from life_engine\.(kernels\.\w+|geometry|progress|crew) import")
     for source in Path(kernels.__file__).parent.glob("*.py"):

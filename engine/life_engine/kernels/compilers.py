@@ -30,13 +30,16 @@ _PROGRAM = (
     "import gc, sys; gc.disable(); sys.path[:] = sys.argv[1:];"
     "from life_engine.kernels.compiling import serve; serve()"
 )
-# The modules whose kernels a window's own thread never calls, so that it need not wait for them.
-_BEHIND_A_WINDOW = ("jump", "tiles", "stretch", "collect")
+_TILES = ("run_passes", "put_leaves", "publish", "wake_tiles", "prune")
+# A window opens without these, since its own thread never calls them: tiles, collection and saving.
+_BEHIND_A_WINDOW = (
+    *_TILES,
+    *("mark", "copy_entries", "mark_journal", "scatter", "format_runs", "format_lines"),
+)
 # The longest kernel that any run needs, then the others, and then the longest of the rest.
 _FIRST = (
     *("resume_jump", "scan_runs", "gather", "number_rows", "find_rows", "first_line"),
-    *("count_cells", "list_leaves", "run_passes", "put_leaves", "publish", "wake_tiles"),
-    "resume_rewrite",
+    *("count_cells", "list_leaves", *_TILES, "resume_rewrite", "stretch_onto"),
 )
 
 
@@ -114,7 +117,7 @@ class Compilers:
         """What Life needs, or the part of it that a window needs in order to open."""
         later = _BEHIND_A_WINDOW if for_window else ()
         names = [name for name, on_demand in self._on_demand.items() if not on_demand]
-        return [name for name in names if name.module.rpartition(".")[2] not in later]
+        return [name for name in names if name.function not in later]
 
     def waiting_for(self, names: Sequence[KernelName]) -> Iterator[float]:
         """Yields the fraction done, every few milliseconds, until these have been compiled."""
