@@ -263,3 +263,12 @@ def test_marks_that_reach_far_outside_the_view_are_cut_where_they_cross_it(launc
     pen.draw(Text("Far", (far, far)))
     colours = [surface.get_at(tuple(map(int, view.position_of(EDGE, y))))[:3] for y in (-1, 0, 1)]
     assert colours == [(255, 0, 0), (0, 0, 0), (0, 0, 255)]
+
+
+@pytest.mark.parametrize("key", ["F", "Shift+F"])
+def test_a_fit_keeps_a_selection_clear_of_its_bar(app, key):
+    app.runner.replace(life.parse("2o$2o31$2o$2o!"))
+    app.press("Ctrl+A", key)
+    x, y, _, height = app.editor.selection.frame
+    for cell in ((x, y - 0.5), (x, y + height - 0.5)):
+        assert app.screen.is_field(app.at(cell))

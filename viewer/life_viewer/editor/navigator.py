@@ -18,6 +18,7 @@ LONGEST_PERIOD = 1024
 MOST_CELL_STEPS = 4_000_000  # that the search for a period may take
 LARGEST_STEP = 1 << 64
 LEAST_SHARE_IN_SIGHT = 0.6  # of the pattern's width and height, or the overview comes up
+BAR_POINTS = 64  # from the top of the field to below the bar that a selection brings up
 _LANE = "envelope"
 
 
@@ -49,14 +50,14 @@ class Navigator(Part):
     def fit(self, fly: bool = True) -> None:
         """Show the cells at once, and then, if they oscillate, all that they will cover."""
         camera, pattern, jobs = self.editor.camera, self.session.pattern, self.session.jobs
-        camera.fit(pattern, fly)
+        camera.fit(pattern, fly, pattern.bounds and self._below_bar(pattern.bounds))
         goal = camera.goal
         self._fitted = pattern, goal
 
         def widen(rect: life.Rect | None) -> None:
             is_undisturbed = camera.goal == goal and not self.editor.pointer.drag
             if rect and rect != pattern.bounds and is_undisturbed:
-                camera.fit(pattern, fly, rect)
+                camera.fit(pattern, fly, self._below_bar(rect))
                 self._fitted = pattern, camera.goal
 
         jobs.cancel(_LANE)
@@ -66,7 +67,17 @@ class Navigator(Part):
 
     def fit_selection(self) -> None:
         if frame := self.editor.selection.frame:
-            self.editor.camera.fit_rect(frame)
+            self.editor.camera.fit_rect(self._below_bar(frame))
+
+    def _below_bar(self, rect: life.Rect) -> life.Rect:
+        """With room above it for the selection's bar, which would hide its top cells."""
+        if not self.editor.selection.frame:
+            return rect
+        view, bar = self.editor.camera.view, self.editor.pointer.px(BAR_POINTS)
+        above = math.ceil(rect.height * bar / max(view.height - bar, bar))
+        if view.fit(rect).pixel_rect(rect)[1] >= bar or rect.height + above > life.FIELD_SIDE:
+            return rect
+        return rect._replace(height=rect.height + above).shift(0, -above)
 
     def begin(self) -> None:
         """Show a pattern that has just been opened, as its comments ask."""
