@@ -228,25 +228,33 @@ class Monkey:
         self.driver.post_text(title)
         self.driver.post_key("Enter")
 
+    def back_out(self):
+        question = self.driver.question
+        choices = {choice.label: choice for choice in getattr(question, "choices", ())}
+        if "Discard" in choices:
+            self.driver.session.questions.choose(question, choices["Discard"])
+        else:
+            self.driver.post_key("Esc")
+        self.frame()
+
     def calm_down(self):
         """Esc, or Discard where typing is at stake, must quiet the window, and New empty it."""
         driver = self.driver
         driver.session.settings.change(interface_scale=0.0, keys=())
         driver.display.window.size = self.random.randint(800, 1700), self.random.randint(600, 1250)
-        for _ in [*driver.workspace.tabs, None]:
-            for chord in ["Esc"] * 8 + ["Ctrl+Tab"]:
-                driver.post_key(chord)
-                self.frame()
         driver.post(pygame.MOUSEBUTTONUP, pos=(0, 0), button=pygame.BUTTON_LEFT)
+        for _ in [*driver.workspace.tabs, None]:
+            for _ in range(8):
+                self.back_out()
+            driver.post_key("Ctrl+Tab")
+            self.frame()
         driver.settle()
         presses = 0
         while driver.question or driver.runner.running or driver.editor.ghost.active:
             presses += 1
             assert presses <= MOST_PRESSES_TO_CALM, f"no way out of {driver.question}"
-            if any(choice.label == "Discard" for choice in getattr(driver.question, "choices", ())):
-                driver.choose("Discard")
-            else:
-                driver.press("Esc")
+            self.back_out()
+            driver.settle()
         for _ in driver.workspace.tabs[1:]:
             driver.press("Ctrl+W")
             if driver.question:
