@@ -18,7 +18,7 @@ from life_viewer.ui.mark_pen import MarkPen
 
 # Mixing two scales of squares is left out where it would cost the frame.
 _BLENDING_COST = 2.3
-_MOST_BLENDING_SECONDS = 0.010
+_MOST_BLENDING_SECONDS = 0.008
 _ROOM_TO_GROW = 2
 
 
