@@ -7,10 +7,11 @@ from pygame_gui.core import UIElement
 
 import life_engine as life
 from life_viewer.editor.questions import CANCEL, Choice, Confirm
-from life_viewer.ui import widgets
+from life_viewer.ui.buttons import Button
 from life_viewer.ui.desktop import Desktop
 from life_viewer.ui.display import SMALLEST
 from life_viewer.ui.row_list import RowList
+from life_viewer.ui.widgets import Panel
 
 
 @pytest.mark.parametrize(
@@ -49,7 +50,7 @@ def test_every_dialog_opens_at_any_size_and_scale(launch, size, scale):
 
 
 def test_a_list_with_no_room_still_works(app):
-    panel = widgets.Panel(app.screen.gui, pygame.Rect(0, 0, 50, 50))
+    panel = Panel(app.screen.gui, pygame.Rect(0, 0, 50, 50))
     rows = RowList(panel, pygame.Rect(0, 0, -4, 0), "card", lambda *_: None, lambda _: 20)
     rows.show_rows("abc")
     rows.navigate("PageDown")
@@ -63,7 +64,7 @@ def test_a_wordy_question_keeps_its_buttons_in_sight(launch):
     app.session.questions.ask(Confirm("Well?", "word\n" * 5000, choices))
     app.press("Tab")
     dialog = app.screen.dialog
-    buttons = [each.rect for each in dialog.elements if isinstance(each, widgets.Button)]
+    buttons = [each.rect for each in dialog.elements if isinstance(each, Button)]
     assert len(buttons) == 5 and all(map(dialog.rect.contains, buttons))
     assert app.display.surface.get_rect().contains(dialog.rect)
 

@@ -16,7 +16,7 @@ BLOCK = 1 << BLOCK_LOG2
 MAX_SCALE_LOG2 = FIELD_LEVEL - BLOCK_LOG2
 
 
-class Canvas(NamedTuple):
+class Drawing(NamedTuple):
     pixels: Pixels  # zeros, in whole blocks
     drawn: Rows  # by hash: a node, and the column and row of the block that shows it
     squares: Rows  # two lists of a block's nodes, then two of their offsets as y << 8 | x
@@ -74,9 +74,9 @@ def node_of_block(heap: Heap, node: int, column: int, row: int, depth: int) -> i
 
 @inline
 def _draw_block(
-    heap: Heap, canvas: Canvas, node: int, left: int, top: int, scale_log2: int
+    heap: Heap, drawing: Drawing, node: int, left: int, top: int, scale_log2: int
 ) -> None:
-    squares, count = canvas.squares, 1
+    squares, count = drawing.squares, 1
     level, lowest = scale_log2 + BLOCK_LOG2, max(scale_log2, LEAF_LEVEL)
     squares[level & 1, 0], squares[2 + (level & 1), 0] = node, 0
     while level > lowest:
@@ -96,28 +96,28 @@ def _draw_block(
         square, offset = squares[level & 1, n], squares[2 + (level & 1), n]
         x, y = left + (offset & 255), top + (offset >> 8)
         if scale_log2 < LEAF_LEVEL:
-            _draw_leaf(heap.units, square, canvas.pixels, x, y, scale_log2)
+            _draw_leaf(heap.units, square, drawing.pixels, x, y, scale_log2)
         elif scale_log2 == LEAF_LEVEL:
-            canvas.pixels[y, x] = _shade(leaf_population(heap.units, square), scale_log2)
+            drawing.pixels[y, x] = _shade(leaf_population(heap.units, square), scale_log2)
         else:
-            canvas.pixels[y, x] = _shade(heap.nodes[square].population, scale_log2)
+            drawing.pixels[y, x] = _shade(heap.nodes[square].population, scale_log2)
 
 
 @kernel
-def draw(heap: Heap, canvas: Canvas, root: int, column: int, row: int, scale_log2: int) -> None:
-    """Fill the canvas from the block in this column and row of the tree, round the torus.
+def draw(heap: Heap, drawing: Drawing, root: int, column: int, row: int, scale_log2: int) -> None:
+    """Fill the pixels from the block in this column and row of the tree, round the torus.
 
     Above the scale of a leaf, the tree must have been counted.
     """
-    height, width = canvas.pixels.shape
+    height, width = drawing.pixels.shape
     for y in range(height // BLOCK):
         for x in range(width // BLOCK):
             node = node_of_block(heap, root, column + x, row + y, MAX_SCALE_LOG2 - scale_log2)
             if node == 0:
                 continue
-            twin = canvas.drawn[(node * 0x9E3779B1 >> 12) % len(canvas.drawn)]
+            twin = drawing.drawn[(node * 0x9E3779B1 >> 12) % len(drawing.drawn)]
             if twin[0] == node:
-                copy_block(canvas.pixels, x, y, twin[1], twin[2])
+                copy_block(drawing.pixels, x, y, twin[1], twin[2])
             else:
-                _draw_block(heap, canvas, node, x * BLOCK, y * BLOCK, scale_log2)
+                _draw_block(heap, drawing, node, x * BLOCK, y * BLOCK, scale_log2)
                 twin[0], twin[1], twin[2] = node, x, y

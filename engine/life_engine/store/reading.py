@@ -8,7 +8,7 @@ import numpy as np
 from life_engine.geometry import FIELD_LEVEL, FIELD_SIDE
 from life_engine.kernels import measure
 from life_engine.kernels.jit import Pixels, unchecked
-from life_engine.kernels.shade import BLOCK, Canvas, draw
+from life_engine.kernels.shade import BLOCK, Drawing, draw
 from life_engine.kernels.shade_states import SQUARE_WORDS, STACK_SQUARES, StateDrawing, draw_states
 from life_engine.progress import report
 from life_engine.store.planes import Planes, ids_of
@@ -71,11 +71,11 @@ class Window(NamedTuple):
 def shade(root: Root, window: Window) -> Pixels:
     def draw_blocks(pixels: Pixels, remembered: int, column: int, row: int) -> None:
         squares = np.empty((4, BLOCK * BLOCK + 1), np.uint32)
-        canvas, heap = Canvas(pixels, np.zeros((remembered, 3), np.uint32), squares), store.heap
+        drawing, heap = Drawing(pixels, np.zeros((remembered, 3), np.uint32), squares), store.heap
         # Counting finds the counts in place, unless the heap has just moved to a larger budget.
         if window.scale_log2:
             measure.count_cells(heap, root.id, squares[0], 1 << 62)
-        draw(heap, canvas, root.id, column, row, window.scale_log2)
+        draw(heap, drawing, root.id, column, row, window.scale_log2)
 
     return window.drawn(draw_blocks)
 

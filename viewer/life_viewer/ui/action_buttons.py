@@ -5,7 +5,8 @@ import pygame
 from life_viewer.editor import keymap
 from life_viewer.editor.actions import ACTIONS
 from life_viewer.editor.editor import Editor
-from life_viewer.ui.widgets import Button, Gui, Panel
+from life_viewer.ui.buttons import Button
+from life_viewer.ui.widgets import Gui, Panel
 
 
 class ActionPanel(Panel):

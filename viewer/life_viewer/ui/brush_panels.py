@@ -10,10 +10,15 @@ from life_viewer.editor.part import Part
 from life_viewer.editor.tools import SHAPES
 from life_viewer.field import state_colours
 from life_viewer.ui.action_buttons import ActionPanel
+from life_viewer.ui.buttons import Button
+from life_viewer.ui.cards import (
+    BELOW_CONTEXT_BAR,
+    EDGE,
+)
 from life_viewer.ui.look import SMALL, Point, put
-from life_viewer.ui.widgets import FLOATING, Button, Canvas, Gui
+from life_viewer.ui.widgets import FLOATING, Gui, Sheet, is_left_press
 
-_LEFT, _TOP, _PADDING = 10, 66, 6  # below the context bar
+_PADDING = 6
 _BUTTON, _GAP = 30, 7
 _STRIP_WIDTH = _BUTTON + 2 * _PADDING
 _TOOLS = ("draw line rectangle ellipse flood", "solid eraser symmetry")
@@ -32,7 +37,7 @@ class ShapeStrip(ActionPanel):
     def __init__(self, gui: Gui, editor: Editor, field: pygame.Rect, _: bool) -> None:
         look, groups = gui.look, [group.split() for group in _TOOLS]
         height = sum(_GAP + _BUTTON * len(group) for group in groups) - _GAP + 2 * _PADDING
-        rect = look.rect(_LEFT, _TOP, _STRIP_WIDTH, height).move(field.topleft)
+        rect = look.rect(EDGE, BELOW_CONTEXT_BAR, _STRIP_WIDTH, height).move(field.topleft)
         super().__init__(gui, editor, rect, FLOATING)
         card, y = self.add_card().surface, _PADDING
         for group in groups:
@@ -72,12 +77,12 @@ class StatePalette(ActionPanel):
             for n in range(0 if folding.is_folded else rule.states)
         ]
         bottom = self._swatches[-1].bottom if self._swatches else top
-        left = _LEFT + (_STRIP_WIDTH + _PADDING) * bool(strip_subject(editor))
-        rect = look.rect(left, _TOP, 0, 0).move(field.topleft)
+        left = EDGE + (_STRIP_WIDTH + _PADDING) * bool(strip_subject(editor))
+        rect = look.rect(left, BELOW_CONTEXT_BAR, 0, 0).move(field.topleft)
         rect.size = width * across + 2 * padding, bottom + padding
         super().__init__(gui, editor, rect, FLOATING)
         self.add_card()
-        self._canvas = Canvas(self, self.area, height=2)
+        self._sheet = Sheet(self, self.area, height=2)
         button = look.rect(0, _PADDING, 26, 26).move_to(right=rect.width - padding)
         Button(
             self,
@@ -91,22 +96,21 @@ class StatePalette(ActionPanel):
         self._title_right = button.left - button.width
 
     def _state_at(self, position: Point) -> int | None:
-        state = pygame.Rect(self._canvas.local(position), (1, 1)).collidelist(self._swatches)
+        state = pygame.Rect(self._sheet.local(position), (1, 1)).collidelist(self._swatches)
         return state if state >= 0 else None
 
     def process_event(self, event: pygame.Event) -> bool:
-        is_click = event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT
-        if is_click and (state := self._state_at(event.pos)) is not None:
+        if is_left_press(event) and (state := self._state_at(event.pos)) is not None:
             self.editor.pointer.choose_state(state)
         return super().process_event(event)
 
     def refresh(self) -> None:
         super().refresh()
         chosen = self.editor.pointer.brush.state_under(self._rule)
-        hovered = self._state_at(self.gui.get_mouse_position()) if self._canvas.hovered else None
-        if not self._canvas.changed((chosen, hovered)):
+        hovered = self._state_at(self.gui.get_mouse_position()) if self._sheet.hovered else None
+        if not self._sheet.changed((chosen, hovered)):
             return
-        look, surface = self.look, self._canvas.blank()
+        look, surface = self.look, self._sheet.blank()
         header = look.rect(_PADDING, _PADDING, 0, 26)
         header.width = self._title_right - header.x
         is_listed = self._swatches and self._rule.states <= _MOST_NAMED
@@ -128,7 +132,7 @@ class StatePalette(ActionPanel):
             self._draw_swatch(rect.inflate(-rect.width // 8 * 2, -rect.height // 8 * 2), state)
 
     def _draw_named(self, rect: pygame.Rect, state: int) -> None:
-        look, surface = self.look, self._canvas.surface
+        look, surface = self.look, self._sheet.surface
         swatch = look.rect(0, 0, 14, 14).move_to(midleft=(rect.x + look.px(5), rect.centery))
         self._draw_swatch(swatch, state)
         x = swatch.right + look.px(7)
@@ -139,6 +143,6 @@ class StatePalette(ActionPanel):
         put(surface, name, midleft=(x, rect.centery))
 
     def _draw_swatch(self, rect: pygame.Rect, state: int) -> None:
-        self._canvas.surface.fill(self._colours[state], rect)
+        self._sheet.surface.fill(self._colours[state], rect)
         if not state:
-            pygame.draw.rect(self._canvas.surface, self.look.colours["faint"], rect, 1)
+            pygame.draw.rect(self._sheet.surface, self.look.colours["faint"], rect, 1)

@@ -1,6 +1,5 @@
 """The cards for circuits: a bar each for the copies and the trace, and one list."""
 
-from functools import partial
 from typing import NamedTuple
 
 import pygame
@@ -13,47 +12,34 @@ from life_viewer.editor.compare import Comparison
 from life_viewer.editor.editor import Editor
 from life_viewer.editor.findings import Identifier
 from life_viewer.field import paint_thumbnail
-from life_viewer.ui.action_buttons import ActionPanel
+from life_viewer.ui.cards import (
+    BELOW_CONTEXT_BAR,
+    EDGE,
+    FOOTER,
+    HEADER,
+    OUT_OF_DATE,
+    CornerBar,
+    ReportCard,
+    show_caption,
+)
 from life_viewer.ui.field_layer import surface_of
-from life_viewer.ui.look import SMALL, TITLE, put
+from life_viewer.ui.look import put
 from life_viewer.ui.row_list import RowList
-from life_viewer.ui.widgets import FLOATING, Button, Canvas, Gui, Panel
+from life_viewer.ui.widgets import Gui
 
-_EDGE, _BAR_WIDTH, _BAR_HEIGHT, _BUTTON = 10, 372, 50, 30
-_WIDTH, _TOP, _MARGIN, _HEADER, _FOOTER = 320, 66, 14, 58, 44
+_WIDTH = 320
 _BENEATH = 130  # the room that the list leaves for the overview and the bars
 _VISITS = ("previous_copy", "next_copy")
 _CHANGES = ("replace_with_clipboard", "replace_with_selection", "delete_copies")
 
 
-class _Bar(ActionPanel):
-    """Two lines and some buttons, in the field's bottom left corner, over `below` other bars."""
-
-    def __init__(
-        self, gui: Gui, editor: Editor, field: pygame.Rect, actions: tuple[str, ...], below: int
-    ) -> None:
-        look = gui.look
-        width = min(_BAR_WIDTH, field.width / look.scale - 2 * _EDGE)
-        rect = look.rect(0, 0, width, _BAR_HEIGHT)
-        rise = look.px(_EDGE + below * (_BAR_HEIGHT + _EDGE))
-        rect.bottomleft = field.left + look.px(_EDGE), field.bottom - rise
-        super().__init__(gui, editor, rect, FLOATING)
-        self.add_card()
-        room = width - len(actions) * _BUTTON - 8
-        self._caption = Canvas(self, look.rect(12, 4, room - 12, _BAR_HEIGHT - 8), "card", 2)
-        for place, name in enumerate(actions):
-            self.add_action(name, look.rect(room + place * _BUTTON, 10, _BUTTON, _BUTTON))
-
+class _Bar(CornerBar):
     def caption(self) -> tuple[str, str]:
         raise NotImplementedError
 
     def refresh(self) -> None:
         super().refresh()
-        title, detail = self.caption()
-        if self._caption.changed((title, detail)):
-            look, surface = self.look, self._caption.blank()
-            surface.blit(look.text(title, size=13, bold=True, width=surface.width), (0, look.px(2)))
-            surface.blit(look.text(detail, "muted", SMALL, width=surface.width), (0, look.px(21)))
+        show_caption(self._sheet, *self.caption())
 
 
 class Stacked(NamedTuple):
@@ -102,7 +88,7 @@ class TraceBar(_Bar):
             return "", ""
         title = f"A signal with {wording.counted(len(tracer.trace.turns), 'turn')}"
         if tracer.is_stale:
-            return title, "Out of date: the field has changed"
+            return title, OUT_OF_DATE
         return title, wording.sentence(tracer.trace.fate)
 
 
@@ -111,24 +97,18 @@ def listing(editor: Editor) -> Listing | None:
     return None if Identifier.of(editor).findings else Lister.of(editor).listing
 
 
-class ListCard(Panel):
+class ListCard(ReportCard):
     def __init__(self, gui: Gui, editor: Editor, field: pygame.Rect, shown: Listing) -> None:
         look, rows = gui.look, shown.rows
         self._side = 46 if any(len(row.pictures) > 1 for row in rows) else 34
-        room = field.height / look.scale - _TOP - _EDGE - _BENEATH - _HEADER - _FOOTER
+        room = field.height / look.scale - BELOW_CONTEXT_BAR - EDGE - _BENEATH - HEADER - FOOTER
         body = max(min(max(len(rows), 1) * (self._side + 6), room), self._side + 6)
-        rect = look.rect(0, 0, _WIDTH, _HEADER + body + _FOOTER)
-        rect.topright = field.right - look.px(_EDGE), field.top + look.px(_TOP)
-        super().__init__(gui, rect, FLOATING)
-        self._lister, self._detail = Lister.of(editor), shown.detail
+        super().__init__(gui, editor, field, _WIDTH, body)
+        self._lister, self._listing = Lister.of(editor), shown
         self._pictures: dict[Row, list[pygame.Surface]] = {}
-        inner = _WIDTH - 2 * _MARGIN
-        title = look.text(shown.title, size=TITLE, bold=True, width=look.px(inner - 24))
-        self.add_card().surface.blit(title, (look.px(_MARGIN), look.px(10)))
-        self._subtitle = Canvas(self, look.rect(_MARGIN, 33, inner, 20), "card", 2)
         self.list: RowList[Row] = RowList(
             self,
-            look.rect(8, _HEADER, _WIDTH - 16, body),
+            self.body,
             "card",
             self._paint,
             lambda _: look.px(self._side + 6),
@@ -136,10 +116,7 @@ class ListCard(Panel):
             empty="None",
         )
         self.list.show_rows(rows)
-        close = look.rect(_WIDTH - 36, 8, 28, 28)
-        Button(self, close, self._lister.dismiss, icon="close", style="@flat")
-        copy = partial(editor.clipboard.put_text, shown.text)
-        Button(self, look.rect(_MARGIN, _HEADER + body + 6, 104, 28), copy, label="Copy as text")
+        self.add_buttons(self._lister.dismiss, shown.text)
 
     def _choose(self, row: Row, is_double: bool) -> None:
         row.choose()
@@ -172,11 +149,6 @@ class ListCard(Panel):
     def refresh(self) -> None:
         self.list.redraw()
         hovered = self.list.hovered_row
-        text, ink = self._detail, "muted"
-        if self._lister.is_stale:
-            text, ink = "Out of date: the field has changed", "preview"
-        elif hovered and hovered.detail:  # A long name is cut short in its row.
-            text, ink = hovered.title, "text"
-        if self._subtitle.changed(text):
-            surface = self._subtitle.blank()
-            surface.blit(self.look.text(text, ink, SMALL, width=surface.width), (0, 0))
+        # A long name is cut short in its row.
+        detail = hovered.title if hovered and hovered.detail else self._listing.detail
+        self.show_heading(self._listing.title, detail, self._lister.is_stale)

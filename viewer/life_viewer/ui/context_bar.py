@@ -7,8 +7,10 @@ from life_viewer.editor.drags import Resizing, Selecting, offset_text
 from life_viewer.editor.editor import Editor
 from life_viewer.editor.keymap import key_name
 from life_viewer.ui.action_buttons import ActionPanel
-from life_viewer.ui.look import SMALL, put
-from life_viewer.ui.widgets import FLOATING, Canvas, Gui
+from life_viewer.ui.cards import (
+    show_caption,
+)
+from life_viewer.ui.widgets import FLOATING, Gui, Sheet
 
 _TURNS = "turn_left turn_right flip_x flip_y|phase_back phase_on retime"
 _MAKING = "shrink repeat fill_with identify find_copies"
@@ -91,7 +93,7 @@ class ContextBar(ActionPanel):
         rect.midtop = field.centerx, field.top + look.px(10)
         super().__init__(gui, editor, rect, FLOATING)
         card = self.add_card().surface
-        self._caption = Canvas(self, look.rect(12, 3, max(caption_width - 12, 1), 40), "card", 2)
+        self._caption = Sheet(self, look.rect(12, 3, max(caption_width - 12, 1), 40), "card", 2)
         x = caption_width
         for group in groups:
             card.fill(
@@ -113,16 +115,4 @@ class ContextBar(ActionPanel):
         }
         for name in labels.keys() & self.buttons.keys():
             self.buttons[name].text = labels[name]
-        title, detail = caption(self.editor)
-        if self._caption.changed((title, detail)):
-            look, surface = self.look, self._caption.blank()
-            put(
-                surface,
-                look.text(title, size=13, bold=True, width=surface.width),
-                topleft=(0, look.px(2)),
-            )
-            put(
-                surface,
-                look.text(detail, "muted", SMALL, width=surface.width),
-                topleft=(0, look.px(20)),
-            )
+        show_caption(self._caption, *caption(self.editor))

@@ -6,8 +6,9 @@ from functools import lru_cache
 import pygame
 
 from life_viewer.editor.questions import Question, Questions
-from life_viewer.ui.look import TITLE, Look, Point
-from life_viewer.ui.widgets import MODAL, Button, Canvas, Gui, Panel, TextField, button_width
+from life_viewer.ui.buttons import Button, button_width
+from life_viewer.ui.look import SMALL, TITLE, Look, Point
+from life_viewer.ui.widgets import MODAL, Gui, Panel, Sheet, TextInput
 
 MARGIN = 20
 BUTTON_HEIGHT = 32
@@ -21,8 +22,17 @@ def buttons_width(look: Look, labels: Sequence[str]) -> int:
     return sum(button_width(look, label) for label in labels) + gaps
 
 
+def show_remark(sheet: Sheet, hint: str, problem: str) -> None:
+    """The problem with an answer, or else the hint."""
+    if sheet.changed((hint, problem)):
+        ink = "danger" if problem else "muted"
+        sheet.blank().blit(sheet.look.paragraph(problem or hint, sheet.surface.width, ink, SMALL))
+
+
 class Modal(Panel):
     """Shows a question, and takes all input until it is closed."""
+
+    closes_on_a_click_outside = False  # only dialogs that can lose nothing do
 
     def __init__(
         self, gui: Gui, rect: pygame.Rect, questions: Questions, question: Question
@@ -41,15 +51,13 @@ class Modal(Panel):
             self.close()
         return chord == "Esc"
 
-    def clicked_outside(self) -> None:
-        """Only dialogs that can lose nothing close on this."""
-
     def hover_point(self, hover_x: float, hover_y: float) -> bool:
         return True  # so that nothing beneath lights up or shows a tooltip
 
     def process_event(self, event: pygame.Event) -> bool:
-        if event.type == pygame.MOUSEBUTTONDOWN and not self.rect.collidepoint(event.pos):
-            self.clicked_outside()
+        is_outside = event.type == pygame.MOUSEBUTTONDOWN and not self.rect.collidepoint(event.pos)
+        if is_outside and self.closes_on_a_click_outside:
+            self.close()
         return event.type in (pygame.MOUSEBUTTONDOWN, pygame.MOUSEWHEEL)
 
 
@@ -66,7 +74,7 @@ class _Veil(Panel):
 
     def __init__(self, gui: Gui, window: pygame.Rect) -> None:
         super().__init__(gui, window, MODAL - 3)
-        veil = Canvas(self, pygame.Rect(0, 0, 1, 1))
+        veil = Sheet(self, pygame.Rect(0, 0, 1, 1))
         veil.image = veil_image(window.size, self.look.colours["veil"])
 
 
@@ -94,7 +102,7 @@ class Dialog(Modal):
         self.body.height = rect.height - margin - self.body.top
         heading = look.text(title, size=TITLE, bold=True, width=self.body.width)
         self.card.blit(heading, (margin, look.px(16)))
-        self.fields: list[TextField] = []
+        self.inputs: list[TextInput] = []
 
     def take_top(self, height: float, gap: float = 10) -> pygame.Rect:
         strip = pygame.Rect(self.body.topleft, (self.body.width, self.look.px(height)))
@@ -121,8 +129,8 @@ class Dialog(Modal):
         return buttons
 
     def refresh(self) -> None:
-        if self.fields and self.gui.entry is None:
-            self.gui.focus_on(self.fields[0])
+        if self.inputs and self.gui.entry is None:
+            self.gui.focus_on(self.inputs[0])
 
     def kill(self) -> None:
         self._veil.kill()

@@ -8,8 +8,8 @@ import pygame
 import life_engine as life
 from life_viewer.settings import Settings
 from life_viewer.ui.desktop import Desktop
+from life_viewer.ui.keyboard import KEY_REPEAT
 from life_viewer.ui.look import Look, Point, look_of
-from life_viewer.ui.widgets import KEY_REPEAT
 
 TITLE = "Infinite Life"
 SMALLEST = (800, 600)

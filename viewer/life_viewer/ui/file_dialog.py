@@ -8,10 +8,12 @@ import pygame
 from life_viewer.editor.browser import Browser, Listed
 from life_viewer.editor.questions import Questions
 from life_viewer.editor.wording import printable
+from life_viewer.ui.buttons import Button
 from life_viewer.ui.dialog import Dialog
 from life_viewer.ui.look import SMALL, put
 from life_viewer.ui.row_list import RowList
-from life_viewer.ui.widgets import Button, Canvas, Entry, Gui
+from life_viewer.ui.text_line import TextLine
+from life_viewer.ui.widgets import Gui, Sheet
 
 
 class FileDialog(Dialog):
@@ -20,7 +22,7 @@ class FileDialog(Dialog):
         look = self.look
         self._browser = browser
         self.add_buttons([("Cancel", self.close), (browser.verb, partial(self._submit, False))])
-        self._problem = Canvas(self, self.footer, "card", height=2)
+        self._problem = Sheet(self, self.footer, "card", height=2)
 
         strip = self.take_top(30, gap=8)
         square = strip.move_to(width=strip.height)
@@ -29,12 +31,12 @@ class FileDialog(Dialog):
         square = square.move(square.width, 0)
         flat(square, lambda: browser.enter(Path.home()), icon="home", tip="Home folder")
         strip.width, strip.x = strip.right - square.right, square.right
-        self._place = Canvas(self, strip, "card", height=2)
+        self._place = Sheet(self, strip, "card", height=2)
 
         hint = "File name" if browser.formats else "Type to filter, or give a path; Tab completes"
-        self._entry = Entry(self, self.take_top(32), browser.text, hint)
+        self._entry = TextLine(self, self.take_top(32), browser.text, hint)
         self._typed = self._entry.text
-        self.fields.append(self._entry)
+        self.inputs.append(self._entry)
         self._entry.take_keys(len(self._typed) - len(browser.suffix))
         self._formats = self._add_formats() if len(browser.formats) > 1 else {}
         self._list: RowList[Listed] = RowList(

@@ -7,9 +7,11 @@ import pygame
 import life_engine as life
 from life_viewer.editor.forms import Field, Form
 from life_viewer.editor.questions import Questions
-from life_viewer.ui.dialog import BUTTON_HEIGHT, HEADER, MARGIN, Dialog
-from life_viewer.ui.look import SMALL, put
-from life_viewer.ui.widgets import Button, Canvas, Entry, Gui
+from life_viewer.ui.buttons import Button
+from life_viewer.ui.dialog import BUTTON_HEIGHT, HEADER, MARGIN, Dialog, show_remark
+from life_viewer.ui.look import put
+from life_viewer.ui.text_line import TextLine
+from life_viewer.ui.widgets import Gui, Sheet
 
 _WIDTH, _LABEL, _ROW, _GAP, _REMARK = 480, 112, 32, 6, 40
 _CHOICES_ACROSS, _CHOICE_ROW = 3, 26
@@ -27,7 +29,7 @@ class FormDialog(Dialog):
         super().__init__(gui, questions, form, form.title, _WIDTH, height)
         look, self._form = self.look, form
         self.add_buttons([("Cancel", self.close), (form.verb, self._submit)])
-        self._entries: list[tuple[Field, Entry]] = []
+        self._entries: list[tuple[Field, TextLine]] = []
         self._choices: list[tuple[Field, str, Button]] = []
         for field in form.fields:
             row = self.take_top(_height(field), gap=_GAP)
@@ -37,9 +39,9 @@ class FormDialog(Dialog):
             if field.choices:
                 self._add_choices(field, row)
             else:
-                self._entries.append((field, Entry(self, row, field.text, field.hint)))
-        self._remark = Canvas(self, self.body, "card", height=2)
-        self.fields += [entry for _, entry in self._entries]
+                self._entries.append((field, TextLine(self, row, field.text, field.hint)))
+        self._remark = Sheet(self, self.body, "card", height=2)
+        self.inputs += [entry for _, entry in self._entries]
         self._entries[0][1].take_keys()
 
     def _add_choices(self, field: Field, area: pygame.Rect) -> None:
@@ -84,7 +86,4 @@ class FormDialog(Dialog):
         self._take_texts()
         for field, choice, button in self._choices:
             button.show_state(lit=field.text == choice)
-        form = self._form
-        if self._remark.changed(form.problem):
-            text, colour = (form.problem, "danger") if form.problem else (form.hint, "muted")
-            self._remark.blank().blit(self.look.paragraph(text, self.body.width, colour, SMALL))
+        show_remark(self._remark, self._form.hint, self._form.problem)

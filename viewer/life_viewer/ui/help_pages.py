@@ -6,12 +6,14 @@ from life_viewer.editor import keymap
 from life_viewer.editor.actions import MOUSE
 from life_viewer.editor.command_search import Command, HelpPages, KeyChange, commands, search
 from life_viewer.editor.questions import CANCEL, Choice, Confirm, Questions
+from life_viewer.ui.buttons import Button
 from life_viewer.ui.command_list import ROW, draw_row, key_cap, key_caps
 from life_viewer.ui.dialog import Dialog
 from life_viewer.ui.look import SMALL, put
 from life_viewer.ui.primer import draw_primer
 from life_viewer.ui.row_list import RowList
-from life_viewer.ui.widgets import Button, Canvas, Entry, Gui
+from life_viewer.ui.text_line import TextLine
+from life_viewer.ui.widgets import Gui, Sheet
 
 Row = Command | str  # or a gesture of the mouse
 
@@ -21,6 +23,8 @@ _PAGE_TURNS = {"Tab": 1, "Shift+Tab": -1}
 
 
 class HelpPagesDialog(Dialog):
+    closes_on_a_click_outside = True
+
     def __init__(self, gui: Gui, questions: Questions, question: HelpPages) -> None:
         super().__init__(gui, questions, question, "Help", 760, 576)
         look, self._question = self.look, question
@@ -33,9 +37,9 @@ class HelpPagesDialog(Dialog):
         self.body.left = side.right + look.px(_GUTTER)
         self.body.width -= side.width + look.px(_GUTTER)
         field = corner.move_to(left=self.body.left, width=corner.left - self.body.left - look.px(8))
-        self._entry = Entry(self, field, question.query, "Search commands and keys")
+        self._entry = TextLine(self, field, question.query, "Search commands and keys")
         self._entry.take_keys()
-        self.fields.append(self._entry)
+        self.inputs.append(self._entry)
 
         pages = [_PRIMER, _GESTURES, *dict.fromkeys(area for area, _ in self._commands)]
         pages += [_CHANGED] * bool(self._rows_of(_CHANGED))
@@ -45,10 +49,10 @@ class HelpPagesDialog(Dialog):
             self, side, "card", self._paint_page, lambda _: look.px(ROW), lambda p, _: self._turn(p)
         )
         self.pages.show_rows(pages)
-        self._primer = Canvas(self, self.body.move(0, look.px(4)), "card", height=3)
+        self._primer = Sheet(self, self.body.move(0, look.px(4)), "card", height=3)
         foot = self.take_bottom(26, gap=4)
         advice = look.text("Click a command to change its keys", "muted", SMALL)
-        self._advice = Canvas(self, advice.get_rect(midleft=foot.midleft), "card", height=2)
+        self._advice = Sheet(self, advice.get_rect(midleft=foot.midleft), "card", height=2)
         self._advice.blank().blit(advice)
         reset = foot.move_to(width=look.px(110)).move_to(right=foot.right)
         self._reset = Button(self, reset, self._ask_to_reset, label="Reset all keys", style="@chip")
@@ -143,9 +147,6 @@ class HelpPagesDialog(Dialog):
         else:
             return self.list.navigate(chord) or super().press(chord)
         return True
-
-    def clicked_outside(self) -> None:
-        self.close()
 
     def refresh(self) -> None:
         super().refresh()

@@ -8,14 +8,22 @@ from life_viewer.editor import wording
 from life_viewer.editor.editor import Editor
 from life_viewer.editor.findings import Card, Identifier
 from life_viewer.editor.identity_words import CellsOfPeriod, Fact, Heading, Objects, Remark, Row
-from life_viewer.ui.action_buttons import ActionPanel
-from life_viewer.ui.look import SMALL, TITLE, Look, put
+from life_viewer.ui.buttons import Button
+from life_viewer.ui.cards import (
+    BELOW_CONTEXT_BAR,
+    EDGE,
+    FOOTER,
+    HEADER,
+    MARGIN,
+    ReportCard,
+)
+from life_viewer.ui.look import SMALL, Look, put
 from life_viewer.ui.row_list import RowList
 from life_viewer.ui.thumbnail import draw_thumbnail
-from life_viewer.ui.widgets import FLOATING, Button, Gui
+from life_viewer.ui.widgets import Gui
 
-_WIDTH, _MARGIN, _HEADER, _FOOTER, _LABEL = 290, 14, 58, 48, 96
-_INNER = _WIDTH - 2 * _MARGIN
+_WIDTH, _LABEL = 290, 96
+_INNER = _WIDTH - 2 * MARGIN
 _INSET = 6  # of the rows' text from the edge of the list
 _HEIGHTS = {Fact: 22, Heading: 28, Objects: 40, CellsOfPeriod: 22}
 
@@ -31,37 +39,24 @@ def _height(look: Look, row: Row) -> int:
     return look.px(_HEIGHTS[type(row)])
 
 
-class IdentityCard(ActionPanel):
+class IdentityCard(ReportCard):
     def __init__(self, gui: Gui, editor: Editor, field: pygame.Rect, shown: Card) -> None:
         findings, is_stale = shown
         look, found = gui.look, findings.identity
         wanted = sum(_height(look, row) for row in findings.rows) / look.scale + 1
-        body = max(min(wanted, field.height / look.scale - 76 - _HEADER - _FOOTER), 1)
-        height = _HEADER + body + _FOOTER
-        rect = look.rect(0, 0, _WIDTH, height)
-        rect.topright = field.right - look.px(10), field.top + look.px(66)
-        super().__init__(gui, editor, rect, FLOATING)
+        room = field.height / look.scale - BELOW_CONTEXT_BAR - EDGE - HEADER - FOOTER
+        super().__init__(gui, editor, field, _WIDTH, max(min(wanted, room), 1))
         self._colours, self._ink = findings.map.colours, "muted" if is_stale else "text"
 
-        card, left = self.add_card().surface, look.px(_MARGIN)
-        title = look.text(findings.title, self._ink, TITLE, bold=True, width=look.px(_INNER - 24))
-        card.blit(title, (left, look.px(10)))
         subject = f"{findings.subject} at generation {wording.count(findings.generation, 9)}"
-        subject, ink = (
-            ("Out of date: the field has changed", "preview") if is_stale else (subject, "muted")
-        )
-        card.blit(look.text(subject, ink, SMALL, width=look.px(_INNER)), (left, look.px(33)))
-        room = look.rect(_MARGIN - _INSET, _HEADER, _INNER + 2 * _INSET, body)
+        self.show_heading(findings.title, subject, is_stale)
         self._list: RowList[Row] = RowList(
-            self, room, "card", self._paint, partial(_height, look), selectable=lambda _: False
+            self, self.body, "card", self._paint, partial(_height, look), selectable=lambda _: False
         )
         self._list.show_rows(findings.rows)
 
-        close = Identifier.of(editor).dismiss
-        Button(self, look.rect(_WIDTH - 36, 8, 28, 28), close, icon="close", style="@flat")
-        copy = partial(editor.clipboard.put_text, findings.text)
-        Button(self, look.rect(_MARGIN, height - 40, 104, 28), copy, label="Copy as text")
-        second = look.rect(_MARGIN + 112, height - 40, 116, 28)
+        self.add_buttons(Identifier.of(editor).dismiss, findings.text)
+        second = self.copy_button.move(look.px(112), 0).move_to(width=look.px(116))
         if is_stale:
             self.add_action("identify", second, "Identify again", None)
         elif found.kind == "soup" and found.settles_at is not None:

@@ -6,7 +6,7 @@ from life_viewer.editor.questions import Questions
 from life_viewer.ui.command_list import key_caps
 from life_viewer.ui.dialog import Dialog
 from life_viewer.ui.look import TITLE, put
-from life_viewer.ui.widgets import Canvas, Gui
+from life_viewer.ui.widgets import Gui, Sheet
 
 
 class KeyDialog(Dialog):
@@ -28,8 +28,8 @@ class KeyDialog(Dialog):
         x = put(self.card, label, midleft=strip.midleft).right + look.px(4)
         for cap in caps:
             x = put(self.card, cap, midleft=(x + look.px(4), strip.centery)).right
-        self._well = Canvas(self, self.take_top(52, gap=8), "card", height=2)
-        self._remark = Canvas(self, self.body, "card", height=2)
+        self._well = Sheet(self, self.take_top(52, gap=8), "card", height=2)
+        self._remark = Sheet(self, self.body, "card", height=2)
 
     def press(self, chord: str) -> bool:
         """Enter is a key like any other until one has been pressed, and then accepts that."""

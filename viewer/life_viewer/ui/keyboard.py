@@ -6,6 +6,8 @@ import pygame
 
 from life_viewer.editor.chords import MODIFIERS, is_mac
 
+KEY_REPEAT = (350, 33)  # milliseconds before the first repeat, and between repeats
+
 _NAMED = {
     pygame.K_RETURN: "Enter",
     pygame.K_KP_ENTER: "Enter",

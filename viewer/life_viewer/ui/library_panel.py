@@ -14,10 +14,12 @@ from life_viewer.editor.editor import Editor
 from life_viewer.editor.keymap import key_name
 from life_viewer.editor.shelves import Folder, Item, Row, Subfolder
 from life_viewer.folders import PatternFile, Summary
+from life_viewer.ui.buttons import Button
 from life_viewer.ui.look import SMALL, put
 from life_viewer.ui.row_list import RowList
+from life_viewer.ui.text_line import TextLine
 from life_viewer.ui.thumbnail import draw_thumbnail
-from life_viewer.ui.widgets import Button, Canvas, Entry, Gui, Panel
+from life_viewer.ui.widgets import Gui, Panel, Sheet
 
 WIDTH, NARROW_WIDTH = 264, 216
 _CAPTION_HEIGHT = 104
@@ -26,7 +28,7 @@ _ADVICE = "Click a pattern to open it, or Stamp to add it to the field."
 
 
 @dataclass
-class Memory:
+class Whereabouts:
     """What outlasts the panel, which a resize rebuilds."""
 
     typed: str = ""
@@ -52,45 +54,47 @@ def _caption(item: Item) -> tuple[str, str]:
 
 
 class LibraryPanel(Panel):
-    def __init__(self, gui: Gui, editor: Editor, rect: pygame.Rect, memory: Memory) -> None:
+    def __init__(
+        self, gui: Gui, editor: Editor, rect: pygame.Rect, whereabouts: Whereabouts
+    ) -> None:
         super().__init__(gui, rect)
         look = self.look
-        self._editor, self._memory = editor, memory
+        self._editor, self._whereabouts = editor, whereabouts
         self._shelves, self._browsing = editor.workspace.shelves, Browsing.of(editor)
-        back = Canvas(self, self.area, "panel").blank()
+        back = Sheet(self, self.area, "panel").blank()
         back.fill(look.colours["line"], (rect.width - look.hairline, 0, look.hairline, rect.height))
         self._width, self._bottom = (
             rect.width / look.scale,
             rect.height / look.scale - _CAPTION_HEIGHT,
         )
         box = look.rect(10, 10, self._width - 52, 32)
-        self.search = Entry(self, box, memory.typed, "Search patterns")
+        self.search = TextLine(self, box, whereabouts.typed, "Search patterns")
         beside, tip = look.rect(self._width - 39, 10, 32, 32), "Add a folder or zip"
         Button(
             self, beside, self._browsing.choose_folder, icon="add_folder", style="@flat", tip=tip
         )
         box = look.rect(0, self._bottom, self._width - 1, _CAPTION_HEIGHT)
-        self._caption = Canvas(self, box, "panel", 2)
+        self._caption = Sheet(self, box, "panel", 2)
         self.caption = ("", "")
         self._entered = (-1, -1), 0.0  # where and when a folder was last clicked
         self._chips: dict[str, Button] = {}
-        self._of_folder: list[Button | Canvas] = []
+        self._of_folder: list[Button | Sheet] = []
         self._lay_out()
-        self._followed = (self._browsing.item, memory.caret is not None)
+        self._followed = (self._browsing.item, whereabouts.caret is not None)
         self._show_rows()
-        self.list.select(memory.highlighted)
-        self.list.scroll_to(look.px(memory.scrolled))
-        if memory.caret is not None:
+        self.list.select(whereabouts.highlighted)
+        self.list.scroll_to(look.px(whereabouts.scrolled))
+        if whereabouts.caret is not None:
             self.search.take_keys(0)
-            self.search.edit_position = memory.caret
+            self.search.edit_position = whereabouts.caret
         else:
             self._highlight(self._browsing.item)
 
     def kill(self) -> None:
-        memory = self._memory
-        memory.typed, memory.highlighted = self.search.text, self.list.current
-        memory.caret = self.search.edit_position if self.search.is_focused else None
-        memory.scrolled = self.list.offset / self.look.scale
+        whereabouts = self._whereabouts
+        whereabouts.typed, whereabouts.highlighted = self.search.text, self.list.current
+        whereabouts.caret = self.search.edit_position if self.search.is_focused else None
+        whereabouts.scrolled = self.list.offset / self.look.scale
         super().kill()
 
     def _lay_out(self) -> None:
@@ -131,7 +135,7 @@ class LibraryPanel(Panel):
     def _add_folder_bar(self, folder: Folder) -> float:
         look, flat = self.look, partial(Button, self, style="@flat")
         up = flat(look.rect(8, 48, 30, 30), self._shelves.go_up, icon="up", tip="Go up")
-        title = Canvas(self, look.rect(42, 48, self._width - 84, 30), "panel", 2)
+        title = Sheet(self, look.rect(42, 48, self._width - 84, 30), "panel", 2)
         name = look.text(folder.name, size=13, bold=True, width=title.surface.width)
         put(title.blank(), name, midleft=(0, title.surface.height // 2))
         self._of_folder += [up, title]

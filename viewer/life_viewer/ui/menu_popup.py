@@ -71,6 +71,8 @@ def _fill(panel: Panel, choices: Sequence[Choice], choose: Callable[[Row], None]
 
 
 class MenuPopup(Modal):
+    closes_on_a_click_outside = True
+
     def __init__(self, gui: Gui, questions: Questions, menu: Menu, corner: Point) -> None:
         super().__init__(gui, _place(gui, menu.choices, corner), questions, menu)
         self.list = _fill(self, menu.choices, self._choose)
@@ -108,9 +110,6 @@ class MenuPopup(Modal):
         else:
             return rows.navigate(chord) or super().press(chord)
         return True
-
-    def clicked_outside(self) -> None:
-        self.close()
 
     def refresh(self) -> None:
         hovered, now = self.list.hovered_row, time.monotonic()

@@ -1,34 +1,14 @@
-"""What floats at the foot of the field: notices, progress, and the first hint."""
-
-import time
+"""What floats at the foot of the field: notices, and the first hint."""
 
 import pygame
 
 import life_engine as life
 from life_viewer.editor import keymap, wording
 from life_viewer.editor.editor import Editor
-from life_viewer.ui.action_buttons import ActionPanel
 from life_viewer.ui.command_list import key_cap
 from life_viewer.ui.look import Look, put
 from life_viewer.ui.primer import IN_SHORT
-from life_viewer.ui.widgets import FLOATING, Canvas, Gui, Panel
-
-_SWEEP_SECONDS = 1.4
-_LEAST_VISIBLE = 0.01
-
-
-def draw_progress(
-    surface: pygame.Surface, rect: pygame.Rect, look: Look, fraction: float | None
-) -> None:
-    """A bar that fills, or, while there is no telling how far the work is, one that sweeps."""
-    look.box(surface, rect, "line", radius=2)
-    if fraction and fraction > _LEAST_VISIBLE:
-        filled = rect.move_to(width=round(rect.width * min(fraction, 1)))
-    else:
-        filled = rect.move_to(width=rect.width // 4)
-        along = time.monotonic() / _SWEEP_SECONDS % 1
-        filled.x += round(along * (rect.width + filled.width)) - filled.width
-    look.box(surface, filled.clip(rect), "accent", radius=2)
+from life_viewer.ui.widgets import Panel
 
 
 def _card(look: Look, width: int, height: int, border: str = "line") -> pygame.Surface:
@@ -91,7 +71,7 @@ def _clear_of(
     return [places[0].move_to(top=window.top)]
 
 
-class Notices:
+class NoticeCards:
     """They take no clicks. They make way for a dialog, and never cover its buttons."""
 
     def __init__(self, look: Look, editor: Editor) -> None:
@@ -113,22 +93,3 @@ class Notices:
         if dialog and pygame.Rect(dialog.rect).collidelist(places) >= 0:
             places = _clear_of(pygame.Rect(dialog.rect), places, window.get_rect())
         window.blits(list(zip(reversed(self._cards), places, strict=False)))
-
-
-class ProgressCard(ActionPanel):
-    def __init__(self, gui: Gui, editor: Editor, field: pygame.Rect) -> None:
-        look = gui.look
-        rect = look.rect(0, 0, 400, 52).move_to(
-            midbottom=(field.centerx, field.bottom - look.px(10))
-        )
-        super().__init__(gui, editor, rect, FLOATING)
-        self.add_card(radius=8)
-        self._canvas = Canvas(self, look.rect(14, 6, 290, 40), "card", 2)
-        self.add_action("stop", look.rect(316, 11, 72, 30), "Cancel", style=None)
-
-    def refresh(self) -> None:
-        if job := self.editor.session.slow_job:
-            look, surface = self.look, self._canvas.blank()
-            label = wording.sentence(job.label) + "…"
-            surface.blit(look.text(label, size=13, width=surface.width), (0, look.px(3)))
-            draw_progress(surface, look.rect(0, 28, 290, 4), look, job.fraction)

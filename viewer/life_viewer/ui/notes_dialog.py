@@ -3,10 +3,12 @@
 from functools import partial
 
 from life_viewer.editor.questions import Choice, Confirm, Notes, Questions
+from life_viewer.ui.buttons import Button
 from life_viewer.ui.dialog import Dialog
 from life_viewer.ui.look import put
 from life_viewer.ui.text_area import TextArea
-from life_viewer.ui.widgets import Button, Canvas, Entry, Gui
+from life_viewer.ui.text_line import TextLine
+from life_viewer.ui.widgets import Gui, Sheet
 
 
 class NotesDialog(Dialog):
@@ -16,11 +18,11 @@ class NotesDialog(Dialog):
         self.add_buttons([("Cancel", self.close), ("Apply", self._submit)])
         self._name = self._add_line("Name", notes.name)
         self._author = self._add_line("Author", notes.author)
-        self._pager = Canvas(self, self.take_top(20, gap=4), "card", height=2)
+        self._pager = Sheet(self, self.take_top(20, gap=4), "card", height=2)
         self.look.box(self.card, self.body, "well", "line")
         inside = self.body.inflate(-self.look.px(10), -self.look.px(14))
         self._area = TextArea(self, inside, notes.pages[notes.page], self._spill)
-        self.fields += [self._area, self._name, self._author]
+        self.inputs += [self._area, self._name, self._author]
         self._turners = [
             Button(
                 self,
@@ -31,10 +33,10 @@ class NotesDialog(Dialog):
             for label, step, x in (("Previous", -1, 0), ("Next", 1, 94))
         ]
 
-    def _add_line(self, label: str, text: str) -> Entry:
+    def _add_line(self, label: str, text: str) -> TextLine:
         strip, indent = self.take_top(30, gap=8), self.look.px(60)
         put(self.card, self.look.text(label, "muted"), midleft=strip.midleft)
-        return Entry(self, strip.move_to(x=strip.x + indent, width=strip.width - indent), text)
+        return TextLine(self, strip.move_to(x=strip.x + indent, width=strip.width - indent), text)
 
     def _edited(self, old: str, new: str, shown: int | None = None) -> str:
         """Lines that were only shown, to this many characters, stay as the file had them."""
@@ -44,8 +46,8 @@ class NotesDialog(Dialog):
     def _record(self) -> None:
         notes = self._notes
         notes.pages[notes.page] = self._edited(notes.pages[notes.page], self._area.get_text())
-        notes.name = self._edited(notes.name, self._name.text, Entry.LONGEST)
-        notes.author = self._edited(notes.author, self._author.text, Entry.LONGEST)
+        notes.name = self._edited(notes.name, self._name.text, TextLine.LONGEST)
+        notes.author = self._edited(notes.author, self._author.text, TextLine.LONGEST)
 
     def _spill(self, text: str) -> None:
         notes = self._notes
@@ -78,9 +80,9 @@ class NotesDialog(Dialog):
             self._submit()
         elif chord == "Esc":
             self._escape()
-        elif chord in ("Tab", "Shift+Tab") and focused in self.fields:
-            place = self.fields.index(focused) + (1 if chord == "Tab" else -1)
-            self.gui.focus_on(self.fields[place % len(self.fields)])
+        elif chord in ("Tab", "Shift+Tab") and focused in self.inputs:
+            place = self.inputs.index(focused) + (1 if chord == "Tab" else -1)
+            self.gui.focus_on(self.inputs[place % len(self.inputs)])
         elif chord in ("PageUp", "PageDown") and len(self._notes.pages) > 1:
             self._turn_page(1 if chord == "PageDown" else -1)
         else:

@@ -1,4 +1,4 @@
-"""What keeps the user from getting lost: a small map of the pattern, and a pointer to its cells."""
+"""What keeps the user from getting lost: a small map, and a signpost to the nearest cells."""
 
 import math
 import time
@@ -14,29 +14,28 @@ from life_viewer.editor.tools import Panning
 from life_viewer.field import paint_field
 from life_viewer.ui.field_layer import surface_of
 from life_viewer.ui.look import Point, put
-from life_viewer.ui.widgets import FLOATING, Canvas, Gui, Panel
+from life_viewer.ui.widgets import FLOATING, Gui, Panel, Sheet, is_left_press
 
 _LAYER = FLOATING - 10  # under the cards
 _WIDEST_MAP, _MAP_SHAPE = 180, 2 / 3
 _SECONDS_BETWEEN_MAPS = 0.25  # during a run
 _SMALLEST_FRAME = 7
-_POINTER_SIZE, _POINTER_INSET = (176, 32), (14, 66)
+_SIGNPOST_SIZE, _SIGNPOST_INSET = (176, 32), (14, 66)
 
 
-def overview_subject(editor: Editor) -> bool | None:
+def map_subject(editor: Editor) -> bool | None:
     is_wanted = editor.settings.overview and not editor.is_welcoming
     return (is_wanted and Navigator.of(editor).needs_overview) or None
 
 
-def pointer_subject(editor: Editor) -> bool | None:
+def signpost_subject(editor: Editor) -> bool | None:
     drag = editor.pointer.drag
     is_busy = editor.ghost.active or (drag and not isinstance(drag, Panning))
     return (not is_busy and Navigator.of(editor).nearest_unseen is not None) or None
 
 
 def _is_click(panel: Panel, event: pygame.Event) -> bool:
-    is_press = event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT
-    return is_press and bool(panel.rect.collidepoint(event.pos))
+    return is_left_press(event) and bool(panel.rect.collidepoint(event.pos))
 
 
 class Overview(Panel):
@@ -49,11 +48,11 @@ class Overview(Panel):
         rect.bottomright = field.right - look.px(10), field.bottom - look.px(10)
         super().__init__(gui, rect, _LAYER)
         self._editor = editor
-        look.box(Canvas(self, self.area).blank(), self.area, "field", "line")
-        self._canvas = Canvas(self, self.area.inflate(-look.px(8), -look.px(8)), "field", 2)
-        self._camera = Camera(*self._canvas.surface.size)
+        look.box(Sheet(self, self.area).blank(), self.area, "field", "line")
+        self._sheet = Sheet(self, self.area.inflate(-look.px(8), -look.px(8)), "field", 2)
+        self._camera = Camera(*self._sheet.surface.size)
         self._camera.toggle_fitting(editor.session.pattern)
-        self._map = pygame.Surface(self._canvas.surface.size)
+        self._map = pygame.Surface(self._sheet.surface.size)
         self._mapped: life.Pattern | None = None
         self._mapped_at = -math.inf
         self._pressed_at: Point | None = None
@@ -73,7 +72,7 @@ class Overview(Panel):
         return super().process_event(event)
 
     def _go_to(self, position: Point, fly: bool) -> None:
-        spot = pygame.Rect(self._canvas.local(position), (1, 1)).clamp(self._map.get_rect())
+        spot = pygame.Rect(self._sheet.local(position), (1, 1)).clamp(self._map.get_rect())
         self._editor.camera.centre_on(*self._camera.view.place_at(*spot.topleft), fly)
 
     def refresh(self) -> None:
@@ -85,8 +84,8 @@ class Overview(Panel):
                 self._camera.follow(session.pattern, None)
             picture = paint_field(session.pattern, self._camera.view, self.look.theme)
             self._map.blit(surface_of(picture))
-        if self._canvas.changed((self._mapped_at, view)):
-            look, surface, small = self.look, self._canvas.surface, self._camera.view
+        if self._sheet.changed((self._mapped_at, view)):
+            look, surface, small = self.look, self._sheet.surface, self._camera.view
             surface.blit(self._map)
             shrink, least = small.scale / view.scale, look.px(_SMALLEST_FRAME)
             size = [min(max(side * shrink, least), 1e6) for side in (view.width, view.height)]
@@ -105,9 +104,9 @@ class Signpost(Panel):
     """It lies at the edge of an empty view, on the way to the nearest cells. A click goes there."""
 
     def __init__(self, gui: Gui, editor: Editor, field: pygame.Rect, _: object) -> None:
-        super().__init__(gui, gui.look.rect(0, 0, *_POINTER_SIZE), _LAYER + 5)
+        super().__init__(gui, gui.look.rect(0, 0, *_SIGNPOST_SIZE), _LAYER + 5)
         self._editor, self._field = editor, field
-        self._canvas = Canvas(self, self.area)
+        self._sheet = Sheet(self, self.area)
         self.refresh()
 
     def process_event(self, event: pygame.Event) -> bool:
@@ -118,19 +117,19 @@ class Signpost(Panel):
     def refresh(self) -> None:
         look, view = self.look, self._editor.camera.view
         cell = Navigator.of(self._editor).nearest_unseen
-        if cell is None or not self._canvas.changed((cell, view, self._canvas.hovered)):
+        if cell is None or not self._sheet.changed((cell, view, self._sheet.hovered)):
             return
         dx, dy = (life.wrap(there - here) for there, here in zip(cell, view.centre, strict=True))
         way = pygame.Vector2(view.pixels_across(dx, dy))
         way = way.normalize() if way else pygame.Vector2(1, 0)
         room = (pygame.Vector2(self._field.size) - self.area.size) / 2
-        room -= tuple(map(look.px, _POINTER_INSET))
+        room -= tuple(map(look.px, _SIGNPOST_INSET))
         reach = max(min(room[axis] / max(abs(way[axis]), 1e-9) for axis in (0, 1)), 0)
         self.set_position(self.area.move_to(center=self._field.center + way * reach).topleft)
 
-        surface = self._canvas.blank()
-        fill = "raised" if self._canvas.hovered else "card"
-        look.box(surface, self.area, fill, "line", radius=_POINTER_SIZE[1] / 2)
+        surface = self._sheet.blank()
+        fill = "raised" if self._sheet.hovered else "card"
+        look.box(surface, self.area, fill, "line", radius=_SIGNPOST_SIZE[1] / 2)
         middle = pygame.Vector2(look.px(19), self.area.centery)
         tip, colour = middle + way * look.px(8), look.colours["accent"]
         for turn, length in ((0, 16), (40, 7), (-40, 7)):

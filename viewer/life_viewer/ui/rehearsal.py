@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterator
 
 from life_viewer.ui.dialog import veil_image
 from life_viewer.ui.look import BODY, SMALL, TITLE, Look, looks_at
-from life_viewer.ui.widgets import Entry, Gui, Panel
+from life_viewer.ui.text_line import TextLine
+from life_viewer.ui.widgets import Gui, Panel
 
 _LETTERS = string.ascii_letters + string.digits + "+-.,·…"
 _FONTS = ((TITLE, True), (BODY, True), (13, True), (SMALL, True), (BODY, False), (13, False))
@@ -20,7 +21,7 @@ def rehearse(gui: Gui, toolbar_for: Callable[[Look], Panel]) -> Iterator[None]:
     veil_image(gui.window_resolution, gui.look.colours["veil"])
     yield
     panel = Panel(gui, gui.look.rect(0, 0, 700, 32))
-    Entry(panel, panel.area, _LETTERS)
+    TextLine(panel, panel.area, _LETTERS)
     panel.kill()
     yield
     for look in looks_at(gui.look.scale):

@@ -9,7 +9,7 @@ from typing import Generic, TypeVar
 import pygame
 
 from life_viewer.ui.look import Point, put
-from life_viewer.ui.widgets import Canvas, Panel
+from life_viewer.ui.widgets import Panel, Sheet
 
 Row = TypeVar("Row")
 
@@ -20,7 +20,7 @@ _ROWS_A_PAGE = 10
 _STEPS = {"Up": -1, "Down": 1, "PageUp": -_ROWS_A_PAGE, "PageDown": _ROWS_A_PAGE}
 
 
-class RowList(Canvas, Generic[Row]):
+class RowList(Sheet, Generic[Row]):
     """`paint(surface, rect, row)` draws a row. `clicked(row, double)` hears of clicks on one.
 
     `empty` is shown when there are no rows.

@@ -18,7 +18,8 @@ from life_viewer.ui.display import SMALLEST
 from life_viewer.ui.field_layer import FieldLayer
 from life_viewer.ui.look import Look, Point
 from life_viewer.ui.menu_popup import MenuPopup
-from life_viewer.ui.messages import Notices, ProgressCard
+from life_viewer.ui.messages import NoticeCards
+from life_viewer.ui.progress import ProgressCard
 from life_viewer.ui.rehearsal import rehearse
 from life_viewer.ui.widgets import Gui, Panel
 
@@ -42,7 +43,7 @@ class Screen:
         # A panel that has failed is None, and is not tried again for the same facts.
         self._panels: dict[str, tuple[Hashable, Panel | None]] = {}
         self._toolbars: dict[Look, toolbar.Toolbar] = {}
-        self._library_memory = library_panel.Memory()
+        self._whereabouts = library_panel.Whereabouts()
         self.field = FieldLayer()
         self.restyle(look, size)
 
@@ -83,7 +84,7 @@ class Screen:
     def _turn_to_front_tab(self) -> None:
         self.editor = self.toolbar.editor = self.workspace.editor
         self.gui.set_focus_set(None)
-        self._notices = Notices(self.look, self.editor)
+        self._notices = NoticeCards(self.look, self.editor)
 
     def arrange(self, size: Point) -> None:
         if self.editor is not self.workspace.editor:
@@ -117,7 +118,7 @@ class Screen:
         self.library = self._keep(
             "library",
             (editor, *side) if side else None,
-            lambda: library_panel.LibraryPanel(gui, editor, side, self._library_memory),
+            lambda: library_panel.LibraryPanel(gui, editor, side, self._whereabouts),
         )
         self.timeline = self._keep(
             "timeline",

@@ -8,12 +8,15 @@ from life_viewer.editor.questions import Questions
 from life_viewer.ui.command_list import ROW, draw_row, key_caps
 from life_viewer.ui.dialog import Modal
 from life_viewer.ui.row_list import RowList
-from life_viewer.ui.widgets import Entry, Gui
+from life_viewer.ui.text_line import TextLine
+from life_viewer.ui.widgets import Gui
 
 _WIDTH, _TOP, _MARGIN, _ENTRY, _ROWS = 560, 64, 10, 34, 12
 
 
 class SearchDialog(Modal):
+    closes_on_a_click_outside = True
+
     def __init__(self, gui: Gui, questions: Questions, question: CommandSearch) -> None:
         look, inner, list_top = gui.look, _WIDTH - 2 * _MARGIN, _MARGIN + _ENTRY + 6
         rect = look.rect(0, _TOP, _WIDTH, list_top + _ROWS * ROW + _MARGIN)
@@ -24,7 +27,9 @@ class SearchDialog(Modal):
         self._keys = keymap.of(self._editor.settings)
         self.add_card()
         hint = "Type the name of a command or a script"
-        self._entry = Entry(self, look.rect(_MARGIN, _MARGIN, inner, _ENTRY), question.query, hint)
+        self._entry = TextLine(
+            self, look.rect(_MARGIN, _MARGIN, inner, _ENTRY), question.query, hint
+        )
         self._entry.take_keys()
         self.list: RowList[Command] = RowList(
             self,
@@ -70,9 +75,6 @@ class SearchDialog(Modal):
         if chord == "Enter":
             self._run(self.list.current_row)
         return chord == "Enter" or self.list.navigate(chord) or super().press(chord)
-
-    def clicked_outside(self) -> None:
-        self.close()
 
     def refresh(self) -> None:
         if self.gui.entry is None:

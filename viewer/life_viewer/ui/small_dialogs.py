@@ -7,9 +7,10 @@ import pygame
 import life_engine as life
 from life_viewer.editor.questions import Confirm, Prompt, Questions
 from life_viewer.editor.wording import shortened
-from life_viewer.ui.dialog import BUTTON_HEIGHT, HEADER, MARGIN, Dialog, buttons_width
+from life_viewer.ui.dialog import BUTTON_HEIGHT, HEADER, MARGIN, Dialog, buttons_width, show_remark
 from life_viewer.ui.look import SMALL
-from life_viewer.ui.widgets import Canvas, Entry, Gui
+from life_viewer.ui.text_line import TextLine
+from life_viewer.ui.widgets import Gui, Sheet
 
 _SIDEWAYS = {"Right": 1, "Tab": 1, "Left": -1, "Shift+Tab": -1}
 
@@ -30,7 +31,7 @@ class ConfirmDialog(Dialog):
         )
         self.card.blit(message, self.body, ((0, 0), self.body.size))
         self._current = len(self._choices) - 1
-        self._ring = Canvas(self, self.area, height=2)
+        self._ring = Sheet(self, self.area, height=2)
 
     def press(self, chord: str) -> bool:
         if chord in ("Enter", "Space"):
@@ -55,9 +56,9 @@ class PromptDialog(Dialog):
         super().__init__(gui, questions, prompt, prompt.title, self.WIDTH, 154 + room)
         self._prompt = prompt
         self.add_buttons([("Cancel", self.close), (prompt.verb, self._submit)])
-        self._entry = Entry(self, self.take_top(32, gap=6), prompt.text)
-        self._remark = Canvas(self, self.body, "card", height=2)
-        self.fields.append(self._entry)
+        self._entry = TextLine(self, self.take_top(32, gap=6), prompt.text)
+        self._remark = Sheet(self, self.body, "card", height=2)
+        self.inputs.append(self._entry)
         self._entry.take_keys()
 
     def _submit(self) -> None:
@@ -79,6 +80,4 @@ class PromptDialog(Dialog):
         prompt = self._prompt
         if prompt.text != self._entry.text:
             prompt.text, prompt.problem = self._entry.text, ""
-        if self._remark.changed(prompt.problem):
-            text, colour = (prompt.problem, "danger") if prompt.problem else (prompt.hint, "muted")
-            self._remark.blank().blit(self.look.paragraph(text, self.body.width, colour, SMALL))
+        show_remark(self._remark, prompt.hint, prompt.problem)

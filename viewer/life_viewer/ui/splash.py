@@ -5,7 +5,7 @@ import time
 import pygame
 
 from life_viewer.ui.look import SMALL, Look, put
-from life_viewer.ui.messages import draw_progress
+from life_viewer.ui.progress import draw_progress
 
 # The engine cannot be asked yet, so the glider's four phases are written out.
 _GLIDER = (".o. ..o ooo", "o.o .oo .o.", "..o o.o .oo", "o.. .oo oo.")

@@ -5,7 +5,7 @@ import pygame
 from life_viewer.editor import wording
 from life_viewer.editor.editor import Editor
 from life_viewer.ui.look import put
-from life_viewer.ui.widgets import Canvas, Gui, Panel
+from life_viewer.ui.widgets import Gui, Panel, Sheet
 
 HEIGHT = 28
 _SIZE = 13
@@ -39,10 +39,10 @@ class StatusBar(Panel):
     def __init__(self, gui: Gui, editor: Editor, rect: pygame.Rect) -> None:
         super().__init__(gui, rect)
         self._editor = editor
-        self._canvas = Canvas(self, self.area, "panel")
+        self._sheet = Sheet(self, self.area, "panel")
 
     def refresh(self) -> None:
-        if not self._canvas.changed(figures(self._editor, _DIGITS[0])):
+        if not self._sheet.changed(figures(self._editor, _DIGITS[0])):
             return
         for digits in _DIGITS:
             if self._draw(figures(self._editor, digits), roomy=digits > _DIGITS[-2]):
@@ -53,7 +53,7 @@ class StatusBar(Panel):
 
     def _draw(self, shown: tuple[tuple[str, str], ...], roomy: bool) -> bool:
         """False if they do not all fit."""
-        look, surface = self.look, self._canvas.blank()
+        look, surface = self.look, self._sheet.blank()
         surface.fill(look.colours["line"], (0, 0, surface.width, look.hairline))
         x, middle, grid = look.px(14), surface.height // 2, look.px(_GRID) if roomy else 1
         for label, value in shown:

@@ -6,7 +6,7 @@ from life_viewer.editor.editor import Editor
 from life_viewer.editor.workspace import Workspace
 from life_viewer.ui.action_buttons import ActionPanel
 from life_viewer.ui.look import Point, put
-from life_viewer.ui.widgets import DOCKED, Canvas, Gui
+from life_viewer.ui.widgets import DOCKED, Gui, Sheet
 
 HEIGHT = 32
 _WIDEST, _NARROWEST, _CROSS, _BUTTON, _PADDING = 200, 96, 24, 28, 12
@@ -18,7 +18,7 @@ class TabStrip(ActionPanel):
     def __init__(self, gui: Gui, workspace: Workspace, rect: pygame.Rect) -> None:
         super().__init__(gui, workspace.editor, rect, DOCKED)
         self._workspace = workspace
-        self._canvas = Canvas(self, self.area, "panel")
+        self._sheet = Sheet(self, self.area, "panel")
         x = rect.width / self.look.scale - 2 * _BUTTON - 6
         self._room = self.look.px(x - 4)
         for place, name in enumerate(("new_tab", "choose_tab")):
@@ -40,7 +40,7 @@ class TabStrip(ActionPanel):
 
     def _tab_at(self, position: Point) -> tuple[Editor | None, bool]:
         """And whether the place is on its cross."""
-        point = self._canvas.local(position)
+        point = self._sheet.local(position)
         for tab, rect in self.places().items():
             if rect.collidepoint(point):
                 return tab, point[0] >= rect.right - self.look.px(_CROSS)
@@ -64,19 +64,19 @@ class TabStrip(ActionPanel):
                 workspace.move_tab(self._dragged, workspace.tabs.index(tab))
         elif event.type == pygame.MOUSEBUTTONUP:
             self._dragged = None
-        elif event.type == pygame.MOUSEWHEEL and self._canvas.hovered and event.y:
+        elif event.type == pygame.MOUSEWHEEL and self._sheet.hovered and event.y:
             workspace.show_next(-1 if event.y > 0 else 1)
         return super().process_event(event)
 
     def refresh(self) -> None:
         self.editor = self._workspace.editor
         super().refresh()
-        pointer = self.gui.get_mouse_position() if self._canvas.hovered else (-1, -1)
+        pointer = self.gui.get_mouse_position() if self._sheet.hovered else (-1, -1)
         hovered, is_on_cross = self._tab_at(pointer)
         places = self.places()
         labels = tuple((tab, tab.files.name, tab.files.holds_work) for tab in places)
-        if self._canvas.changed((labels, self.editor, hovered, is_on_cross)):
-            look, surface = self.look, self._canvas.blank()
+        if self._sheet.changed((labels, self.editor, hovered, is_on_cross)):
+            look, surface = self.look, self._sheet.blank()
             edge = (0, surface.height - look.hairline, surface.width, look.hairline)
             surface.fill(look.colours["line"], edge)
             for tab, rect in places.items():
@@ -85,7 +85,7 @@ class TabStrip(ActionPanel):
     def _draw_tab(
         self, tab: Editor, rect: pygame.Rect, is_hovered: bool, is_on_cross: bool
     ) -> None:
-        look, surface, in_front = self.look, self._canvas.surface, tab is self.editor
+        look, surface, in_front = self.look, self._sheet.surface, tab is self.editor
         if in_front:
             surface.fill(look.colours["field"], rect)
             surface.fill(look.colours["accent"], rect.move_to(height=look.px(2)))

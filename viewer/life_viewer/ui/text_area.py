@@ -11,7 +11,7 @@ import pygame
 
 from life_viewer.ui.look import Point
 from life_viewer.ui.row_list import RowList
-from life_viewer.ui.widgets import Panel, TextField, is_left_press, replaced_range
+from life_viewer.ui.widgets import Panel, TextInput, is_left_press
 
 _SIZE, _INDENT, _ROOM_FOR_THE_BAR = 13, 5, 14
 _LONGEST_ROW = 300  # characters; more than fit
@@ -41,7 +41,7 @@ def _wrapped(font: pygame.Font, line: str, width: int) -> list[_Row]:
     return [*rows, _Row(start, line[start:])]
 
 
-class TextArea(RowList[_Row], TextField):
+class TextArea(RowList[_Row], TextInput):
     """If a paste makes the text too long, `overflowed` gets it all."""
 
     LONGEST, MOST_LINES = 5000, 100
@@ -74,7 +74,7 @@ class TextArea(RowList[_Row], TextField):
         self.show_rows(rows)
 
     def put_over_selection(self, text: str) -> None:
-        start, end = replaced_range(self)
+        start, end = self.replaced_range
         pasted = "\n".join(text.splitlines())
         text = self._text[:start] + pasted + self._text[end:]
         if len(text) > self.LONGEST or text.count("\n") > self.MOST_LINES:
@@ -90,7 +90,7 @@ class TextArea(RowList[_Row], TextField):
 
     def process_event(self, event: pygame.Event) -> bool:
         if self.is_focused and event.type == pygame.TEXTINPUT:
-            self._replace(*replaced_range(self), event.text)
+            self._replace(*self.replaced_range, event.text)
         elif self.is_focused and event.type == pygame.KEYDOWN:
             self._press_key(event.key, event.mod)
         elif event.type == pygame.MOUSEMOTION and self._anchor is not None and event.buttons[0]:
@@ -114,7 +114,7 @@ class TextArea(RowList[_Row], TextField):
                     self._anchor = None
 
     def _press_key(self, key: int, modifiers: int) -> None:
-        start, end = replaced_range(self)
+        start, end = self.replaced_range
         is_command = bool(modifiers & (pygame.KMOD_CTRL | pygame.KMOD_GUI))
         selects = bool(modifiers & pygame.KMOD_SHIFT)
         if key in (pygame.K_RETURN, pygame.K_KP_ENTER):
@@ -179,7 +179,7 @@ class TextArea(RowList[_Row], TextField):
         surface.blit(look.text(row.text, size=_SIZE), corner)
         if not self.is_focused:
             return
-        start, end = replaced_range(self)
+        start, end = self.replaced_range
         if start < end and start <= row.start + len(row.text) and end > row.start:
             left = self._x_of(row, start)
             surface.set_clip(rect.move_to(x=left, width=max(self._x_of(row, end) - left, 2)))

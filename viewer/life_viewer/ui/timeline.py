@@ -11,7 +11,7 @@ from life_viewer.editor.editor import Editor
 from life_viewer.editor.graph import Graph, Point
 from life_viewer.ui.action_buttons import ActionPanel
 from life_viewer.ui.look import SMALL, put
-from life_viewer.ui.widgets import DOCKED, Canvas, Gui
+from life_viewer.ui.widgets import DOCKED, Gui, Sheet, is_left_press, is_left_release
 
 HEIGHT = 96
 _SECONDS_BETWEEN_PLOTS = 0.1  # during a run
@@ -25,7 +25,7 @@ class TimelinePanel(ActionPanel):
     def __init__(self, gui: Gui, editor: Editor, rect: pygame.Rect) -> None:
         super().__init__(gui, editor, rect, DOCKED)
         look = self.look
-        self._canvas = Canvas(self, self.area, "panel")
+        self._sheet = Sheet(self, self.area, "panel")
         width = rect.width / look.scale
         self.add_action("log_graph", look.rect(width - 84, 3, 74, 20), "Log scale", "@chip")
         self.add_action("go_to", look.rect(width - 146, 3, 60, 20), "Go to…", "@chip")
@@ -48,14 +48,13 @@ class TimelinePanel(ActionPanel):
 
     def process_event(self, event: pygame.Event) -> bool:
         runner = self.editor.session.runner
-        is_left = getattr(event, "button", None) == pygame.BUTTON_LEFT
-        if event.type == pygame.MOUSEBUTTONDOWN and is_left and self._is_over_plot(event.pos):
+        if is_left_press(event) and self._is_over_plot(event.pos):
             runner.pause()
             runner.begin_gesture()
             self._scrub(event.pos[0])
         elif event.type == pygame.MOUSEMOTION and self._scrubbed_to is not None:
             self._scrub(event.pos[0]) if event.buttons[0] else self._end_scrub()
-        elif event.type == pygame.MOUSEBUTTONUP and is_left:
+        elif is_left_release(event):
             self._end_scrub()
         return super().process_event(event)
 
@@ -87,9 +86,9 @@ class TimelinePanel(ActionPanel):
             self._graph, self._plotted_at = graph, time.monotonic()
             self._draw_plot(graph)
         pointer = self.gui.get_mouse_position()
-        is_hovered = self._canvas.hovered and self._is_over_plot(pointer)
+        is_hovered = self._sheet.hovered and self._is_over_plot(pointer)
         hovered = graph.sample_near(self._x_in_plot(pointer[0])) if is_hovered else None
-        if self._canvas.changed((self._plotted_at, hovered, self._scrubbed_to)):
+        if self._sheet.changed((self._plotted_at, hovered, self._scrubbed_to)):
             self._draw(graph, hovered)
 
     def _label(self, text: str) -> pygame.Surface:
@@ -158,7 +157,7 @@ class TimelinePanel(ActionPanel):
                 pixels[xs + right, ys + down] = self._plot.map_rgb(accent)
 
     def _draw(self, graph: Graph, hovered: tuple[int, int] | None) -> None:
-        look, surface, area = self.look, self._canvas.blank(), self.plot_area
+        look, surface, area = self.look, self._sheet.blank(), self.plot_area
         snapshot = graph.snapshot
         surface.blit(self._plot)
         surface.fill(look.colours["line"], (0, 0, surface.width, look.hairline))
@@ -181,7 +180,7 @@ class TimelinePanel(ActionPanel):
     def _draw_marker(self, graph: Graph, generation: int, colour: str) -> int:
         area, look = self.plot_area, self.look
         x = area.x + graph.x_of(generation)
-        self._canvas.surface.fill(look.colours[colour], (x, area.y, look.hairline, area.height))
+        self._sheet.surface.fill(look.colours[colour], (x, area.y, look.hairline, area.height))
         return x
 
     @staticmethod

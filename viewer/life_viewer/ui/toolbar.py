@@ -8,9 +8,10 @@ import life_engine as life
 from life_viewer.editor import commands
 from life_viewer.editor.editor import Editor
 from life_viewer.ui.action_buttons import ActionPanel
+from life_viewer.ui.buttons import Button, Slider
 from life_viewer.ui.look import put
-from life_viewer.ui.rule_field import RuleField
-from life_viewer.ui.widgets import DOCKED, Button, Canvas, Gui, Slider
+from life_viewer.ui.rule_line import RuleLine
+from life_viewer.ui.widgets import DOCKED, Gui, Sheet
 
 HEIGHT = 48
 _BUTTON, _PITCH, _GAP = 32, 34, 13
@@ -65,7 +66,7 @@ class Toolbar(ActionPanel):
 
     def _lay_out(self, rect: pygame.Rect) -> None:
         look = self.look
-        self._back = back = Canvas(self, rect, "panel").blank()
+        self._back = back = Sheet(self, rect, "panel").blank()
         back.fill(look.colours["line"], (0, rect.height - look.hairline, rect.width, look.hairline))
         width = rect.width / look.scale
         left, right = next(groups for least, groups in _LAYOUTS.items() if width >= least)
@@ -113,10 +114,10 @@ class Toolbar(ActionPanel):
             self._slide,
         )
         x += slider_width
-        self._speed = Canvas(self, look.rect(x, 8, _SPEED_TEXT, 32), "panel", height=2)
+        self._speed = Sheet(self, look.rect(x, 8, _SPEED_TEXT, 32), "panel", height=2)
         x += _SPEED_TEXT + 10 * has_labels
         x += label("Rule", _LABEL - 10)
-        self.rule = RuleField(self, look.rect(x, 8, rule_width, _BUTTON))
+        self.rule = RuleLine(self, look.rect(x, 8, rule_width, _BUTTON))
         self.add_action("rule_presets", look.rect(x + rule_width + 2, 9, 24, 30))
 
     def _slide(self, notch: int) -> None:

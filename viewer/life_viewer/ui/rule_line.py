@@ -3,13 +3,14 @@
 import pygame
 
 from life_viewer.ui.look import BODY, SMALL, put
-from life_viewer.ui.widgets import Entry, Panel
+from life_viewer.ui.text_line import TextLine
+from life_viewer.ui.widgets import Panel
 
 _PADDING, _SMALL_PADDING = 24, 14
 _TINY = 10
 
 
-class RuleField(Entry):
+class RuleLine(TextLine):
     """At rest a long rule is shown smaller, in up to two lines. For typing, the field widens."""
 
     def __init__(self, panel: Panel, rect: pygame.Rect) -> None:
