@@ -32,6 +32,7 @@ PATIENCE_SECONDS = 0.005
 LINGER_SECONDS = 0.6
 CARET_SECONDS = 0.1
 SECONDS_BEFORE_SPLASH = 0.6
+SPLASH_FRAME_SECONDS = 0.125  # few, since the compilers need the cores
 SECONDS_BETWEEN_TRIMS = 5
 
 _COMMANDS = (pygame.KEYDOWN, pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP)
@@ -151,7 +152,7 @@ def _warm_up(display: Display, settings: SettingsFile) -> bool:
             if job.seconds > SECONDS_BEFORE_SPLASH:
                 draw_splash(display.surface, look, job.fraction)
             display.show(TITLE)
-            jobs.wait(1 / 30)
+            jobs.wait(SPLASH_FRAME_SECONDS)
     finally:
         if not jobs.wait(0):
             # LLVM crashes if the process exits under it, so the kernel in hand is finished unseen.

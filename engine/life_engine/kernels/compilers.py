@@ -31,10 +31,11 @@ _PROGRAM = (
     "from life_engine.kernels.compiling import serve; serve()"
 )
 _TILES = ("run_passes", "put_leaves", "publish", "wake_tiles", "prune")
-# A window opens without these, since its own thread never calls them: tiles, collection and saving.
+# A window opens without these, which its own thread never calls: tiles, collection, and files.
 _BEHIND_A_WINDOW = (
     *_TILES,
-    *("mark", "copy_entries", "mark_journal", "scatter", "format_runs", "format_lines"),
+    *("mark", "copy_entries", "mark_journal"),
+    *("scan_lines", "scatter", "format_runs", "format_lines"),
 )
 # The longest kernel that any run needs, then the others, and then the longest of the rest.
 _FIRST = (
