@@ -19,6 +19,7 @@ from life_viewer.field import (
     View,
     export_image,
     paint_field,
+    paint_thumbnail,
     state_colours,
 )
 from life_viewer.field.gif import write_gif
@@ -238,6 +239,13 @@ def test_states_can_be_told_from_the_field_and_each_other(theme, rule):
     colours = np.array(state_colours(life.parse_rule(rule), theme))
     assert abs(colours[1:] - colours[0]).max(axis=1).min() > 25
     assert min(abs(a - b).max() for a, b in combinations(colours[:7], 2)) > 25
+
+
+@pytest.mark.parametrize("theme", PALETTES)
+def test_the_thumbnail_of_a_long_wire_shows_it_plainly(theme):
+    wire = life.empty("WireWorld").painted(life.filled(life.Rect(0, 0, 100_000, 1)), 3)
+    picture = paint_thumbnail(wire, 36, 36, theme).view(np.uint8).reshape(36, 36, 4)[..., 2::-1]
+    assert (abs(picture - np.array(PALETTES[theme][EMPTY])).max(axis=(0, 2)) > 100).sum() > 25
 
 
 def test_far_out_hue_tells_the_state_and_strength_the_density():

@@ -40,6 +40,7 @@ def paint_field(
     inks: Mapping[str, Colour] | None = None,
     boldness: int = 1,
     blends: bool = True,
+    dims: bool = True,
     canvas: Canvas | None = None,
 ) -> Canvas:
     """The picture, in `canvas` if one of the view's size is given.
@@ -47,10 +48,11 @@ def paint_field(
     `grid` shows only up close. `edges` are the torus's seam and a bounded grid's border. `inks` are
     the colours that marks name. Far out, small objects are spread by `boldness` squares. A
     picture that `blends` mixes in finer squares by their `fineness`, which takes twice as long.
+    In one that `dims`, many states are fainter where they are sparse.
     """
     if canvas is None:
         canvas = np.empty((view.height, view.width), np.uint32)
-    painter = _Painter(canvas, view, (0, 0), theme, grid, boldness)
+    painter = _Painter(canvas, view, (0, 0), theme, grid, boldness, dims)
     scale_log2 = view.squares.scale_log2
     finer = fineness(view) if blends else 0
     if finer < 1:
@@ -81,7 +83,7 @@ def paint_thumbnail(pattern: Pattern, width: int, height: int, theme: str) -> Ca
     view = View(width, height, hexagonal=pattern.rule.is_hexagonal)
     closest = math.log2(min(width, height) / FEWEST_THUMBNAIL_CELLS)
     view = view.fit(pattern.bounds or Rect(0, 0, 1, 1), closest)
-    return paint_field(pattern, view, theme, boldness=0)
+    return paint_field(pattern, view, theme, boldness=0, dims=False)
 
 
 @cache
@@ -126,6 +128,7 @@ class _Painter:
     theme: str
     grid: bool
     boldness: int
+    dims: bool
 
     def paint_pattern(
         self, pattern: Pattern, scale_log2: int, activity: Activity | None, opacity: float
@@ -142,7 +145,7 @@ class _Painter:
             self._lay(picture, densities, squares)
             return
         states, palette = shade_states(pattern, squares), _shaded_states(pattern.rule, self.theme)
-        if scale_log2 > 1 or activity:  # a square of four cells is never sparse
+        if (self.dims and scale_log2 > 1) or activity:  # a square of four cells is never sparse
             shades = activity.colour(pattern, squares) if activity else shade(pattern, squares)
             self._embolden(squares, 1, states, shades)
             self._lay(states, _faded(palette, opacity), squares, shades)

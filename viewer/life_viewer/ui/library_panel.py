@@ -10,9 +10,9 @@ import pygame
 from life_viewer import library
 from life_viewer.editor import wording
 from life_viewer.editor.browsing import Browsing
-from life_viewer.editor.editor import Editor
 from life_viewer.editor.keymap import key_name
 from life_viewer.editor.shelves import Folder, Item, Row, Subfolder
+from life_viewer.editor.workspace import Workspace
 from life_viewer.folders import PatternFile, Summary
 from life_viewer.ui.buttons import Button
 from life_viewer.ui.look import SMALL, put
@@ -55,12 +55,12 @@ def _caption(item: Item) -> tuple[str, str]:
 
 class LibraryPanel(Panel):
     def __init__(
-        self, gui: Gui, editor: Editor, rect: pygame.Rect, whereabouts: Whereabouts
+        self, gui: Gui, workspace: Workspace, rect: pygame.Rect, whereabouts: Whereabouts
     ) -> None:
         super().__init__(gui, rect)
         look = self.look
-        self._editor, self._whereabouts = editor, whereabouts
-        self._shelves, self._browsing = editor.workspace.shelves, Browsing.of(editor)
+        self._workspace, self._whereabouts = workspace, whereabouts
+        self._shelves = workspace.shelves
         back = Sheet(self, self.area, "panel").blank()
         back.fill(look.colours["line"], (rect.width - look.hairline, 0, look.hairline, rect.height))
         self._width, self._bottom = (
@@ -71,7 +71,12 @@ class LibraryPanel(Panel):
         self.search = TextLine(self, box, whereabouts.typed, "Search patterns")
         beside, tip = look.rect(self._width - 39, 10, 32, 32), "Add a folder or zip"
         Button(
-            self, beside, self._browsing.choose_folder, icon="add_folder", style="@flat", tip=tip
+            self,
+            beside,
+            lambda: self._browsing.choose_folder(),
+            icon="add_folder",
+            style="@flat",
+            tip=tip,
         )
         box = look.rect(0, self._bottom, self._width - 1, _CAPTION_HEIGHT)
         self._caption = Sheet(self, box, "panel", 2)
@@ -89,6 +94,10 @@ class LibraryPanel(Panel):
             self.search.edit_position = whereabouts.caret
         else:
             self._highlight(self._browsing.item)
+
+    @property
+    def _browsing(self) -> Browsing:
+        return Browsing.of(self._workspace.editor)
 
     def kill(self) -> None:
         whereabouts = self._whereabouts
@@ -184,7 +193,7 @@ class LibraryPanel(Panel):
         look = self.look
         picture = look.rect(4, 4, 40, 40).move(rect.topleft)
         source = item.text if isinstance(item, library.Entry) else item
-        draw_thumbnail(surface, picture, look, self._editor.thumbnails, source)
+        draw_thumbnail(surface, picture, look, self._workspace.thumbnails, source)
         left, right = picture.right + look.px(10), rect.right - look.px(6)
         if item is self.list.hovered_row:
             stamp = look.rect(0, 0, _STAMP_WIDTH, 26).move_to(midright=(right, rect.centery))
@@ -249,7 +258,7 @@ class LibraryPanel(Panel):
         elif not is_typing and self.list.current_row not in (None, item):
             self.list.current = None
         hovered = self.list.hovered_row
-        self.list.redraw((self._editor.thumbnails.version, hovered and self._is_over_stamp()))
+        self.list.redraw((self._workspace.thumbnails.version, hovered and self._is_over_stamp()))
         self.caption = self._caption_of(hovered or self.list.current_row)
         if self._caption.changed(self.caption):
             self._draw_caption(*self.caption)
@@ -265,7 +274,7 @@ class LibraryPanel(Panel):
         if not shelves.rows:
             return ("Nothing found", "") if shelves.query else ("No patterns here", "")
         if shelves.folder:
-            key = key_name(self._editor.settings, "next_pattern")
+            key = key_name(self._workspace.settings.values, "next_pattern")
             return shelves.folder.name, f"{_ADVICE} {key} opens the next."
         return f"{len(library.entries())} classic patterns", _ADVICE
 

@@ -39,12 +39,13 @@ def _font(pixels: int, bold: bool) -> pygame.Font:
 @lru_cache(maxsize=512)
 def _render(font: pygame.Font, text: str, colour: str, width: int | None) -> pygame.Surface:
     text = printable(text[:_LONGEST_LINE]) if width is None or width > 0 else ""
-    if text and width is not None and font.size(text)[0] > width:
-        text = text[: len(text) * width // font.size(text)[0] + 2]
+    natural = font.size(text)[0]
+    if width is not None and natural > max(width, 0):
+        text = text[: len(text) * width // natural + 1]
         while text and font.size(text + "…")[0] > width:
             text = text[:-1]
         text += "…"
-    if not font.size(text)[0]:  # rendering raises on text of no width, such as a lone joiner
+    if not natural:  # rendering raises on text of no width, such as a lone joiner
         text = ""
     return font.render(text, True, colour)
 

@@ -65,24 +65,28 @@ class Screen:
         if any(old.scale != look.scale for old in self._toolbars):
             self._toolbars.clear()
             gc.collect()  # a Gui holds megabytes in reference cycles
-        is_new_scale = not self._toolbars
         self.toolbar = self._toolbar_for(look, size)
         self.gui = self.toolbar.gui
-        if is_new_scale:
-            self._rehearsal = rehearse(self.gui, partial(self._toolbar_for, size=size))
+        self._rehearsed_for: Point | None = None
         self.gui.mouse_position = (-1, -1)
         self._turn_to_front_tab()
         self.arrange(size)
 
     def _toolbar_for(self, look: Look, size: Point) -> toolbar.Toolbar:
+        """Fitted to this size, and turned to the tab in front."""
         if look not in self._toolbars:
             twin = next((other.gui for other in self._toolbars.values()), None)
             gui = Gui(_room(look, size), look, twin)
             self._toolbars[look] = toolbar.Toolbar(gui, self.workspace.editor)
-        return self._toolbars[look]
+        bar = self._toolbars[look]
+        if _room(look, size) != bar.gui.window_resolution:
+            bar.gui.set_window_resolution(_room(look, size))
+        bar.editor = self.workspace.editor
+        bar.fit(pygame.Rect(0, 0, bar.gui.window_resolution[0], look.px(toolbar.HEIGHT)))
+        return bar
 
     def _turn_to_front_tab(self) -> None:
-        self.editor = self.toolbar.editor = self.workspace.editor
+        self.editor = self.workspace.editor
         self.gui.set_focus_set(None)
         self._notices = NoticeCards(self.look, self.editor)
 
@@ -91,9 +95,10 @@ class Screen:
             self._turn_to_front_tab()
         gui, editor, look = self.gui, self.editor, self.look
         width, height = size = _room(look, size)
-        if size != gui.window_resolution:
-            gui.set_window_resolution(size)
-        top = pygame.Rect(0, 0, width, look.px(toolbar.HEIGHT))
+        top = pygame.Rect(self._toolbar_for(look, size).rect)
+        if size != self._rehearsed_for:
+            self._rehearsed_for = size
+            self._rehearsal = rehearse(gui, partial(self._toolbar_for, size=size))
         bottom = top.move_to(height=look.px(status_bar.HEIGHT)).move_to(bottom=height)
         is_narrow = width < look.px(_NARROW_WINDOW)
         side_width = library_panel.NARROW_WIDTH if is_narrow else library_panel.WIDTH
@@ -108,7 +113,6 @@ class Screen:
         if self.field.rect.size != (editor.camera.view.width, editor.camera.view.height):
             editor.camera.resize(*self.field.rect.size)
 
-        self.toolbar.fit(top)
         self._keep("status", (editor, *bottom), lambda: status_bar.StatusBar(gui, editor, bottom))
         self._keep(
             "tabs",
@@ -117,8 +121,8 @@ class Screen:
         )
         self.library = self._keep(
             "library",
-            (editor, *side) if side else None,
-            lambda: library_panel.LibraryPanel(gui, editor, side, self._whereabouts),
+            tuple(side) if side else None,
+            lambda: library_panel.LibraryPanel(gui, self.workspace, side, self._whereabouts),
         )
         self.timeline = self._keep(
             "timeline",
