@@ -79,7 +79,7 @@ def with_glider_and_eater(pattern):
     x, y, _, _ = pattern.bounds
     glider = library.find("glider").pattern().rotate(180)
     glider, eater = (
-        part.shift(x - way - part.bounds.x, y - way - part.bounds.y)
+        part.shift(x - way - part.bounds.x, y - way - part.bounds.y).with_rule(pattern.rule)
         for part, way in ((glider, 40), (library.find("eater 1").pattern().rotate(180), 60))
     )
     return pattern | glider | eater, glider, eater

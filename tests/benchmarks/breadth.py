@@ -126,7 +126,7 @@ def python_features(path):
         "advance 1, range 5": lambda: pattern.crop(corner).with_rule(BOSCO).advance(1).population,
         "pick": lambda: life.pick(pattern, *view.centre),
         "find": lambda: life.find(pattern, block).count,
-        "find and replace": lambda: life.find(pattern, block).replaced(life.empty()),
+        "find and replace": lambda: life.find(pattern, block).replaced(life.empty(pattern.rule)),
         "list the parts": lambda: life.parts_list(pattern, library.parts()),
         "trace": lambda: life.trace(scene, *cell),
         "snap": lambda: life.snap(scene - eater, eater),
