@@ -8,6 +8,7 @@ from life_viewer.editor.circuits.finder import Finder
 from life_viewer.editor.circuits.lists import Lister
 from life_viewer.editor.circuits.snapper import Snapper
 from life_viewer.editor.circuits.tracer import Tracer
+from life_viewer.editor.shapes import first_cell
 from life_viewer.field.marks import Box, Text
 from machines import BLOCK_PART, EATER, GLIDER, SNARK
 from reference import cells_of, drawn
@@ -194,3 +195,12 @@ def test_the_cards_show_together_and_go_with_esc(app):
     assert app.editor.ghost.label == "Beehive"
     app.press("Esc", "Esc")
     assert not {"copies", "trace", "listing"} & app.screen.panels.keys()
+
+
+@pytest.mark.parametrize("generation", [0, 20, 100, 115])
+def test_a_picked_gun_has_its_name_from_the_library(desk, generation):
+    desk.open(library.opening().pattern().advance(generation))
+    desk.editor.selection.pick(*first_cell(desk.session.pattern), 2)
+    desk.settle()
+    found = desk.editor.selection.picked.identity
+    assert (found.name, found.period) == ("Gosper glider gun", 30)
