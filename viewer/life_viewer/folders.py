@@ -174,10 +174,14 @@ def _summarised(file: PatternFile, describe: Callable[[], life.Description]) -> 
 
 
 def search(files: Sequence[PatternFile], query: str) -> list[PatternFile]:
-    """The files that mention every word of the query, those with it in their name first."""
+    """The files that mention every word of the query, those with all in their name first."""
     found, words = list(files), [plain(word) for word in query.split()]
     for word in words:
         found = [file for file in found if word in file.words]
+    named = found
     for word in words:
-        found.sort(key=lambda file: word not in file.names)
-    return found
+        named = [file for file in named if word in file.names]
+    if len(named) in (0, len(found)):
+        return found
+    first = set(map(id, named))
+    return named + [file for file in found if id(file) not in first]

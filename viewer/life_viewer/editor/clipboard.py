@@ -113,7 +113,8 @@ class Clipboard:
         if under_way := shared.under_way:
             return lambda: under_way.result().contents
         text, own = shared.system.get_text(), shared.offered
-        if own and text.split() == own.text.split():  # the system may change line ends
+        # The system may change line ends. Splitting megabytes takes a frame, so it comes second.
+        if own and (text == own.text or text.split() == own.text.split()):
             return lambda: own.contents
         if not text.strip():
             self._session.warn(UNREADABLE)
