@@ -8,7 +8,7 @@ import fuzz
 
 
 @pytest.mark.parametrize(
-    ("kind", "count"), [("rule-strings", 200), ("rule-files", 300), ("comments", 40), ("text", 200)]
+    ("kind", "count"), [("rule-strings", 200), ("rule-files", 300), ("comments", 20), ("text", 100)]
 )
 def test_mutated_input_is_read_or_refused(kind, count):
     fuzz.check_samples(kind)

@@ -273,3 +273,9 @@ def test_no_character_of_a_rule_file_harms_a_saved_pattern(format, ending):
     rule = life.parse_rule("Odd", sources=[f"@RULE Odd\n{table}{ending}"])
     dot = life.from_cells([(3, 4)], rule)
     assert life.parse(life.to_text(dot, format)) == dot
+
+
+def test_a_row_of_only_commas_is_refused():
+    table = "@TABLE\nn_states:3\nneighborhood:vonNeumann\nsymmetries:none\n,,\n"
+    with pytest.raises(life.PatternError, match="line 6: a row needs 6 entries"):
+        life.parse_rule("Odd", sources=[f"@RULE Odd\n{table}"])

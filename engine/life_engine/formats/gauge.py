@@ -1,5 +1,7 @@
 """Finding out whether a file's cells are few, without putting them in the heap."""
 
+import numpy as np
+
 from life_engine.formats.allowance import TooLarge
 from life_engine.formats.numbering import Numbering
 from life_engine.geometry import LEAF_SIDE
@@ -17,7 +19,7 @@ class Gauge:
     def leaves(self, rows: Rows) -> Ids:
         # The numbers are odd for leaves and even for nodes, so that no two parents look alike.
         numbers = self._counted(self._leaves, rows)
-        return 2 * numbers - (numbers != 0)
+        return np.asarray(2 * numbers - (numbers != 0))
 
     def nodes(self, children: Rows) -> Ids:
         return 2 * self._counted(self._nodes, children)

@@ -77,7 +77,7 @@ class _Table:
             self._define(line, _VARIABLE_WORD.findall(line.text, 4))
             return
         words, width = line.text.replace(",", " ").split(), len(self._ring) + 2
-        if len(words) < width and self.states <= 10 and words[0].isdigit() and "," not in line.text:
+        if len(words) < width and self.states <= 10 and "," not in line.text and words[0].isdigit():
             words = list("".join(words))
         if len(words) < width:
             raise line.error(f"a row needs {width} entries, and this has {len(words)}")
