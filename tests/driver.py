@@ -9,7 +9,7 @@ import pygame
 from life_viewer.app import App
 from life_viewer.editor.session import USER_LANES
 from life_viewer.settings import SettingsFile
-from life_viewer.ui.display import Display
+from life_viewer.ui.system.display import Display
 from reference import cells_of
 
 KEY_NAMES = {"Enter": "return", "Esc": "escape", "PageUp": "page up", "PageDown": "page down"}

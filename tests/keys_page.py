@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from life_viewer.editor.actions import AREAS, MOUSE
-from life_viewer.editor.chords import defaults_for, spelled
+from life_viewer.editor.keys.chords import defaults_for, spelled
 
 PAGE = Path(__file__).parents[1] / "docs" / "keys.md"
 HEADING = "## Mouse\n"

@@ -31,7 +31,7 @@ from driver import Driver
 from life_viewer import library
 from life_viewer.app import favour_frames
 from life_viewer.editor.actions import ACTIONS, AREAS
-from life_viewer.editor.browser import Browser
+from life_viewer.editor.asking.file_chooser import Browser
 from life_viewer.storage import scripts_folder
 
 BUDGET_MEGABYTES = 64

@@ -10,22 +10,9 @@ with collector_paused():
     from life_engine.building import empty, filled, from_array, from_cells, random_fill
     from life_engine.crew import set_threads
     from life_engine.errors import Cancelled, LifeError, MemoryBudgetError, PatternError
-    from life_engine.files import (
-        SAVE_FORMATS,
-        Archive,
-        Description,
-        Loaded,
-        describe,
-        format_for,
-        load,
-        parse,
-        read,
-        save,
-        to_text,
-    )
     from life_engine.geometry import FIELD_SIDE, Rect, wrap
+    from life_engine.kernels import stretches, text  # noqa: F401  (for `warm_up`)
     from life_engine.kernels.jit import warm_up
-    from life_engine.lifeviewer import Directions, Sign, directions, with_signs, without_sign
     from life_engine.pattern import Anchor, Pattern
     from life_engine.progress import portion, report, watching
     from life_engine.rules import (
@@ -81,6 +68,20 @@ if TYPE_CHECKING:
         snap,
         trace,
     )
+    from life_engine.files import (
+        SAVE_FORMATS,
+        Archive,
+        Description,
+        Loaded,
+        describe,
+        format_for,
+        load,
+        parse,
+        read,
+        save,
+        to_text,
+    )
+    from life_engine.lifeviewer import Directions, Sign, directions, with_signs, without_sign
     from life_engine.runner import (
         Edited,
         Job,
@@ -95,8 +96,9 @@ if TYPE_CHECKING:
 else:
 
     def __getattr__(name: str) -> object:
-        for package in ("runner", "analysis", "circuits") if name in __all__ else ():
-            if name in (module := import_module(f"{__name__}.{package}")).__all__:
+        parts = "files", "lifeviewer", "runner", "analysis", "circuits"
+        for part in parts if name in __all__ else ():
+            if hasattr(module := import_module(f"{__name__}.{part}"), name):
                 return globals().setdefault(name, getattr(module, name))
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 

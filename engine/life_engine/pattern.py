@@ -71,13 +71,13 @@ def as_rule(rule: Rule | str) -> Rule:
     return rule if isinstance(rule, Rule) else parse_rule(str(rule))
 
 
-def _window(x: int, y: int, width: int, height: int, scale_log2: int) -> reading.Window:
+def _viewport(x: int, y: int, width: int, height: int, scale_log2: int) -> reading.Viewport:
     x, y, width, height = checked_rect((x, y, width, height))
     if not 0 <= whole(scale_log2, "the scale") <= MAX_SCALE_LOG2:
         raise PatternError(f"scale_log2 must be from 0 to {MAX_SCALE_LOG2}")
     if (width + LEAF_SIDE) * (height + LEAF_SIDE) > MAX_ARRAY_CELLS:
         raise PatternError(f"an array of {width:,} by {height:,} is too large; crop it first")
-    return reading.Window(*to_tree(x, y), width, height, int(scale_log2))
+    return reading.Viewport(*to_tree(x, y), width, height, int(scale_log2))
 
 
 def _state_changes(old: Rule, new: Rule) -> dict[int, int]:
@@ -386,7 +386,7 @@ class Pattern:
         Squares start at x = 0 and y = 1, modulo their side. A pixel is 0 if its square is empty,
         and otherwise about 255 + 8 * log2(density), but at least 1.
         """
-        return reading.shade(self._root, _window(x, y, width, height, scale_log2))
+        return reading.shade(self._root, _viewport(x, y, width, height, scale_log2))
 
     def shade_states(
         self, x: int, y: int, width: int, height: int, scale_log2: int
@@ -395,8 +395,8 @@ class Pattern:
 
         Live cells go before markers, and low states before high ones.
         """
-        window = _window(x, y, width, height, scale_log2)
-        return reading.shade_states(self._planes, window, self._rule.has_markers)
+        viewport = _viewport(x, y, width, height, scale_log2)
+        return reading.shade_states(self._planes, viewport, self._rule.has_markers)
 
     def to_array(self, rect: Rect | None = None) -> NDArray[np.uint8]:
         """The states [y, x] in a rectangle, by default the bounds."""

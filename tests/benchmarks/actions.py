@@ -19,7 +19,7 @@ import pygame
 import life_engine as life
 from life_viewer import app, library, recovery
 from life_viewer.editor.actions import ACTIONS
-from life_viewer.editor.questions import Menu
+from life_viewer.editor.asking.questions import Menu
 from life_viewer.editor.session import USER_LANES
 from life_viewer.sources import Opened
 from life_viewer.storage import scripts_folder

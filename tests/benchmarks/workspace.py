@@ -16,8 +16,8 @@ os.environ.setdefault("SDL_VIDEODRIVER", "dummy")
 import life_engine as life
 from driver import Driver
 from life_viewer.app import favour_frames
-from life_viewer.editor.compare import Comparison
-from life_viewer.editor.scripts import script_choices
+from life_viewer.editor.analysis.compare import Comparison
+from life_viewer.editor.filing.scripts import script_choices
 from life_viewer.sources import Opened
 from life_viewer.storage import scripts_folder
 

@@ -3,6 +3,7 @@
 import _thread
 import gc
 import pickle
+import signal
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -170,6 +171,7 @@ def a_budget_lowered_below_what_is_alive_fails_and_keeps_it():
 def ctrl_c_at_any_moment_leaves_the_engine_usable():
     life.warm_up()
     sys.setswitchinterval(1e-5)
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job ignores it.
     glider = life.from_cells(GLIDER)
 
     def work_until_interrupted(seconds):

@@ -4,8 +4,8 @@ import pytest
 
 import life_engine as life
 from life_viewer import library
-from life_viewer.editor import commands
-from life_viewer.ui.context_bar import caption
+from life_viewer.editor.editing import commands
+from life_viewer.ui.floating.context_bar import caption
 from reference import cells_of, drawn, step
 
 GLIDER = ".O. ..O OOO"

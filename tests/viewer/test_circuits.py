@@ -4,11 +4,11 @@ import pytest
 
 import life_engine as life
 from life_viewer import library
+from life_viewer.editor.cells.shapes import first_cell
 from life_viewer.editor.circuits.finder import Finder
 from life_viewer.editor.circuits.lists import Lister
 from life_viewer.editor.circuits.snapper import Snapper
 from life_viewer.editor.circuits.tracer import Tracer
-from life_viewer.editor.shapes import first_cell
 from life_viewer.field.marks import Box, Text
 from machines import BLOCK_PART, EATER, GLIDER, SNARK
 from reference import cells_of, drawn

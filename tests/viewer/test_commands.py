@@ -3,12 +3,12 @@
 import pygame
 import pytest
 
-from life_viewer.editor import keymap
 from life_viewer.editor.actions import ACTIONS, AREAS
-from life_viewer.editor.command_search import commands, search
-from life_viewer.editor.main_menu import main_menu
+from life_viewer.editor.keys import keymap
+from life_viewer.editor.keys.command_search import commands, search
+from life_viewer.editor.keys.main_menu import main_menu
 from life_viewer.storage import scripts_folder
-from life_viewer.ui import primer
+from life_viewer.ui.dialogs import primer
 from reference import drawn, step
 
 

@@ -4,7 +4,7 @@ import pygame
 import pytest
 
 import life_engine as life
-from life_viewer.editor.compare import Comparison
+from life_viewer.editor.analysis.compare import Comparison
 from reference import cells_of, drawn, step
 
 SEED = drawn(".OO OO. .O.")

@@ -10,7 +10,7 @@ import pytest
 from PIL import Image
 
 import life_engine as life
-from life_viewer.editor.questions import Confirm
+from life_viewer.editor.asking.questions import Confirm
 from life_viewer.sources import Opened
 from reference import cells_of, drawn
 

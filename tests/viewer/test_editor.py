@@ -8,11 +8,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import life_engine as life
-from life_viewer.editor import clipboard, wording
+from life_viewer.editor import wording
 from life_viewer.editor.actions import ACTIONS
-from life_viewer.editor.graph import Graph
-from life_viewer.editor.piece import Piece
-from life_viewer.editor.tools import Tool
+from life_viewer.editor.cells.piece import Piece
+from life_viewer.editor.editing import clipboard
+from life_viewer.editor.editing.tools import Tool
+from life_viewer.editor.moving.graph import Graph
 from reference import cells_of, drawn, step, wrap
 
 GLIDER = ".O. ..O OOO"

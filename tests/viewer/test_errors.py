@@ -6,9 +6,9 @@ import pygame
 import pytest
 
 from life_viewer.editor.actions import ACTIONS
-from life_viewer.ui.widgets import Panel
+from life_viewer.ui.kit.widgets import Panel
 
-SMALL_DIALOGS = "life_viewer.ui.small_dialogs"
+SMALL_DIALOGS = "life_viewer.ui.dialogs.small_dialogs"
 
 
 def fail(*arguments, **details):
@@ -20,8 +20,8 @@ def fail(*arguments, **details):
     [
         "life_viewer.editor.actions.Action.perform",
         "life_viewer.editor.editor.Editor.update",
-        "life_viewer.ui.field_layer.FieldLayer.draw",
-        "life_viewer.ui.status_bar.StatusBar.refresh",
+        "life_viewer.ui.surface.field_layer.FieldLayer.draw",
+        "life_viewer.ui.docked.status_bar.StatusBar.refresh",
         f"{SMALL_DIALOGS}.PromptDialog.add_buttons",
         f"{SMALL_DIALOGS}.PromptDialog.refresh",
     ],

@@ -2,10 +2,10 @@ import pytest
 
 import life_engine as life
 from life_viewer import library
-from life_viewer.editor import identity_words
-from life_viewer.editor.findings import Identifier, card
-from life_viewer.editor.identity_words import CellsOfPeriod, Fact, Objects
-from life_viewer.editor.period_map import period_map
+from life_viewer.editor.analysis import identity_words
+from life_viewer.editor.analysis.findings import Identifier, card
+from life_viewer.editor.analysis.identity_words import CellsOfPeriod, Fact, Objects
+from life_viewer.editor.analysis.period_map import period_map
 from reference import cells_of
 
 

@@ -6,12 +6,12 @@ from pygame_gui import UIManager
 from pygame_gui.core import UIElement
 
 import life_engine as life
-from life_viewer.editor.questions import CANCEL, Choice, Confirm
-from life_viewer.ui.buttons import Button
-from life_viewer.ui.desktop import Desktop
-from life_viewer.ui.display import SMALLEST
-from life_viewer.ui.row_list import RowList
-from life_viewer.ui.widgets import Panel
+from life_viewer.editor.asking.questions import CANCEL, Choice, Confirm
+from life_viewer.ui.kit.buttons import Button
+from life_viewer.ui.kit.row_list import RowList
+from life_viewer.ui.kit.widgets import Panel
+from life_viewer.ui.system.desktop import Desktop
+from life_viewer.ui.system.display import SMALLEST
 
 
 @pytest.mark.parametrize(

@@ -9,8 +9,8 @@ import pytest
 
 import life_engine as life
 from life_viewer import folders, library
-from life_viewer.editor.shelves import Subfolder
-from life_viewer.editor.thumbnails import MOST_WAITING, Thumbnails
+from life_viewer.editor.filing.shelves import Subfolder
+from life_viewer.editor.filing.thumbnails import MOST_WAITING, Thumbnails
 from life_viewer.field import paint_thumbnail
 from life_viewer.settings import SettingsFile
 from life_viewer.storage import stamps_folder

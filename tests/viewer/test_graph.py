@@ -7,7 +7,7 @@ import pygame
 import pytest
 
 import life_engine as life
-from life_viewer.editor.graph import Graph
+from life_viewer.editor.moving.graph import Graph
 
 R_PENTOMINO = "b2o$2o$bo!"
 

@@ -7,13 +7,13 @@ import pygame
 import pytest
 
 import keys_page
-from life_viewer.editor import chords, keymap
 from life_viewer.editor.actions import ACTIONS, AREAS
-from life_viewer.editor.command_search import KeyChange
-from life_viewer.editor.keymap import Keymap, key_name
+from life_viewer.editor.keys import chords, keymap
+from life_viewer.editor.keys.command_search import KeyChange
+from life_viewer.editor.keys.keymap import Keymap, key_name
 from life_viewer.settings import Settings
 from life_viewer.storage import settings_path
-from life_viewer.ui import keyboard
+from life_viewer.ui.system import keyboard
 
 CTRL, GUI, ALT, SHIFT = pygame.KMOD_LCTRL, pygame.KMOD_LGUI, pygame.KMOD_LALT, pygame.KMOD_LSHIFT
 

@@ -9,16 +9,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import life_engine as life
-from life_viewer.editor.camera import Camera
-from life_viewer.editor.navigator import Navigator, envelope
-from life_viewer.editor.ruler import Ruler, glider_reading
-from life_viewer.editor.signs import Signs
+from life_viewer.editor.moving.camera import Camera
+from life_viewer.editor.moving.navigator import Navigator, envelope
+from life_viewer.editor.moving.ruler import Ruler, glider_reading
+from life_viewer.editor.moving.signs import Signs
 from life_viewer.field import View
 from life_viewer.field.marks import Box, Dot, Line, Text
 from life_viewer.field.nearest import nearest_cell
-from life_viewer.ui.look import Look
-from life_viewer.ui.mark_pen import MarkPen
-from life_viewer.ui.status_bar import figures
+from life_viewer.ui.docked.status_bar import figures
+from life_viewer.ui.kit.look import Look
+from life_viewer.ui.surface.mark_pen import MarkPen
 from reference import drawn, step
 
 EDGE = 2**31

@@ -9,7 +9,7 @@ import pytest
 from filelock import FileLock
 
 import life_engine as life
-from life_viewer.editor.scripts import script_choices
+from life_viewer.editor.filing.scripts import script_choices
 from life_viewer.storage import scripts_folder
 from reference import cells_of, drawn, step
 

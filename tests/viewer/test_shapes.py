@@ -11,10 +11,10 @@ from hypothesis import strategies as st
 
 import life_engine as life
 from life_viewer import library
-from life_viewer.editor import flood, shapes
-from life_viewer.editor.piece import Piece
-from life_viewer.editor.retiming import retimed
-from life_viewer.editor.symmetry import Kaleidoscope, Symmetry, soup
+from life_viewer.editor.cells import flood, shapes
+from life_viewer.editor.cells.piece import Piece
+from life_viewer.editor.cells.retiming import retimed
+from life_viewer.editor.cells.symmetry import Kaleidoscope, Symmetry, soup
 from reference import cells_of, drawn, step, wrap
 
 SEAM = 2**31 - 5

@@ -17,11 +17,11 @@ from life_viewer.editor import wording
 from life_viewer.editor.editor import Editor
 from life_viewer.editor.workspace import Workspace
 from life_viewer.settings import SettingsFile
-from life_viewer.ui import system_clipboard
 from life_viewer.ui.controls import Controls
-from life_viewer.ui.display import TITLE, Display
 from life_viewer.ui.screen import Screen
 from life_viewer.ui.splash import draw_splash
+from life_viewer.ui.system import system_clipboard
+from life_viewer.ui.system.display import TITLE, Display
 
 FRAMES_PER_SECOND = 60
 # Python code on other threads gives way this often; the default would stretch frames fourfold.

@@ -36,7 +36,7 @@ class Settings:
     folder: str = ""
     recent: tuple[str, ...] = ()
     library_folders: tuple[str, ...] = ()
-    last_tabs: tuple[Any, ...] = ()  # see editor/last_launch.py
+    last_tabs: tuple[Any, ...] = ()  # see editor/filing/last_launch.py
     keys: tuple[str, ...] = ()  # the user's own, each "action chord chord"
 
 

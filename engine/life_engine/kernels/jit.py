@@ -207,7 +207,7 @@ def is_ready(function: Callable[..., Any]) -> bool:
 def warm_up(*, background: bool = False) -> None:
     """Compile what Life needs now, on all cores, or load it from the cache, reporting progress.
 
-    With `background`, return as soon as patterns can be read, edited and drawn. Stepping is
+    With `background`, return as soon as patterns can be read, edited and drawn. Tiles are
     compiled next, and then all that other rules need, for as long as the program runs.
     """
     names = compilers.essentials(for_window=background)

@@ -66,11 +66,6 @@ class Value:
         """A number of the same type as this value."""
         return Value(self.builder, self._operand(number))
 
-    def shift_down_from(self, high: "Value", places: "Value") -> "Value":
-        """Each lane shifted right, modulo its width, and filled from the lane of `high`."""
-        name = f"llvm.fshr.v{self.lanes}i{self.bits}"
-        return high.call(name, self.llvm.type, self.llvm, places.llvm)
-
     def equals(self, other: int) -> "Value":
         return self._emit("icmp_unsigned", "==", self.llvm, self._operand(other))
 

@@ -47,7 +47,7 @@ def extent(root: Root, rows: bool, cut: int) -> tuple[int, int]:
     return before, FIELD_SIDE - before - _distance_to_life(root, rows, True, cut - 1)
 
 
-class Window(NamedTuple):
+class Viewport(NamedTuple):
     """Pixels of 2^scale_log2 cells a side, from the one that holds this column and row."""
 
     column: int
@@ -68,28 +68,28 @@ class Window(NamedTuple):
         return np.ascontiguousarray(pixels[skip_y : skip_y + height, skip_x : skip_x + width])
 
 
-def shade(root: Root, window: Window) -> Pixels:
+def shade(root: Root, viewport: Viewport) -> Pixels:
     def draw_blocks(pixels: Pixels, remembered: int, column: int, row: int) -> None:
         squares = np.empty((4, BLOCK * BLOCK + 1), np.uint32)
         drawing, heap = Drawing(pixels, np.zeros((remembered, 3), np.uint32), squares), store.heap
         # Counting finds the counts in place, unless the heap has just moved to a larger budget.
-        if window.scale_log2:
+        if viewport.scale_log2:
             measure.count_cells(heap, root.id, squares[0], 1 << 62)
-        draw(heap, drawing, root.id, column, row, window.scale_log2)
+        draw(heap, drawing, root.id, column, row, viewport.scale_log2)
 
-    return window.drawn(draw_blocks)
+    return viewport.drawn(draw_blocks)
 
 
-def shade_states(planes: Planes, window: Window, has_markers: bool) -> Pixels:
+def shade_states(planes: Planes, viewport: Viewport, has_markers: bool) -> Pixels:
     def draw_blocks(pixels: Pixels, remembered: int, column: int, row: int) -> None:
         drawn = np.zeros((remembered, SQUARE_WORDS), np.uint32)
         stack = np.empty((STACK_SQUARES, SQUARE_WORDS), np.uint32)
         roots = np.array(ids_of(planes), np.uint32)
         drawing = StateDrawing(pixels, drawn, stack, roots, int(has_markers))
-        draw_states(store.heap, drawing, column, row, window.scale_log2)
+        draw_states(store.heap, drawing, column, row, viewport.scale_log2)
 
     if len(planes) == 1:
-        pixels = shade(planes[0], window)
+        pixels = shade(planes[0], viewport)
         np.not_equal(pixels, 0, out=pixels.view(np.bool_))
         return pixels
-    return window.drawn(draw_blocks)
+    return viewport.drawn(draw_blocks)

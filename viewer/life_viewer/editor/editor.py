@@ -4,18 +4,18 @@ from typing import TYPE_CHECKING
 
 import life_engine as life
 from life_viewer import library
-from life_viewer.editor.camera import Camera
-from life_viewer.editor.clipboard import Clipboard
-from life_viewer.editor.files import Files
-from life_viewer.editor.ghost import Ghost
-from life_viewer.editor.navigator import Navigator
+from life_viewer.editor.asking.questions import Notes
+from life_viewer.editor.editing.clipboard import Clipboard
+from life_viewer.editor.editing.ghost import Ghost
+from life_viewer.editor.editing.preview import Preview
+from life_viewer.editor.editing.selection import Selection
+from life_viewer.editor.editing.tools import Pointer
+from life_viewer.editor.filing.files import Files
+from life_viewer.editor.filing.thumbnails import Thumbnails
+from life_viewer.editor.moving.camera import Camera
+from life_viewer.editor.moving.navigator import Navigator
 from life_viewer.editor.part import Part
-from life_viewer.editor.preview import Preview
-from life_viewer.editor.questions import Notes
-from life_viewer.editor.selection import Selection
 from life_viewer.editor.session import ANALYSIS, USER_LANES, Session
-from life_viewer.editor.thumbnails import Thumbnails
-from life_viewer.editor.tools import Pointer
 from life_viewer.editor.window import Window
 from life_viewer.field import Activity, View
 from life_viewer.settings import Settings

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from typing import TypeVar
 
 import life_engine as life
+from life_viewer.editor.asking.questions import Questions
 from life_viewer.editor.notices import Notices, Revision
-from life_viewer.editor.questions import Questions
 from life_viewer.settings import SettingsFile
 
 # The lanes of the jobs that the user asked for, which show their progress and stop on Esc.

@@ -8,15 +8,15 @@ from itertools import chain, count
 from pathlib import Path
 
 import life_engine as life
-from life_viewer.editor import last_launch, restoring
-from life_viewer.editor.clipboard import SharedClipboard, SystemClipboard
+from life_viewer.editor.asking.questions import Choice, Confirm, Questions
+from life_viewer.editor.editing.clipboard import SharedClipboard, SystemClipboard
 from life_viewer.editor.editor import Editor
+from life_viewer.editor.filing import last_launch, restoring
+from life_viewer.editor.filing.shelves import Shelves
+from life_viewer.editor.filing.thumbnails import Thumbnails
 from life_viewer.editor.guard import Guard
 from life_viewer.editor.notices import Notices, Revision
-from life_viewer.editor.questions import Choice, Confirm, Questions
 from life_viewer.editor.session import Session
-from life_viewer.editor.shelves import Shelves
-from life_viewer.editor.thumbnails import Thumbnails
 from life_viewer.editor.window import NoWindow, Window
 from life_viewer.recovery import Abandoned
 from life_viewer.scripting.folder import Script

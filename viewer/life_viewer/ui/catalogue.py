@@ -5,23 +5,23 @@ from typing import Any, NamedTuple
 
 import pygame
 
-from life_viewer.editor import findings
-from life_viewer.editor.browser import Browser
-from life_viewer.editor.command_search import CommandSearch, HelpPages, KeyChange
+from life_viewer.editor.analysis import findings
+from life_viewer.editor.asking.file_chooser import Browser
+from life_viewer.editor.asking.forms import Form
+from life_viewer.editor.asking.questions import Confirm, Notes, Prompt, Question, Questions
 from life_viewer.editor.editor import Editor
-from life_viewer.editor.forms import Form
-from life_viewer.editor.questions import Confirm, Notes, Prompt, Question, Questions
-from life_viewer.ui import brush_panels, circuit_cards, compare_card, context_bar, overview
-from life_viewer.ui.dialog import Modal
-from life_viewer.ui.file_dialog import FileDialog
-from life_viewer.ui.form_dialog import FormDialog
-from life_viewer.ui.help_pages import HelpPagesDialog
-from life_viewer.ui.identity_card import IdentityCard
-from life_viewer.ui.key_dialog import KeyDialog
-from life_viewer.ui.notes_dialog import NotesDialog
-from life_viewer.ui.search_dialog import SearchDialog
-from life_viewer.ui.small_dialogs import ConfirmDialog, PromptDialog
-from life_viewer.ui.widgets import Gui, Panel
+from life_viewer.editor.keys.command_search import CommandSearch, HelpPages, KeyChange
+from life_viewer.ui.dialogs.dialog import Modal
+from life_viewer.ui.dialogs.file_dialog import FileDialog
+from life_viewer.ui.dialogs.form_dialog import FormDialog
+from life_viewer.ui.dialogs.help_pages import HelpPagesDialog
+from life_viewer.ui.dialogs.key_dialog import KeyDialog
+from life_viewer.ui.dialogs.notes_dialog import NotesDialog
+from life_viewer.ui.dialogs.search_dialog import SearchDialog
+from life_viewer.ui.dialogs.small_dialogs import ConfirmDialog, PromptDialog
+from life_viewer.ui.floating import brush_panels, circuit_cards, compare_card, context_bar, overview
+from life_viewer.ui.floating.identity_card import IdentityCard
+from life_viewer.ui.kit.widgets import Gui, Panel
 
 
 class Floating(NamedTuple):

@@ -8,13 +8,13 @@ from pathlib import Path
 import pygame
 
 from life_viewer.editor.actions import Action
-from life_viewer.editor.camera import Pixel
-from life_viewer.editor.chords import is_mac
-from life_viewer.editor.command_search import action_for
 from life_viewer.editor.editor import Editor
+from life_viewer.editor.keys.chords import is_mac
+from life_viewer.editor.keys.command_search import action_for
+from life_viewer.editor.moving.camera import Pixel
 from life_viewer.editor.workspace import Workspace
-from life_viewer.ui import keyboard, text_keys
 from life_viewer.ui.screen import Screen
+from life_viewer.ui.system import keyboard, text_keys
 
 _FOR_TEXT = re.compile(r"Ctrl\+(A|(Shift\+)?(Z|Space|Left|Right|Home|End|Backspace|Delete))")
 _ECHO_SECONDS = 0.5

@@ -3,10 +3,10 @@
 import string
 from collections.abc import Callable, Iterator
 
-from life_viewer.ui.dialog import veil_image
-from life_viewer.ui.look import BODY, SMALL, TITLE, Look, looks_at
-from life_viewer.ui.text_line import TextLine
-from life_viewer.ui.widgets import Gui, Panel
+from life_viewer.ui.dialogs.dialog import veil_image
+from life_viewer.ui.kit.look import BODY, SMALL, TITLE, Look, looks_at
+from life_viewer.ui.kit.text_line import TextLine
+from life_viewer.ui.kit.widgets import Gui, Panel
 
 _LETTERS = string.ascii_letters + string.digits + "+-.,·…"
 _FONTS = ((TITLE, True), (BODY, True), (13, True), (SMALL, True), (BODY, False), (13, False))

@@ -8,20 +8,20 @@ from typing import TypeVar, cast
 
 import pygame
 
-from life_viewer.editor.questions import Menu, Question
+from life_viewer.editor.asking.questions import Menu, Question
 from life_viewer.editor.workspace import Workspace
-from life_viewer.ui import library_panel, status_bar, tab_strip, timeline, toolbar
-from life_viewer.ui.action_buttons import ActionPanel
 from life_viewer.ui.catalogue import DIALOGS, FLOATING
-from life_viewer.ui.dialog import Modal
-from life_viewer.ui.display import SMALLEST
-from life_viewer.ui.field_layer import FieldLayer
-from life_viewer.ui.look import Look, Point
-from life_viewer.ui.menu_popup import MenuPopup
-from life_viewer.ui.messages import NoticeCards
-from life_viewer.ui.progress import ProgressCard
+from life_viewer.ui.dialogs.dialog import Modal
+from life_viewer.ui.dialogs.menu_popup import MenuPopup
+from life_viewer.ui.docked import library_panel, status_bar, tab_strip, timeline, toolbar
+from life_viewer.ui.floating.messages import NoticeCards
+from life_viewer.ui.floating.progress import ProgressCard
+from life_viewer.ui.kit.action_buttons import ActionPanel
+from life_viewer.ui.kit.look import Look, Point
+from life_viewer.ui.kit.widgets import Gui, Panel
 from life_viewer.ui.rehearsal import rehearse
-from life_viewer.ui.widgets import Gui, Panel
+from life_viewer.ui.surface.field_layer import FieldLayer
+from life_viewer.ui.system.display import SMALLEST
 
 SomePanel = TypeVar("SomePanel", bound=Panel)
 

@@ -4,8 +4,8 @@ import time
 
 import pygame
 
-from life_viewer.ui.look import SMALL, Look, put
-from life_viewer.ui.progress import draw_progress
+from life_viewer.ui.floating.progress import draw_progress
+from life_viewer.ui.kit.look import SMALL, Look, put
 
 # The engine cannot be asked yet, so the glider's four phases are written out.
 _GLIDER = (".o. ..o ooo", "o.o .oo .o.", "..o o.o .oo", "o.. .oo oo.")

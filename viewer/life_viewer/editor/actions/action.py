@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from life_viewer.editor.editor import Editor
-from life_viewer.editor.keymap import key_name
+from life_viewer.editor.keys.keymap import key_name
 
 
 @dataclass(frozen=True)

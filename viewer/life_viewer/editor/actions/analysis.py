@@ -1,7 +1,7 @@
 """Asking what a pattern is."""
 
 from life_viewer.editor.actions.action import Action, Area, switch
-from life_viewer.editor.findings import Identifier
+from life_viewer.editor.analysis.findings import Identifier
 
 # fmt: off
 AREA = Area("Analysis", [

@@ -1,10 +1,11 @@
 """Filling and repeating, soups, and the states of a rule that has many."""
 
-from life_viewer.editor import building, forms
 from life_viewer.editor.actions.action import Action, Area, needs_piece, needs_selection
+from life_viewer.editor.asking import forms
+from life_viewer.editor.editing import building
+from life_viewer.editor.editing.painting import Sampling
 from life_viewer.editor.editor import Editor
-from life_viewer.editor.keymap import key_name
-from life_viewer.editor.painting import Sampling
+from life_viewer.editor.keys.keymap import key_name
 
 
 def _needs_states(editor: Editor) -> str:

@@ -6,7 +6,7 @@ from life_viewer.editor.circuits.lists import Lister
 from life_viewer.editor.circuits.snapper import Snapper
 from life_viewer.editor.circuits.tracer import Tracer
 from life_viewer.editor.editor import Editor
-from life_viewer.editor.keymap import key_name
+from life_viewer.editor.keys.keymap import key_name
 
 
 def _needs_search(editor: Editor) -> str:

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
-from life_viewer.editor import commands
 from life_viewer.editor.actions.action import Action, Area, needs_selection
+from life_viewer.editor.editing import commands
 from life_viewer.editor.editor import Editor
 
 

@@ -1,8 +1,9 @@
 """Opening, saving and exporting."""
 
-from life_viewer.editor import last_launch, prompts, restoring
 from life_viewer.editor.actions.action import Action, Area
+from life_viewer.editor.asking import prompts
 from life_viewer.editor.editor import Editor
+from life_viewer.editor.filing import last_launch, restoring
 
 
 def _needs_last_tabs(editor: Editor) -> str:

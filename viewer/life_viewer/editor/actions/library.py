@@ -1,7 +1,7 @@
 """The library of patterns."""
 
 from life_viewer.editor.actions.action import Action, Area, needs_selection, switch
-from life_viewer.editor.browsing import Browsing
+from life_viewer.editor.filing.browsing import Browsing
 
 # fmt: off
 AREA = Area("Library", [

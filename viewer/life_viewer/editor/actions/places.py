@@ -2,9 +2,9 @@
 
 from life_viewer.editor.actions.action import Action, Area
 from life_viewer.editor.editor import Editor
-from life_viewer.editor.navigator import Navigator
-from life_viewer.editor.ruler import Ruler
-from life_viewer.editor.signs import Signs
+from life_viewer.editor.moving.navigator import Navigator
+from life_viewer.editor.moving.ruler import Ruler
+from life_viewer.editor.moving.signs import Signs
 
 
 def _needs_cells(editor: Editor) -> str:

@@ -1,7 +1,7 @@
 """Changing the rule."""
 
-from life_viewer.editor import commands
 from life_viewer.editor.actions.action import Action, Area
+from life_viewer.editor.editing import commands
 
 # fmt: off
 AREA = Area("Rule", [

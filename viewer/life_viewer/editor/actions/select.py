@@ -2,10 +2,11 @@
 
 from functools import partial
 
-from life_viewer.editor import commands, forms
 from life_viewer.editor.actions.action import Action, Area, needs_piece, needs_selection
+from life_viewer.editor.asking import forms
+from life_viewer.editor.cells.piece import Change
+from life_viewer.editor.editing import commands
 from life_viewer.editor.editor import Editor
-from life_viewer.editor.piece import Change
 
 _WAYS = {"Left": (-1, 0), "Right": (1, 0), "Up": (0, -1), "Down": (0, 1)}
 

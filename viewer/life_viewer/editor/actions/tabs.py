@@ -3,10 +3,10 @@
 from functools import partial
 
 from life_viewer.editor.actions.action import Action, Area
-from life_viewer.editor.compare import Comparison
+from life_viewer.editor.analysis.compare import Comparison
+from life_viewer.editor.asking.questions import Choice, Menu
 from life_viewer.editor.editor import Editor
-from life_viewer.editor.questions import Choice, Menu
-from life_viewer.editor.scripts import Scripts, choose_script
+from life_viewer.editor.filing.scripts import Scripts, choose_script
 
 
 def _needs_other_tab(editor: Editor) -> str:

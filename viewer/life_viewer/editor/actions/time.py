@@ -1,8 +1,8 @@
 """Running, rewinding and the speed."""
 
 import life_engine as life
-from life_viewer.editor import forms, prompts
 from life_viewer.editor.actions.action import Action, Area
+from life_viewer.editor.asking import forms, prompts
 from life_viewer.editor.editor import Editor
 from life_viewer.editor.wording import count
 

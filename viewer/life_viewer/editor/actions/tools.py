@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from life_viewer.editor import forms
 from life_viewer.editor.actions.action import Action, Area
+from life_viewer.editor.asking import forms
+from life_viewer.editor.editing.tools import SHAPES, Tool
 from life_viewer.editor.editor import Editor
-from life_viewer.editor.tools import SHAPES, Tool
 
 
 def _tool(tool: Tool, label: str, key: str, also: str = "") -> Action:

@@ -1,10 +1,10 @@
 """Moving the view, and what is drawn on and under the field."""
 
-from life_viewer.editor import prompts
 from life_viewer.editor.actions.action import Action, Area, needs_object, needs_selection, switch
+from life_viewer.editor.asking import prompts
 from life_viewer.editor.editor import Editor
-from life_viewer.editor.navigator import Navigator
-from life_viewer.editor.signs import Signs
+from life_viewer.editor.moving.navigator import Navigator
+from life_viewer.editor.moving.signs import Signs
 
 PAN_STEPS_ACROSS = 4
 

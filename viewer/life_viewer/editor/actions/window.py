@@ -3,8 +3,8 @@
 from functools import partial
 
 from life_viewer.editor.actions.action import Action, Area
+from life_viewer.editor.asking.questions import Choice, Menu
 from life_viewer.editor.editor import Editor
-from life_viewer.editor.questions import Choice, Menu
 
 INTERFACE_SCALES = (0.0, 1.0, 1.25, 1.5, 2.0)
 
@@ -33,19 +33,19 @@ def _choose_interface_size(editor: Editor) -> None:
 
 
 def _find_command(editor: Editor) -> None:
-    from life_viewer.editor.command_search import CommandSearch
+    from life_viewer.editor.keys.command_search import CommandSearch
 
     editor.session.questions.ask(CommandSearch(editor))
 
 
 def _open_help(editor: Editor, page: str = "") -> None:
-    from life_viewer.editor.command_search import HelpPages
+    from life_viewer.editor.keys.command_search import HelpPages
 
     editor.session.questions.ask(HelpPages(editor, page))
 
 
 def _open_menu(editor: Editor) -> None:
-    from life_viewer.editor.main_menu import main_menu
+    from life_viewer.editor.keys.main_menu import main_menu
 
     editor.session.questions.ask(main_menu(editor))
 

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from functools import partial
 
 import life_engine as life
-from life_viewer.editor import states, wording
+from life_viewer.editor import wording
+from life_viewer.editor.cells import states
 from life_viewer.editor.measuring import measured
 from life_viewer.editor.overlay import Overlay
 from life_viewer.field.marks import Box, Cells, Mark

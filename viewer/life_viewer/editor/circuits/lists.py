@@ -7,11 +7,11 @@ from functools import partial
 import life_engine as life
 from life_viewer import library
 from life_viewer.editor import wording
+from life_viewer.editor.analysis.findings import Identifier
+from life_viewer.editor.cells.shapes import first_cell
 from life_viewer.editor.circuits.finder import Finder, Found, Search
-from life_viewer.editor.findings import Identifier
 from life_viewer.editor.measuring import measured
 from life_viewer.editor.part import Part
-from life_viewer.editor.shapes import first_cell
 
 # So many objects of a selection are tried, to find the ship among them.
 MOST_OBJECTS = 16

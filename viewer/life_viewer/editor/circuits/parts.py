@@ -4,7 +4,7 @@ from functools import lru_cache
 
 import life_engine as life
 from life_viewer import library
-from life_viewer.editor.shapes import first_cell
+from life_viewer.editor.cells.shapes import first_cell
 
 _MOST_CELLS = 10_000
 _CHECKS = (2, 60, 840, 5040)  # multiples of the periods that most reflectors have

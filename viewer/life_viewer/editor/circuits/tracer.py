@@ -6,8 +6,8 @@ from itertools import pairwise
 
 import life_engine as life
 from life_viewer.editor import wording
+from life_viewer.editor.cells.shapes import first_cell
 from life_viewer.editor.overlay import Overlay
-from life_viewer.editor.shapes import first_cell
 from life_viewer.field import View
 from life_viewer.field.marks import Box, Dot, Line, Mark, Text
 

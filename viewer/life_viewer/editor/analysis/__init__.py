@@ -1,0 +1,1 @@
+"""Identifying and comparing, and what they show."""

@@ -1,0 +1,1 @@
+"""Functions of patterns that editing needs. None knows of a tab."""

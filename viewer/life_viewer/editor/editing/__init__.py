@@ -1,0 +1,1 @@
+"""The pointer, the selection, the ghost and the clipboard."""

@@ -1,0 +1,1 @@
+"""A tab's file, lost work, scripts, and the library's shelves."""

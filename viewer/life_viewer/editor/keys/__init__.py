@@ -1,0 +1,1 @@
+"""Reaching an action: by its keys, the menu or the command search."""

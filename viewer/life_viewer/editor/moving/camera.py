@@ -1,0 +1,183 @@
+"""Where the window looks, and how it gets there."""
+
+import math
+from fractions import Fraction
+
+import life_engine as life
+from life_viewer.editor.moving.flight import Flight
+from life_viewer.field import MAX_ZOOM, View
+from life_viewer.field.view import CLOSEST_FIT_ZOOM
+from life_viewer.field.view import Pixel as Pixel
+
+NOTCHES_PER_DOUBLING = 2
+EMPTY_ZOOM = 4
+EASING_SECONDS = 0.05  # in which a zoom covers all but 1/e of what is left
+CLOSE_ENOUGH = 0.002  # doublings
+# A touchpad zooms by any amount. This long after its last event, the view comes to rest.
+SECONDS_BEFORE_REST = 0.15
+LOOSEST_FIT = 0.75  # doublings by which a pattern may shrink before a fitting camera follows it
+ROOM_TO_GROW = 0.25
+
+
+class Camera:
+    """`view` is what shows now, and `goal` where it will rest.
+
+    `fitting` keeps the whole pattern in sight, and `locked` keeps a picked object centred.
+    """
+
+    def __init__(self, width: int, height: int) -> None:
+        self.view = View(width, height).centre_on(0, 0)
+        self.fitting = False
+        self.locked = False
+        self._is_animated = False
+        self._flight: Flight | None = None
+        self._about: Pixel | None = None
+        self._zooming = False
+        # The sum of the notches, unrounded, so that as many back undo them.
+        self._wanted_zoom: float | None = None
+        self._seconds_to_rest = 0.0
+
+    @property
+    def goal(self) -> View:
+        if self._flight:
+            return self._flight.end
+        if self._zooming and self._wanted_zoom is not None:
+            return self.view.zoom_to(self.view.resting_zoom(self._wanted_zoom), self._about)
+        return self.view
+
+    @property
+    def is_moving(self) -> bool:
+        return self._zooming or self._flight is not None
+
+    def advance(self, seconds: float, is_animated: bool) -> None:
+        """Call once a frame."""
+        self._is_animated = is_animated
+        if not is_animated:
+            self._arrive()
+        elif self._flight:
+            self.view = self._flight.advance(seconds)
+            self._flight = None if self._flight.is_over else self._flight
+        elif self._zooming and self._wanted_zoom is not None:
+            self._seconds_to_rest -= seconds
+            is_held = self._seconds_to_rest > 0
+            left = (self._wanted_zoom if is_held else self.goal.zoom) - self.view.zoom
+            if abs(left) < CLOSE_ENOUGH and not is_held:
+                self._arrive()
+            else:
+                share = 1 - math.exp(-seconds / EASING_SECONDS)
+                self.view = self.view.zoom_by(left * share, self._about)
+
+    def show(self, view: View) -> None:
+        """Be there at once."""
+        self._let_go()
+        self._go(view, fly=False)
+
+    def fly_to(self, view: View) -> None:
+        self._let_go()
+        self._go(view, fly=True)
+
+    def resize(self, width: int, height: int) -> None:
+        self._arrive()
+        self.view = self.view.resize(width, height)
+
+    def pan(self, right: int, down: int) -> None:
+        if right or down:
+            self._let_go()
+            self._stop_flying()
+            self.view = self.view.pan(right, down)
+
+    def carry(self, dx: Fraction, dy: Fraction) -> None:
+        """Move along with the pattern by so many cells, whatever else is under way."""
+        self.view = self.view.shift(dx, dy)
+        if self._flight:
+            self._flight.end = self._flight.end.shift(dx, dy)
+
+    def zoom(self, notches: float, about: Pixel | None = None) -> None:
+        self._stop_flying()
+        wanted = self.view.zoom if self._wanted_zoom is None else self._wanted_zoom
+        wanted += notches / NOTCHES_PER_DOUBLING
+        self._wanted_zoom = min(max(wanted, self.view.min_zoom), MAX_ZOOM)
+        self._about = None if self.locked else about
+        self._seconds_to_rest = SECONDS_BEFORE_REST if notches % 1 else 0
+        self._zooming, self.fitting = True, False
+        if not self._is_animated:
+            self._arrive()
+
+    def centre_on(self, x: float, y: float, fly: bool = True) -> None:
+        """Without `fly`, a zoom that is under way goes on, so this can follow something."""
+        self._let_go()
+        if fly:
+            self._go(self.goal.centre_on(x, y), fly=True)
+        else:
+            self._hold_on(x, y)
+
+    def fit_rect(self, rect: life.Rect, closest: float = CLOSEST_FIT_ZOOM) -> None:
+        self.fly_to(self.view.fit(rect, closest))
+
+    def fit(self, pattern: life.Pattern, fly: bool = True, rect: life.Rect | None = None) -> None:
+        """Show all of the pattern, or the `rect` that stands for it."""
+        self._take_shape(pattern)
+        rect = rect or pattern.bounds or (pattern.rule.grid.rect if pattern.rule.grid else None)
+        self.locked = False
+        self._go(
+            self.view.fit(rect) if rect else self.view.zoom_to(EMPTY_ZOOM).centre_on(0, 0), fly
+        )
+
+    def toggle_fitting(self, pattern: life.Pattern) -> None:
+        self.fitting = not self.fitting
+        if self.fitting:
+            self.fit(pattern)
+
+    def toggle_lock(self) -> None:
+        self.locked, self.fitting = not self.locked, False
+
+    def follow(self, pattern: life.Pattern, picked: life.PickedObject | None) -> None:
+        self._take_shape(pattern)
+        if self.locked and picked:
+            x, y = picked.centre_at(pattern.generation)
+            self._hold_on(x - 0.5, y - 0.5)
+        elif self.fitting and pattern.bounds and not self._flight:
+            self._keep_fitting(pattern.bounds)
+
+    def _keep_fitting(self, rect: life.Rect) -> None:
+        """A view that is good enough stays, or an oscillator would shake it."""
+        view, best = self.view, self.view.fit(rect)
+        left, top, width, height = view.pixel_rect(rect)
+        inside = 0 <= left <= view.width - width and 0 <= top <= view.height - height
+        if not inside or best.zoom > view.zoom + LOOSEST_FIT:
+            roomy = best.zoom_to(best.resting_zoom(best.zoom - ROOM_TO_GROW, math.floor))
+            # A flight could not keep up with a pattern that leaps.
+            is_near = max(abs(left), abs(top), width, height) < 2 * max(view.width, view.height)
+            self._go(roomy if roomy.zoom > best.zoom - LOOSEST_FIT else best, fly=is_near)
+
+    def _take_shape(self, pattern: life.Pattern) -> None:
+        if self.view.hexagonal != pattern.rule.is_hexagonal:
+            self._arrive()
+            view = self.view.with_hexagons(pattern.rule.is_hexagonal)
+            self.view = view.zoom_to(view.resting_zoom(view.zoom))
+
+    def _hold_on(self, x: float, y: float) -> None:
+        self._stop_flying()
+        self.view, self._about = self.view.centre_on(x, y), None
+
+    def _let_go(self) -> None:
+        self.fitting = self.locked = False
+
+    def _go(self, view: View, fly: bool) -> None:
+        view = view.resize(self.view.width, self.view.height)
+        view = view.zoom_to(view.resting_zoom(view.zoom))
+        self._zooming, self._wanted_zoom = False, None
+        if fly and self._is_animated and view != self.view:
+            self._flight = Flight(self.view, view)
+        else:
+            self.view, self._flight = view, None
+
+    def _stop_flying(self) -> None:
+        """Where the flight has got to, and then to the nearest zoom at which to rest."""
+        if self._flight:
+            self._flight, self._about = None, None
+            self._zooming, self._wanted_zoom, self._seconds_to_rest = True, self.view.zoom, 0
+
+    def _arrive(self) -> None:
+        self.view = self.goal
+        self._flight, self._zooming = None, False

@@ -1,0 +1,1 @@
+"""The cards and bars over the field."""

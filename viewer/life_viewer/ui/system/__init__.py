@@ -1,0 +1,1 @@
+"""The desktop: its display, keyboard and clipboard."""
