@@ -89,20 +89,23 @@ class Past:
         return had_any
 
 
-def load_beside_a_full_past(large, small):
+def load_beside_a_full_past(large, *small):
     past = Past()
     with pytest.raises(life.PatternError, match="too large"):
         life.load(large)
     assert not past.releases
-    assert life.load(small).bounds.width == 1500
+    # A full heap still has some room, which one small file might fit in.
+    loaded = [*map(life.load, small)]
+    assert [pattern.bounds.width for pattern in loaded] == [*range(1500, 1500 + len(small))]
     assert past.releases
 
 
 @pytest.mark.parametrize("suffix", [".mc", ".rle"])
 def test_only_a_file_that_will_fit_may_cost_undo_entries(tmp_path, suffix):
-    paths = [str(tmp_path / (name + suffix)) for name in ("large", "small")]
-    life.save(soup(3000, 3000), paths[0])
-    life.save(soup(1500, 1500), paths[1])
+    sides = [3000, *range(1500, 1505)]
+    paths = [str(tmp_path / f"{side}{suffix}") for side in sides]
+    for side, path in zip(sides, paths, strict=True):
+        life.save(soup(side, side), path)
     in_16_megabytes(load_beside_a_full_past, *paths)
 
 

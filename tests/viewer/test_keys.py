@@ -26,7 +26,7 @@ def become_a_mac(monkeypatch):
             "editor.keymap",
             "ui.keyboard",
             "ui.controls",
-            "ui.text_keys",
+            "ui.system.text_keys",
         ):
             monkeypatch.setattr(f"life_viewer.{module}.is_mac", lambda: True)
 

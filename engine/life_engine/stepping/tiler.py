@@ -95,7 +95,7 @@ class Tiler:
             return
         arrays = self._reserve(needed)
         for larger, array in zip(arrays, cast(tuple[Bytes, ...], old), strict=False):
-            larger[tuple(map(slice, array.shape))] = array
+            cast(Bytes, larger)[tuple(map(slice, array.shape))] = array
         self.tile_set = TileSet(*arrays, old.joins, old.program, old.state)
 
     def _in_slices(self, work: Callable[[int, int], int], start: int, end: int) -> None:
