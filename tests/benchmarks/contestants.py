@@ -95,6 +95,8 @@ def _released(job):
 
 def _ours(stepper, job):
     import life_engine as life
+    from life_engine.kernels.jit import require
+    from life_engine.kernels.streams import resume_streams
     from life_engine.stepping.policy import Method, always
     from life_engine.stepping.stepper import use_policy
     from life_engine.stepping.stream_odds import ADAPTIVE
@@ -108,10 +110,10 @@ def _ours(stepper, job):
     def load(file):
         # What is loaded on demand is loaded now, and the rule is compiled.
         pattern = life.load(file)
-        for method in Method:
-            if method is not Method.STREAMS or pattern.rule == life.LIFE:
-                use_policy(always(method))
-                life.from_cells([(0, 0)], pattern.rule).advance(1)
+        require(resume_streams)
+        for method in (Method.HASHLIFE, Method.TILES) if pattern.rule != life.LIFE else ():
+            use_policy(always(method))
+            life.from_cells([(0, 0)], pattern.rule).advance(1)
         use_policy(ADAPTIVE if stepper in ("ours", "alone") else always(Method[stepper.upper()]))
         return pattern
 

@@ -59,9 +59,10 @@ RULES = [
     "B13/S012V",
     "B013468/S0245",
 ]
-# A contestant is stopped once it has taken this many times as long as its program's best.
-PATIENCE = 3
+# A contestant is stopped once it has taken this many times as long as the best of its side.
+PATIENCE, OUR_PATIENCE = 1.5, 4
 FIRST_TIMEOUT = 300
+OUR_SIDE = ("ours", "alone", "released", "hashlife", "tiles")
 
 
 def _title(file):
@@ -125,10 +126,13 @@ class Bench:
         """Median results, from alternating runs. Rivals that fall far behind are left out."""
         runs = {name: [] for name in ("ours", *rivals)}
         contestants, best = {"ours": partial(in_python, "ours"), **rivals}, {}
-        for _ in range(self.options.rounds):
+        for number in range(self.options.rounds):
             for name in [*runs]:
-                side = "ours" if name in ("hashlife", "tiles", "alone") else name.split()[0]
-                timeout = PATIENCE * best[side] + 1 if side in best else FIRST_TIMEOUT
+                side = "ours" if name in OUR_SIDE else "peers"
+                if side == "peers" and number >= (self.options.peer_rounds or self.options.rounds):
+                    continue
+                patience = OUR_PATIENCE if side == "ours" else PATIENCE
+                timeout = patience * best[side] + 0.5 if side in best else FIRST_TIMEOUT
                 if result := contestants[name](job, timeout):
                     runs[name].append(result)
                     best[side] = min(best.get(side, FIRST_TIMEOUT), result.seconds)
@@ -299,6 +303,7 @@ def main(description, sections):
     parser.add_argument("patterns", type=Path)
     parser.add_argument("sections", nargs="*", default=[*sections], help=", ".join(sections))
     parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--peer-rounds", type=int, help="fewer rounds for Golly and lifelib")
     parser.add_argument("--only", default="", help="run the workloads whose names match this")
     parser.add_argument("--chart", type=Path, help="write the suite's ratios here, as SVG")
     parser.add_argument("--alone", action="store_true", help="race ours on one thread too")

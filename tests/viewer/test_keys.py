@@ -22,9 +22,9 @@ CTRL, GUI, ALT, SHIFT = pygame.KMOD_LCTRL, pygame.KMOD_LGUI, pygame.KMOD_LALT, p
 def become_a_mac(monkeypatch):
     def become_a_mac():
         for module in (
-            "editor.chords",
-            "editor.keymap",
-            "ui.keyboard",
+            "editor.keys.chords",
+            "editor.keys.keymap",
+            "ui.system.keyboard",
             "ui.controls",
             "ui.system.text_keys",
         ):
