@@ -4,12 +4,13 @@ import os
 import threading
 import weakref
 from collections.abc import Callable, Generator, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cached_property
 from typing import Protocol, cast
 
 import numpy as np
 
+from life_engine.errors import MemoryBudgetError
 from life_engine.kernels import heap as layout
 from life_engine.kernels.heap import CHUNK_UNITS, CHUNK_WORDS, NO_ROOM, PAUSED, UNIT_BYTES, Heap
 from life_engine.kernels.jit import Ids, Ints
@@ -26,7 +27,7 @@ FIRST_CHUNKS = 128
 FULL_LOAD = 0.7
 # Chunks held back so that edits can go on during a collection.
 SPARE_CHUNKS = 32
-MOST_CHUNKS_AHEAD, _CHUNKS_OF_A_SMALL_JOB = 192, 48
+MOST_CHUNKS_AHEAD, _ENTRIES_OF_A_SMALL_JOB = 192, 5000
 # Each worker may pass the table's limit by its uncounted entries, and holds some chunks in supply.
 _SLOTS_A_WORKER, _CHUNKS_A_WORKER = 8192, 32
 # If a collection leaves the heap fuller than the first, memoised results go; then the second fails.
@@ -254,8 +255,13 @@ class Store:
         """During long work, get the memory that it is about to need ready."""
         state = self.heap.state
         touched = int(state["chunks_touched"])
-        if touched < _CHUNKS_OF_A_SMALL_JOB:
+        if state["entries"] < _ENTRIES_OF_A_SMALL_JOB:
             return
+        if len(self.heap.chunk_kinds) == FIRST_CHUNKS and not self._upkeep:
+            # There is least to copy now. If the system refuses, the job may yet fit as it is.
+            with suppress(MemoryBudgetError):
+                self._move_heap()
+                self._set_limits(self.heap)
         wanted = min(touched + min(touched + 128, MOST_CHUNKS_AHEAD), state["chunk_limit"])
         if 2 * (self._chunks_ready - touched) < wanted - touched and wanted > self._chunks_ready:
             start, self._chunks_ready = max(self._chunks_ready, touched), wanted
