@@ -26,7 +26,7 @@ UNSEEN = {
     "WireWorld/NylesHeise.mcl": 10**6,
     "Loops/Langtons-Loops.rle": 16_384,
     "Loops/Byl-Loop.rle": 8192,
-    "Self-Rep/JvN/Boustrophedon-replicator.rle": 2**22,
+    "Self-Rep/JvN/Boustrophedon-replicator.rle": 2**17,
     "Self-Rep/Codd/repeater-emitter-demo.rle": 2**22,
     "Other-Rules/HPP-demo.rle": 256,
     "Turmites/WormTrails.rle": 10**6,
