@@ -104,6 +104,10 @@ class Bench:
     """Two cores, on which a kernel is compiled when the test says so."""
 
     def __init__(self, monkeypatch):
+        # On a cold cache, the program's own compilers may still be at work, and would meet these.
+        real = scheduling.compilers
+        with real._changed:
+            assert real._changed.wait_for(lambda: not (real._waiting or real._in_hand), 600)
         self.begun, self.done, self.changed = [], set(), threading.Condition()
         monkeypatch.setattr(scheduling, "threads", lambda: 2)
         monkeypatch.setattr(scheduling, "fetch", lambda name: name in self.done)
@@ -166,8 +170,10 @@ def test_a_wait_for_the_compilers_can_be_cancelled(monkeypatch):
     monkeypatch.setattr(pages.touch_pages, "_result", None)
     with life.watching(cancel), pytest.raises(life.Cancelled):
         jit.require(pages.touch_pages)
-    assert bench.has_begun(pages.touch_pages.name)
-    bench.finish(pages.touch_pages.name)
+    # Any thread that an earlier test has left may order a kernel here too.
+    with bench.changed:
+        assert bench.changed.wait_for(lambda: pages.touch_pages.name in bench.begun, 30)
+    bench.finish(*bench.begun)
 
 
 def test_the_schedule_names_real_kernels():
