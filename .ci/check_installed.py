@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 os.environ["SDL_VIDEODRIVER"] = "dummy"
@@ -25,12 +26,13 @@ answer = json.loads(subprocess.run(command, check=True, capture_output=True).std
 assert answer["generation"] == 1000 and answer["population"] > 22, answer
 assert life.identify(life.parse("bo$2bo$3o!")).name.lower() == "glider"
 
+life.warm_up()
 settings = app.SettingsFile()
 window = app.App(app.Display(settings.values), settings)
-window.editor.start("glider")
+window.workspace.start("glider")
 for _ in range(600):
     window.frame()
-    window.editor.session.jobs.wait(0.05)
+    time.sleep(0.05)
     if window.editor.session.runner.snapshot.pattern.population == 5:
         break
 else:
