@@ -89,24 +89,21 @@ class Past:
         return had_any
 
 
-def load_beside_a_full_past(large, *small):
+def load_beside_a_full_past(too_large, mid_sized):
     past = Past()
     with pytest.raises(life.PatternError, match="too large"):
-        life.load(large)
+        life.load(too_large)
     assert not past.releases
-    # A full heap still has some room, which one small file might fit in.
-    loaded = [*map(life.load, small)]
-    assert [pattern.bounds.width for pattern in loaded] == [*range(1500, 1500 + len(small))]
-    assert past.releases
+    assert life.load(mid_sized).bounds.width == 4800
+    assert past.releases and past.patterns
 
 
 @pytest.mark.parametrize("suffix", [".mc", ".rle"])
 def test_only_a_file_that_will_fit_may_cost_undo_entries(tmp_path, suffix):
-    sides = [3000, *range(1500, 1505)]
-    paths = [str(tmp_path / f"{side}{suffix}") for side in sides]
-    for side, path in zip(sides, paths, strict=True):
-        life.save(soup(side, side), path)
-    in_16_megabytes(load_beside_a_full_past, *paths)
+    large, middling = tmp_path / "large.mc", tmp_path / f"middling{suffix}"
+    life.save(soup(9000, 9000), large)
+    life.save(life.random_fill(life.Rect(0, 0, 4800, 4800), 0.02, seed=1), middling)
+    in_16_megabytes(load_beside_a_full_past, str(large), str(middling))
 
 
 @pytest.mark.parametrize(
