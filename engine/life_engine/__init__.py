@@ -13,7 +13,8 @@ with collector_paused():
     from life_engine.geometry import FIELD_SIDE, Rect, wrap
     from life_engine.kernels import stretches, text  # noqa: F401  (for `warm_up`)
     from life_engine.kernels.jit import warm_up
-    from life_engine.pattern import Anchor, Pattern
+    from life_engine.notes import Anchor
+    from life_engine.pattern import Pattern
     from life_engine.progress import portion, report, watching
     from life_engine.rules import (
         LIFE,

@@ -5,11 +5,12 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from life_engine.arguments import as_rule, checked_rect, whole
 from life_engine.errors import MemoryBudgetError, PatternError
 from life_engine.flat_tree import FlatTree
 from life_engine.geometry import FIELD_SIDE, LEAF_SIDE, TREE_LEFT, TREE_TOP, Rect, to_tree
 from life_engine.kernels.leaves import DEPTH, to_places
-from life_engine.pattern import Pattern, as_rule, checked_rect, whole
+from life_engine.pattern import Pattern
 from life_engine.progress import report
 from life_engine.rules import LIFE, Rule
 from life_engine.store import transfer

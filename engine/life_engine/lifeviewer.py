@@ -13,7 +13,8 @@ from itertools import islice
 from typing import NamedTuple
 
 from life_engine.geometry import FIELD_SIDE, HALF_FIELD, Rect
-from life_engine.pattern import Anchor, Pattern
+from life_engine.notes import Anchor
+from life_engine.pattern import Pattern
 
 MOST_WORDS = 50_000  # later ones are kept, but not read
 LONGEST_TEXT = 200  # that is written

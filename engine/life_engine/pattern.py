@@ -1,21 +1,22 @@
 """`Pattern`: the one value that is drawn, edited, stepped, saved and analysed."""
 
-import operator
 from collections.abc import Callable, Container, Sequence
 from functools import reduce
 from itertools import zip_longest
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
+from life_engine.arguments import as_rule, checked_rect, whole
 from life_engine.errors import PatternError
 from life_engine.flat_tree import FlatTree
 from life_engine.geometry import HALF_FIELD, LEAF_SIDE, TREE_LEFT, TREE_TOP, Rect, to_tree
 from life_engine.kernels import rewrite
 from life_engine.kernels.leaves import to_columns
 from life_engine.kernels.shade import MAX_SCALE_LOG2
-from life_engine.rules import LIFE, Rule, parse_rule
+from life_engine.notes import Anchor, Notes
+from life_engine.rules import LIFE, Rule
 from life_engine.stepping.jumps import MAX_LOG2
 from life_engine.stepping.stepper import advance
 from life_engine.store import edits, reading, transfer
@@ -27,37 +28,6 @@ MAX_ARRAY_CELLS = 1 << 31
 MAX_LISTED_CELLS = 1 << 26
 
 
-def whole(number: Any, what: str) -> int:
-    try:
-        return operator.index(number)
-    except TypeError:
-        raise PatternError(f"{what} must be an integer, not {number!r}") from None
-
-
-def checked_rect(rect: Any) -> Rect:
-    try:
-        x, y, width, height = map(operator.index, rect)
-    except (TypeError, ValueError):
-        raise PatternError(f"expected integers x, y, width and height, not {rect!r}") from None
-    if width < 0 or height < 0:
-        raise PatternError(f"a rectangle cannot measure {width} by {height}")
-    return Rect(x, y, width, height)
-
-
-class Anchor(NamedTuple):
-    """The box and the generation that the coordinates in `[[ ]]` comments count from."""
-
-    frame: Rect
-    generation: int
-
-
-class Notes(NamedTuple):
-    name: str = ""
-    author: str = ""
-    comments: tuple[str, ...] = ()
-    anchor: Anchor | None = None
-
-
 _NO_NOTES = Notes()
 
 
@@ -67,10 +37,6 @@ def _crop(root: Root, rect: Rect) -> Root:
     return edits.crop(root, *to_tree(rect.x, rect.y), rect.width, rect.height)
 
 
-def as_rule(rule: Rule | str) -> Rule:
-    return rule if isinstance(rule, Rule) else parse_rule(str(rule))
-
-
 def _viewport(x: int, y: int, width: int, height: int, scale_log2: int) -> reading.Viewport:
     x, y, width, height = checked_rect((x, y, width, height))
     if not 0 <= whole(scale_log2, "the scale") <= MAX_SCALE_LOG2:
@@ -78,6 +44,19 @@ def _viewport(x: int, y: int, width: int, height: int, scale_log2: int) -> readi
     if (width + LEAF_SIDE) * (height + LEAF_SIDE) > MAX_ARRAY_CELLS:
         raise PatternError(f"an array of {width:,} by {height:,} is too large; crop it first")
     return reading.Viewport(*to_tree(x, y), width, height, int(scale_log2))
+
+
+def _cells_of(root: Root, count: int) -> NDArray[np.int64]:
+    listed = transfer.list_leaves(root, EMPTY, count)
+    assert listed
+    rows = transfer.leaf_rows(listed[1]).ravel()
+    (occupied,) = rows.nonzero()
+    bits = np.unpackbits(rows[occupied].view(np.uint8), bitorder="little").view(np.bool_)
+    index, x = np.divmod(np.flatnonzero(bits), LEAF_SIDE)
+    leaf, y = np.divmod(occupied[index], LEAF_SIDE)
+    left, top = (LEAF_SIDE * to_columns(listed[0] >> axis)[leaf] for axis in range(2))
+    cells = np.column_stack([left + x + TREE_LEFT, top + y + TREE_TOP])
+    return cells.astype(np.int32).astype(np.int64)  # which wraps the tree's last row
 
 
 def _state_changes(old: Rule, new: Rule) -> dict[int, int]:
@@ -204,14 +183,10 @@ class Pattern:
     def with_generation(self, generation: int) -> "Pattern":
         if whole(generation, "a generation") < 0:
             raise PatternError("a generation cannot be negative")
-        notes = self._notes
-        if anchor := notes.anchor:
-            moved = anchor.generation + int(generation) - self._generation
-            notes = notes._replace(anchor=anchor._replace(generation=moved))
+        notes = self._notes.moved(generations=int(generation) - self._generation)
         return Pattern(self._planes, self._rule, int(generation), notes)
 
-    def _with_anchor(self, anchor: Anchor | None) -> "Pattern":
-        notes = self._notes._replace(anchor=anchor)
+    def _with_notes(self, notes: Notes) -> "Pattern":
         return Pattern(self._planes, self._rule, self._generation, notes)
 
     def with_notes(
@@ -222,17 +197,11 @@ class Pattern:
         anchor: Anchor | None = None,
     ) -> "Pattern":
         """Change the notes that are given, and keep the others. Comments are lines of text."""
-        if isinstance(comments, str):
-            comments = comments.split("\n") if comments else []
-        notes = Notes(
-            self.name if name is None else str(name),
-            self.author if author is None else str(author),
-            self.comments if comments is None else tuple(map(str, comments)),
-        )
-        if any("[[" in line for line in notes.comments):
+        notes = self._notes.changed(name, author, comments)
+        if notes.needs_anchor:
             here = anchor or self.anchor or Anchor(self.bounds or Rect(0, 0, 0, 0), self.generation)
-            notes = notes._replace(anchor=here)
-        return Pattern(self._planes, self._rule, self._generation, notes)
+            notes = notes.anchored(here)
+        return self._with_notes(notes)
 
     def advance(self, generations: int) -> "Pattern":
         """The pattern so many generations later, for any number below 2^4096."""
@@ -244,9 +213,7 @@ class Pattern:
     def shift(self, dx: int, dy: int) -> "Pattern":
         dx, dy = whole(dx, "dx"), whole(dy, "dy")
         shifted = self._on_grid(self._each_plane(lambda plane: edits.shift(plane, dx, dy)))
-        if anchor := self._notes.anchor:
-            return shifted._with_anchor(anchor._replace(frame=anchor.frame.shift(dx, dy)))
-        return shifted
+        return shifted._with_notes(self._notes.moved(dx, dy)) if self.anchor else shifted
 
     def rotate(self, degrees: int) -> "Pattern":
         """Turned clockwise, as it is drawn, about the cell (0, 0): 90 sends (x, y) to (-y, x)."""
@@ -272,7 +239,7 @@ class Pattern:
             plane = edits.mirror(plane, swap_axes, flip_x, flip_y)
             return edits.shift(plane, origin[0] - column, origin[1] - row)
 
-        return self._on_grid(self._each_plane(mirrored))._with_anchor(None)
+        return self._on_grid(self._each_plane(mirrored))._with_notes(self._notes.anchored(None))
 
     def crop(self, rect: Rect) -> "Pattern":
         """Only the cells inside the rectangle."""
@@ -410,16 +377,7 @@ class Pattern:
         count = self.occupied().population if self._rule.has_markers else self.population
         if count > MAX_LISTED_CELLS:
             raise PatternError(f"{count:,} cells are too many to list; crop them first")
-        listed = transfer.list_leaves(self._root, EMPTY, count)
-        assert listed
-        rows = transfer.leaf_rows(listed[1]).ravel()
-        (occupied,) = rows.nonzero()
-        bits = np.unpackbits(rows[occupied].view(np.uint8), bitorder="little").view(np.bool_)
-        index, x = np.divmod(np.flatnonzero(bits), LEAF_SIDE)
-        leaf, y = np.divmod(occupied[index], LEAF_SIDE)
-        left, top = (LEAF_SIDE * to_columns(listed[0] >> axis)[leaf] for axis in range(2))
-        cells = np.column_stack([left + x + TREE_LEFT, top + y + TREE_TOP])
-        return cells.astype(np.int32).astype(np.int64)  # which wraps the tree's last row
+        return _cells_of(self._root, count)
 
     def __contains__(self, cell: tuple[int, int]) -> bool:
         return self.state_at(cell[0], cell[1]) != 0
@@ -446,6 +404,7 @@ class Pattern:
         return f"<Pattern{name}: {facts}>"
 
 
+# Stored pickles name this function and `Notes` as members of this module.
 def _unpickle(
     lowest: FlatTree, rule: Rule, generation: int, notes: Notes, *higher: FlatTree
 ) -> Pattern:

@@ -1,7 +1,8 @@
 """Checking what callers pass in."""
 
+from life_engine.arguments import whole
 from life_engine.errors import PatternError
-from life_engine.pattern import Pattern, whole
+from life_engine.pattern import Pattern
 
 
 def checked(pattern: object, what: str) -> Pattern:

@@ -8,9 +8,10 @@ from life_engine.analysis.edges import folded
 from life_engine.analysis.identify import identify
 from life_engine.analysis.identity import Identity
 from life_engine.analysis.sources import is_steady
+from life_engine.arguments import whole
 from life_engine.errors import PatternError
 from life_engine.geometry import FIELD_SIDE, HALF_FIELD, Rect
-from life_engine.pattern import Pattern, whole
+from life_engine.pattern import Pattern
 from life_engine.rules import Rule
 from life_engine.rules.grid import TORUS
 

@@ -18,13 +18,14 @@ from life_engine.analysis.orbits import find_orbit, shape_of
 from life_engine.analysis.oscillation import with_figures
 from life_engine.analysis.patience import Patience
 from life_engine.analysis.picked import PickedObject, placed
-from life_engine.analysis.scene import MAX_GROUP, MAX_RADIUS, Choice, Scene, around, unfolded
+from life_engine.analysis.scene import MAX_GROUP, MAX_RADIUS, Scene, Subset, around, unfolded
 from life_engine.analysis.sources import is_steady
 from life_engine.analysis.terms import has_objects, near, why_no_objects
+from life_engine.arguments import whole
 from life_engine.building import from_cells
 from life_engine.errors import MemoryBudgetError, PatternError
 from life_engine.geometry import wrap
-from life_engine.pattern import Pattern, whole
+from life_engine.pattern import Pattern
 from life_engine.progress import report
 
 _LEAP = 16
@@ -89,7 +90,7 @@ def _find(pattern: Pattern, place: Cells) -> _Found:
     )
 
 
-def _periodic(scene: Scene, chosen: Choice) -> _Found | None:
+def _periodic(scene: Scene, chosen: Subset) -> _Found | None:
     """The independent part that holds the origin, if the chosen cells are periodic."""
     rule, generation, cells = scene.pattern.rule, scene.pattern.generation, scene.cells[chosen]
     if not has_objects(rule):
@@ -122,7 +123,7 @@ def _is_catalyst(part: Pattern, scene: Pattern) -> bool:
 
 
 def _larger_source(
-    part: _Found, scene: Scene, choices: Iterator[tuple[Scene, Choice]]
+    part: _Found, scene: Scene, choices: Iterator[tuple[Scene, Subset]]
 ) -> _Found | None:
     """One gun may be half of another, whose stream it thins out."""
     if not part.identity.emits:
@@ -140,7 +141,7 @@ def _larger_source(
     return None
 
 
-def _machines(scene: Scene, pattern: Pattern, place: Cells) -> Iterator[tuple[Scene, Choice]]:
+def _machines(scene: Scene, pattern: Pattern, place: Cells) -> Iterator[tuple[Scene, Subset]]:
     """Ever larger sets of cells that may be a shuttle, gun, puffer or rake."""
     if not has_objects(pattern.rule):
         yield from ((scene, chosen) for chosen in scene.neighbourhoods())
@@ -158,7 +159,7 @@ def _machines(scene: Scene, pattern: Pattern, place: Cells) -> Iterator[tuple[Sc
             return
 
 
-def _shuttle(scene: Scene, chosen: Choice) -> _Found | None:
+def _shuttle(scene: Scene, chosen: Subset) -> _Found | None:
     """The chosen cells as something periodic, with the sparks that it has thrown off."""
     cells = scene.part(chosen)
     if not (found := find_cycle(cells, _LEAP, growth_limit(cells.population))):
@@ -168,7 +169,7 @@ def _shuttle(scene: Scene, chosen: Choice) -> _Found | None:
     whole_phase = cells.advance(laps * period).shift(-laps * dx, -laps * dy)
     if not (holds_cells(whole_phase, cells) and holds_cells(scene.pattern, whole_phase)):
         return None
-    return _periodic(scene, scene.choice(whole_phase)) if (0, 0) in whole_phase else None
+    return _periodic(scene, scene.subset(whole_phase)) if (0, 0) in whole_phase else None
 
 
 def _with_sparks(scene: Scene, cells: Pattern, cycle: Cycle) -> Pattern:
@@ -182,7 +183,7 @@ def _with_sparks(scene: Scene, cells: Pattern, cycle: Cycle) -> Pattern:
     return cells
 
 
-def _source(scene: Scene, chosen: Choice) -> _Found | None:
+def _source(scene: Scene, chosen: Subset) -> _Found | None:
     """The chosen cells as a gun, puffer or rake, if that is what they become."""
     later = cells = scene.part(chosen)
     for age in _AGES:

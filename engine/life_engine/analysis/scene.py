@@ -25,7 +25,7 @@ from life_engine.geometry import Rect
 from life_engine.pattern import Pattern
 from life_engine.rules import Grid
 
-Choice = NDArray[np.bool_]
+Subset = NDArray[np.bool_]
 
 # An object must lie within this many cells of the place picked.
 MAX_RADIUS = 512
@@ -71,7 +71,7 @@ class Scene:
             self.cells = flattened(self.pattern.cells())
             self._clusters = clusters(self.cells, self._gap)
             self._origin = int(np.flatnonzero(~self.cells.any(axis=1))[0])
-            self.own: Choice = self._clusters == self._clusters[self._origin]
+            self.own: Subset = self._clusters == self._clusters[self._origin]
             extent = self.extent(self.own)
             if extent <= min(radius // 4, self._edge):
                 return
@@ -81,20 +81,20 @@ class Scene:
                 raise LimitError(f"the object here reaches more than {self._edge} cells away")
             radius *= 2
 
-    def extent(self, chosen: Choice) -> int:
+    def extent(self, chosen: Subset) -> int:
         return int(np.abs(self.cells[chosen]).max())
 
-    def is_modest(self, chosen: Choice) -> bool:
+    def is_modest(self, chosen: Subset) -> bool:
         """Whether the cells are few, and clear of the edge of what has been read."""
         return bool(chosen.sum() <= MAX_GROUP and self.extent(chosen) <= self._edge)
 
-    def part(self, chosen: Choice) -> Pattern:
+    def part(self, chosen: Subset) -> Pattern:
         return self.pattern.masked(from_cells(self.cells[chosen]))
 
-    def choice(self, part: Pattern) -> Choice:
+    def subset(self, part: Pattern) -> Subset:
         return np.isin(keys(self.cells), keys(part.cells()))
 
-    def neighbourhoods(self) -> Iterator[Choice]:
+    def neighbourhoods(self) -> Iterator[Subset]:
         """The origin's cluster, and then more and more of those around it."""
         chosen = self.own
         yield chosen
@@ -109,7 +109,7 @@ class Scene:
                 yield wider
             chosen = wider
 
-    def entangled(self, *horizons: int, lasting: bool = False) -> Iterator[Choice]:
+    def entangled(self, *horizons: int, lasting: bool = False) -> Iterator[Subset]:
         """The cells whose fate is bound up with the origin's within each number of generations.
 
         With `lasting`, an origin that leaves no descendants gives way to the nearest that does.
@@ -125,5 +125,5 @@ class Scene:
                 seed = survivors[np.argmin((self.cells[survivors] ** 2).sum(axis=1))]
             yield parts == parts[seed]
 
-    def whole_clusters(self, chosen: Choice) -> Choice:
+    def whole_clusters(self, chosen: Subset) -> Subset:
         return np.isin(self._clusters, self._clusters[chosen])

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from life_engine.analysis.arguments import checked
+from life_engine.arguments import whole
 from life_engine.building import from_cells
 from life_engine.circuits.finding import find_poses
 from life_engine.circuits.joins import folded_in, unrolled
@@ -11,7 +12,7 @@ from life_engine.circuits.matches import Copies, Matches
 from life_engine.circuits.poses import Poses, poses_of
 from life_engine.circuits.shapes import MAX_PART_CELLS
 from life_engine.geometry import Rect
-from life_engine.pattern import Pattern, whole
+from life_engine.pattern import Pattern
 from life_engine.progress import portion, report
 
 # A field of up to this many cells is also looked at these many generations on, for busy parts.

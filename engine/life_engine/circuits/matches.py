@@ -9,12 +9,13 @@ import numpy as np
 
 from life_engine.analysis.arguments import checked
 from life_engine.analysis.cells import Cells
+from life_engine.arguments import checked_rect
 from life_engine.building import empty, from_cells
 from life_engine.circuits.joins import folded_in
 from life_engine.circuits.poses import Pose
 from life_engine.circuits.shapes import Orientation, Shape
 from life_engine.geometry import FIELD_SIDE, HALF_FIELD, Rect, wrap
-from life_engine.pattern import Pattern, checked_rect
+from life_engine.pattern import Pattern
 from life_engine.progress import report
 
 _EVERYWHERE = Rect(-HALF_FIELD, -HALF_FIELD, FIELD_SIDE, FIELD_SIDE)
