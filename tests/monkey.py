@@ -31,7 +31,7 @@ from driver import Driver
 from life_viewer import library
 from life_viewer.app import favour_frames
 from life_viewer.editor.actions import ACTIONS, AREAS
-from life_viewer.editor.asking.file_chooser import Browser
+from life_viewer.editor.asking.file_chooser import FileChooser
 from life_viewer.storage import scripts_folder
 
 BUDGET_MEGABYTES = 64
@@ -135,7 +135,7 @@ class Monkey:
         driver = self.driver
         # A file dialog that has wandered off is closed before it gets more input.
         for question in driver.session.questions.stack:
-            if isinstance(question, Browser) and question.folder != self.folder:
+            if isinstance(question, FileChooser) and question.folder != self.folder:
                 driver.session.questions.close(question)
         started = time.monotonic()
         driver.app.frame()
@@ -184,7 +184,7 @@ class Monkey:
             self.frame()
             return
         self.counts[kind] += 1
-        in_browser = isinstance(driver.question, Browser)
+        in_chooser = isinstance(driver.question, FileChooser)
         if kind == "key":
             driver.post_key(choose.choice(KEYS).replace("/", "Ctrl+F"))
         elif kind in ("command", "script"):
@@ -204,7 +204,7 @@ class Monkey:
             if not driver.question:
                 driver.post_key(choose.choice(("R", "Ctrl+G", "Ctrl+J", "I", "Ctrl+F")))
             text = choose.choice(TYPED)
-            driver.post_text(text.replace("/", "") if in_browser else text)
+            driver.post_text(text.replace("/", "") if in_chooser else text)
             driver.post_key("Enter")
         elif kind == "paste":
             pygame.scrap.put_text(choose.choice(choose.choice((self.texts, self.texts, PASTED))))

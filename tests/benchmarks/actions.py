@@ -184,7 +184,7 @@ class Walk:
         self._answer(perform if name in ACTIONS else self.gestures()[name])
         texts = iter(TYPED.get(name, ()))
         for _ in range(MOST_QUESTIONS):
-            if not (driver.question or driver.screen.gui.entry) or self.gave_up:
+            if not (driver.question or driver.screen.gui.text_box) or self.gave_up:
                 break
             for letter in next(texts, ""):
                 self._frame(lambda letter=letter: driver.post_text(letter))

@@ -8,8 +8,8 @@ from life_viewer.editor.cells.shapes import first_cell
 from life_viewer.editor.circuits.finder import Finder
 from life_viewer.editor.circuits.lists import Lister
 from life_viewer.editor.circuits.snapper import Snapper
-from life_viewer.editor.circuits.tracer import Tracer
-from life_viewer.field.marks import Box, Text
+from life_viewer.editor.circuits.tracer import SignalTracer
+from life_viewer.field.marks import Box, Plate
 from machines import BLOCK_PART, EATER, GLIDER, SNARK
 from reference import cells_of, drawn
 
@@ -165,10 +165,10 @@ def test_the_camera_stays_with_a_traced_glider_until_it_is_taken(desk):
     desk.open(shuttle)
     desk.editor.selection.pick(17, 4, 3)
     desk.do("trace")
-    tracer = Tracer.of(desk.editor)
+    tracer = SignalTracer.of(desk.editor)
     desk.editor.camera.zoom(4)
     desk.settle()
-    assert [mark.text for mark in tracer.marks() if isinstance(mark, Text)] == ["30", "30"]
+    assert [mark.text for mark in tracer.marks() if isinstance(mark, Plate)] == ["30", "30"]
     for generation in (6000, 6030):
         desk.runner.go_to(generation)
         desk.settle()

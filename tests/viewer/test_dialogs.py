@@ -1,4 +1,4 @@
-"""Dialogs and text fields, driven through pygame's events with SDL's dummy driver."""
+"""Dialogs and text boxes, driven through pygame's events with SDL's dummy driver."""
 
 import os
 import sys
@@ -70,7 +70,7 @@ def test_the_rule_field_takes_keys_away_from_the_field(app):
     assert str(app.session.pattern.rule) == "B36/S23:P10,10"
     assert "Dropped 9 cells" in app.notices
     app.answer("R", "nonsense")
-    assert app.screen.gui.entry.text == "nonsense"
+    assert app.screen.gui.text_box.text == "nonsense"
     app.press("Space", "Esc", "Ctrl+Z")
     assert (app.session.pattern.rule, len(app.cells)) == (life.LIFE, 19)
     app.press("Shift+R", "Down", "Down", "Enter")
@@ -268,7 +268,7 @@ def test_text_that_a_locked_clipboard_refuses_is_not_cut(app, monkeypatch, chord
 
     app.press(chord)
     app.type("my words")
-    field = app.screen.gui.entry
+    field = app.screen.gui.text_box
     with monkeypatch.context() as locked:
         locked.setattr(pygame.scrap, "put_text", refuse)
         app.press("Ctrl+A", "Ctrl+C", "Ctrl+X")

@@ -23,14 +23,14 @@ from life_viewer.field import (
     state_colours,
 )
 from life_viewer.field.gif import write_gif
-from life_viewer.field.marks import Cells, Values
+from life_viewer.field.marks import Stencil, Values
 from life_viewer.field.palettes import (
     ALIVE,
-    BOLD_GRID,
+    BOLD_LINE,
     BORDER,
     EMPTY,
     FRESH_TRAIL,
-    GRID,
+    GRID_LINE,
     NEWBORN,
     SEAM,
     SPARSEST,
@@ -129,7 +129,7 @@ def test_nothing_pops_between_scales():
     view = View(48, 48).centre_on(0, 0)
     for zoom in (-3, -2.25, -2, -1, -0.25, 0, 1, 2, 3):
         closer, further = (
-            painted(soup, view.zoom_to(zoom + nudge), grid=True) for nudge in (1e-3, -1e-3)
+            painted(soup, view.zoom_to(zoom + nudge), grid_lines=True) for nudge in (1e-3, -1e-3)
         )
         assert abs(closer - further).max() < 20
 
@@ -202,10 +202,10 @@ def test_the_sparsest_interior_is_still_a_density():
 
 def test_the_grid_seam_and_border():
     view = View(32, 32, 3).centre_on(-EDGE, -EDGE).pan(-4, -4)
-    picture = painted(life.from_cells([(-EDGE, -EDGE)]), view, grid=True, edges=True)
+    picture = painted(life.from_cells([(-EDGE, -EDGE)]), view, grid_lines=True, edges=True)
     gap = [EMPTY] * 7
     assert np.array_equal(
-        picture[16], DARK[[*gap, GRID, *gap, SEAM, *[ALIVE] * 7, GRID, *gap, GRID]]
+        picture[16], DARK[[*gap, GRID_LINE, *gap, SEAM, *[ALIVE] * 7, GRID_LINE, *gap, GRID_LINE]]
     )
     view = View(9, 8, 0).centre_on(0, 0)
     picture = painted(life.empty("B3/S23:T5,4"), view, edges=True)
@@ -216,7 +216,7 @@ def test_the_grid_seam_and_border():
 @pytest.mark.parametrize("middle", [0, -2_000_000_000])
 def test_every_tenth_line_is_bolder(middle):
     view = View(240, 240, 3).centre_on(middle, middle).pan(3, 3)
-    bold = showing(painted(life.empty(), view, grid=True), DARK[BOLD_GRID])
+    bold = showing(painted(life.empty(), view, grid_lines=True), DARK[BOLD_LINE])
     tenths = [middle - 10, middle, middle + 10]
     assert [view.cell_at(x + 1, 0)[0] for x in np.flatnonzero(bold.all(axis=0)).tolist()] == tenths
     assert [view.cell_at(0, y + 1)[1] for y in np.flatnonzero(bold.all(axis=1)).tolist()] == tenths
@@ -228,9 +228,9 @@ def test_every_one_of_256_states_has_its_colour_beside_the_grid(theme):
     states = np.arange(256, dtype=np.uint8).reshape(16, 16)
     pattern = life.from_array(states, EDGE - 8, -8, "/2/256")
     view = View(128, 128, 3).centre_on(EDGE - 0.5, -0.5)
-    picture = painted(pattern, view, theme, grid=True)
+    picture = painted(pattern, view, theme, grid_lines=True)
     assert np.array_equal(picture[::8, ::8], np.array(state_colours(pattern.rule, theme))[states])
-    assert showing(picture[7], PALETTES[theme][GRID]).mean() > 0.9
+    assert showing(picture[7], PALETTES[theme][GRID_LINE]).mean() > 0.9
 
 
 @pytest.mark.parametrize("theme", PALETTES)
@@ -265,7 +265,7 @@ def test_marked_cells_and_values_lie_exactly_on_the_fields(view, dx, dy):
     expected = ~showing(painted(glider, view, boldness=0), DARK[EMPTY])
     dx, dy = (way >> view.squares.scale_log2 << view.squares.scale_log2 for way in (dx, dy))
     for mark in (
-        Cells(glider.shift(-dx, -dy), RED, offset=(dx, dy)),
+        Stencil(glider.shift(-dx, -dy), RED, offset=(dx, dy)),
         Values(x, y, glider.to_array() * 2, [BLUE, RED]),
     ):
         picture = painted(life.empty(), view, marks=[mark], boldness=0)
@@ -277,7 +277,7 @@ def test_marked_cells_can_be_kept_to_a_part_and_be_translucent():
     view = View(4, 1, 0).centre_on(2, 0)
 
     def reds(opacity=1, **part):
-        marks = [Cells(row, BLUE), Cells(row, RED, opacity, **part)]
+        marks = [Stencil(row, BLUE), Stencil(row, RED, opacity, **part)]
         return painted(row, view, marks=marks)[0, :, 0].tolist()
 
     assert reds(over=left) == [255, 255, 0, 0]
@@ -317,7 +317,7 @@ def test_export_gives_what_the_window_draws(tmp_path, name, frames):
     assert len(pictures) == frames
     for index, picture in enumerate(pictures):
         glider = life.from_cells(step(GLIDER, 2 * index))
-        assert np.array_equal(picture, painted(glider, view, "light", grid=True))
+        assert np.array_equal(picture, painted(glider, view, "light", grid_lines=True))
 
 
 @pytest.mark.parametrize("name", ["a.png", "a.gif"])
@@ -326,7 +326,7 @@ def test_export_keeps_many_states(tmp_path, name):
     view = View(200, 100).fit(pattern.bounds)
     export_image(pattern, view, tmp_path / name)
     with Image.open(tmp_path / name) as image:
-        assert np.array_equal(image.convert("RGB"), painted(pattern, view, grid=True))
+        assert np.array_equal(image.convert("RGB"), painted(pattern, view, grid_lines=True))
 
 
 @pytest.mark.parametrize(

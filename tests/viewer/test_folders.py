@@ -42,7 +42,7 @@ def shelf(tmp_path):
 
 
 def read_all(app):
-    app.until(lambda: not app.workspace.jobs.active("folders", "summaries"))
+    app.until(lambda: not app.workspace.jobs.active("folders", "synopses"))
     app.settle()
 
 
@@ -165,7 +165,7 @@ def test_a_resize_leaves_the_keys_with_the_search(app):
     app.press("Enter")
     assert app.session.pattern.name == "Pulsar"
     app.resize((1000, 700))
-    assert app.screen.gui.entry is None
+    assert app.screen.gui.text_box is None
 
 
 def test_a_selection_becomes_a_stamp(app, shelf):

@@ -170,7 +170,7 @@ def test_a_conflict_is_shown_before_and_after_a_key_is_taken(app):
     app.press("Ctrl+A", "Backspace", "Shift+Tab")
     assert [row.action.name for row in app.screen.dialog.list.rows] == ["pick", "grid"]
     app.press("Down", "Enter")
-    assert app.question.conflict == "F3 now runs “Grid” instead."
+    assert app.question.conflict == "F3 now runs “Grid lines” instead."
     app.choose("Default")
     assert app.editor.settings.keys == ()
 
@@ -206,7 +206,7 @@ def test_text_is_edited_by_words(app, become_a_mac, chord, mac, by_words):
     strike(app, pygame.K_LEFT, by_words)
     strike(app, pygame.K_LEFT, by_words | SHIFT)
     app.type("2 ")
-    assert app.screen.gui.entry.get_text() == "one 2 three "
+    assert app.screen.gui.text_box.get_text() == "one 2 three "
     if mac:
         strike(app, pygame.K_BACKSPACE, GUI)
-        assert app.screen.gui.entry.get_text() == "three "
+        assert app.screen.gui.text_box.get_text() == "three "

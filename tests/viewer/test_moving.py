@@ -14,7 +14,7 @@ from life_viewer.editor.moving.navigator import Navigator, envelope
 from life_viewer.editor.moving.ruler import Ruler, glider_reading
 from life_viewer.editor.moving.signs import Signs
 from life_viewer.field import View
-from life_viewer.field.marks import Box, Dot, Line, Text
+from life_viewer.field.marks import Box, Dot, Plate, Polyline
 from life_viewer.field.nearest import nearest_cell
 from life_viewer.ui.docked.status_bar import figures
 from life_viewer.ui.kit.look import Look
@@ -152,7 +152,7 @@ def test_the_overview_comes_up_in_a_large_pattern_and_a_click_goes_there(app):
 def test_the_ruler_measures_and_draws_nothing(app):
     app.press("Z")
     app.drag((-6, -3), (6, 4))
-    [text] = [mark.text for mark in Ruler.of(app.editor).marks() if isinstance(mark, Text)]
+    [text] = [mark.text for mark in Ruler.of(app.editor).marks() if isinstance(mark, Plate)]
     assert text == "dx 12   dy 7\nGlider going SE: 5 lanes to its left, 38 ticks"
     assert app.cells == set()
     app.press("Esc")
@@ -168,7 +168,7 @@ def test_the_rulers_ticks_are_a_gliders():
 
 
 def shown_labels(app):
-    return [(m.text, m.place) for m in Signs.of(app.editor).marks() if isinstance(m, Text)]
+    return [(m.text, m.place) for m in Signs.of(app.editor).marks() if isinstance(m, Plate)]
 
 
 def test_a_label_is_added_changed_removed_and_undone(app):
@@ -258,9 +258,9 @@ def test_marks_that_reach_far_outside_the_view_are_cut_where_they_cross_it(launc
     surface, far = pygame.Surface((200, 200)), 10**9
     pen = MarkPen(surface, view, Look("dark", 1))
     pen.draw(Box(life.Rect(EDGE - far, 1, 2 * far, far), (0, 0, 255), fill=1))
-    pen.draw(Line([(EDGE - far, -1), (EDGE + far, -1)], (255, 0, 0), 3, has_arrow=True))
+    pen.draw(Polyline([(EDGE - far, -1), (EDGE + far, -1)], (255, 0, 0), 3, has_arrow=True))
     pen.draw(Dot((far, far)))
-    pen.draw(Text("Far", (far, far)))
+    pen.draw(Plate("Far", (far, far)))
     colours = [surface.get_at(tuple(map(int, view.position_of(EDGE, y))))[:3] for y in (-1, 0, 1)]
     assert colours == [(255, 0, 0), (0, 0, 0), (0, 0, 255)]
 

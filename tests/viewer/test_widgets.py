@@ -7,8 +7,8 @@ import pytest
 @pytest.fixture
 def area(app):
     app.press("I")
-    app.screen.gui.entry.show_text("")
-    return app.screen.gui.entry
+    app.screen.gui.text_box.show_text("")
+    return app.screen.gui.text_box
 
 
 def test_rows_fit_and_hold_every_character(app, area):

@@ -202,7 +202,7 @@ def test_the_guides_tour(app):
     assert app.cells == drawn(".OO OO. .O.")
     for rule, states in (("HighLife", 2), ("WireWorld", 4), ("B3/S23:T100,100", 2)):
         app.answer("R", rule)
-        assert app.screen.gui.entry is None and app.session.pattern.rule.states == states
+        assert app.screen.gui.text_box is None and app.session.pattern.rule.states == states
 
 
 def test_slow_work_shows_progress_and_can_be_cancelled(app):

@@ -77,7 +77,7 @@ class App:
         self._framed_at = now
 
         shown = workspace.revision.number
-        blinks = self.screen.gui.entry and now > self._drawn_at + CARET_SECONDS
+        blinks = self.screen.gui.text_box and now > self._drawn_at + CARET_SECONDS
         lingers = now < self._event_at + LINGER_SECONDS
         if shown == self._shown and not (lingers or blinks or self.editor.session.slow_job):
             return False

@@ -29,7 +29,7 @@ def natural_order(name: str) -> str:
     return re.sub(r"\d+", lambda number: number[0].zfill(_LONGEST_NUMBER), name.casefold())
 
 
-class Summary(NamedTuple):
+class Synopsis(NamedTuple):
     """The beginning of a file's notes. `problem` says why they could not be read."""
 
     title: str = ""
@@ -54,7 +54,7 @@ class PatternFile:
     route: tuple[str, ...] = field(compare=False)
     names: str = field(compare=False)
     words: str = field(compare=False)
-    summary: Summary | None = field(compare=False, default=None)
+    synopsis: Synopsis | None = field(compare=False, default=None)
 
     def read(self) -> life.Loaded:
         if not self.member:
@@ -141,10 +141,10 @@ def _listed(
     return PatternFile(path, member, size, modified, name, route, plain(name), words)
 
 
-def with_summaries(files: Sequence[PatternFile], most: int) -> list[PatternFile]:
+def with_synopses(files: Sequence[PatternFile], most: int) -> list[PatternFile]:
     """The same files, of which up to `most` more have had their notes read."""
     result = list(files)
-    unread = (index for index, file in enumerate(files) if file.summary is None)
+    unread = (index for index, file in enumerate(files) if file.synopsis is None)
     with ExitStack() as open_zips:
         archive = cache(lambda path: open_zips.enter_context(life.Archive(path)))
 
@@ -163,11 +163,11 @@ def _summarised(file: PatternFile, describe: Callable[[], life.Description]) -> 
     try:
         _, title, author, lines, rule = describe()
     except life.PatternError as error:
-        return replace(file, summary=Summary(problem=str(error).removeprefix(f"{file.path}: ")))
+        return replace(file, synopsis=Synopsis(problem=str(error).removeprefix(f"{file.path}: ")))
     texts = [text[:MOST_CHARACTERS_SEARCHED] for text in (title, author, rule, " ".join(lines))]
     return replace(
         file,
-        summary=Summary(*(" ".join(text.split())[:MOST_CHARACTERS_SHOWN] for text in texts)),
+        synopsis=Synopsis(*(" ".join(text.split())[:MOST_CHARACTERS_SHOWN] for text in texts)),
         names=f"{file.names} {plain(texts[0])}",
         words=f"{file.words} {plain(texts[0])} {_PUNCTUATION.sub('', ' '.join(texts).casefold())}",
     )

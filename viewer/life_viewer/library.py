@@ -24,7 +24,7 @@ _VARIANT = re.compile(r" \(.*\)$")
 
 
 @dataclass(frozen=True)
-class Entry:
+class BundledPattern:
     """A bundled pattern. `author` is empty where the discoverer is not on record.
 
     `signal` is the box, counted from the pattern's corner, of the input that shows it at work.
@@ -58,7 +58,7 @@ class Entry:
 _plain = lru_cache(maxsize=2048)(plain)  # every search asks for all of the catalogue's texts
 
 
-def _read(kind: str, text: str) -> Entry:
+def _read(kind: str, text: str) -> BundledPattern:
     def tagged(tag: str) -> str:
         return " ".join(re.findall(rf"^#{tag} (.*)", text, re.MULTILINE))
 
@@ -68,7 +68,7 @@ def _read(kind: str, text: str) -> Entry:
         across, down, x, y = map(int, found.groups())
         description, signal = description[: found.start()], life.Rect(x, y, across, down)
     [(width, height)] = re.findall(r"^x = (\d+), y = (\d+)", text, re.MULTILINE)
-    return Entry(
+    return BundledPattern(
         name=tagged("N"),
         aliases=tuple(aliases.split(", ")) if aliases else (),
         kind=kind,
@@ -82,7 +82,7 @@ def _read(kind: str, text: str) -> Entry:
 
 
 @cache
-def entries() -> tuple[Entry, ...]:
+def entries() -> tuple[BundledPattern, ...]:
     """Every entry, by kind, and the smallest first within a kind."""
     folder = files("life_assets") / "patterns"
     found = [
@@ -94,7 +94,7 @@ def entries() -> tuple[Entry, ...]:
     return tuple(sorted(found, key=lambda e: (KINDS.index(e.kind), e.width * e.height, e.name)))
 
 
-def search(query: str = "", kind: str | None = None) -> list[Entry]:
+def search(query: str = "", kind: str | None = None) -> list[BundledPattern]:
     """The entries that mention every word of the query, those with it in their name first."""
     words = [_plain(word) for word in query.split()]
 
@@ -111,12 +111,12 @@ def search(query: str = "", kind: str | None = None) -> list[Entry]:
     return sorted(found, key=lambda e: (not e.answers_to(query), not mentions(e.name, *e.aliases)))
 
 
-def find(name: str) -> Entry | None:
+def find(name: str) -> BundledPattern | None:
     """The entry with this name or alias, whatever its case, spacing and punctuation."""
     return next((entry for entry in entries() if entry.answers_to(name)), None)
 
 
-def opening() -> Entry:
+def opening() -> BundledPattern:
     """What the window shows when it is given nothing to open."""
     entry = find("Gosper glider gun")
     assert entry is not None

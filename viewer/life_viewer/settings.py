@@ -19,7 +19,7 @@ LOCK_SECONDS = 2.0
 class Settings:
     theme: str = "dark"
     activity: bool = False
-    grid: bool = True
+    grid: bool = True  # the grid lines
     motion: bool = True
     overview: bool = True
     labels: bool = True
@@ -60,7 +60,7 @@ _LIMITS: dict[str, Callable[[Any], bool]] = {
 
 
 def _settings_from(record: dict[str, Any]) -> Settings:
-    """Each missing or unusable field takes its default, and the others are kept."""
+    """Each missing or unusable setting takes its default, and the others are kept."""
     usable = {}
     for name, default in vars(Settings()).items():
         value = record.get(name)
@@ -83,9 +83,9 @@ class SettingsFile:
         self._has_failed = False
         self.values = _settings_from(read_record(self._path) or {})
 
-    def change(self, **fields: Any) -> None:
-        if replace(self.values, **fields) != self.values:
-            self._apply(lambda settings: replace(settings, **fields))
+    def change(self, **values: Any) -> None:
+        if replace(self.values, **values) != self.values:
+            self._apply(lambda settings: replace(settings, **values))
 
     def remember(self, path: Path) -> None:
         """Note a file just opened or saved, and its folder."""

@@ -32,7 +32,7 @@ def recovery_folder() -> Path:
 
 
 def read_record(path: Path) -> dict[str, Any] | None:
-    """A file's fields: none if it is missing or damaged, and None if a later version wrote it."""
+    """A file's values: none if it is missing or damaged, and None if a later version wrote it."""
     try:
         record = json.loads(path.read_bytes())
     except (OSError, ValueError, RecursionError):
@@ -43,9 +43,9 @@ def read_record(path: Path) -> dict[str, Any] | None:
     return None if isinstance(version, int) and version > FORMAT_VERSION else {}
 
 
-def write_record(path: Path, fields: dict[str, Any]) -> None:
+def write_record(path: Path, values: dict[str, Any]) -> None:
     with replacing(path) as file:
-        file.write(json.dumps({"version": FORMAT_VERSION} | fields, indent=2).encode() + b"\n")
+        file.write(json.dumps({"version": FORMAT_VERSION} | values, indent=2).encode() + b"\n")
 
 
 def why_unwritable(path: Path) -> str:

@@ -198,7 +198,7 @@ def _render(arguments: Namespace) -> None:
             frames=frames,
             step=step,
             theme=arguments.theme,
-            grid=arguments.grid,
+            grid_lines=arguments.grid,
             activity=arguments.activity,
         )
 

@@ -1,20 +1,20 @@
-"""The editor of one tab: its parts, and the commands that need more than one of them."""
+"""The editor of one tab: its core, and the commands that concern all of it."""
 
 from typing import TYPE_CHECKING
 
 import life_engine as life
 from life_viewer import library
-from life_viewer.editor.asking.questions import Notes
+from life_viewer.editor.asking.notes_form import NotesForm
 from life_viewer.editor.editing.clipboard import Clipboard
 from life_viewer.editor.editing.ghost import Ghost
 from life_viewer.editor.editing.preview import Preview
 from life_viewer.editor.editing.selection import Selection
 from life_viewer.editor.editing.tools import Pointer
+from life_viewer.editor.extension import Extension
 from life_viewer.editor.filing.files import Files
 from life_viewer.editor.filing.thumbnails import Thumbnails
 from life_viewer.editor.moving.camera import Camera
 from life_viewer.editor.moving.navigator import Navigator
-from life_viewer.editor.part import Part
 from life_viewer.editor.session import ANALYSIS, USER_LANES, Session
 from life_viewer.editor.window import Window
 from life_viewer.field import Activity, View
@@ -35,7 +35,7 @@ class Editor:
     def __init__(self, workspace: "Workspace", session: Session) -> None:
         self.workspace = workspace
         self.session = session
-        self.parts: dict[type[Part], Part] = {}
+        self.extensions: dict[type[Extension], Extension] = {}
         self.camera: Camera = Camera(*self.settings.window_size)
         self.selection: Selection = Selection(session)
         self.ghost: Ghost = Ghost(session)
@@ -81,8 +81,8 @@ class Editor:
             self.camera.show(view)
         else:
             Navigator.of(self).begin()
-        for part in self._parts():
-            part.opened()
+        for extension in self._extensions():
+            extension.opened()
 
     def hide(self) -> None:
         """A tab that is out of sight takes no time. Its run goes on when it is back."""
@@ -91,8 +91,8 @@ class Editor:
         self._was_running = self.session.runner.running
         if self._was_running:
             self.session.runner.pause()
-        for part in self._parts():
-            part.hidden()
+        for extension in self._extensions():
+            extension.hidden()
 
     def take_over_from(self, other: "Editor") -> None:
         """Come into sight. The tool and the pointer's place belong to the hand, not to a tab."""
@@ -104,9 +104,9 @@ class Editor:
         if self._was_running:
             self.session.runner.run()
 
-    def _parts(self) -> list[Part]:
-        """A copy, since one part may bring another into being."""
-        return list(self.parts.values())
+    def _extensions(self) -> list[Extension]:
+        """A copy, since one extension may bring another into being."""
+        return list(self.extensions.values())
 
     def update(self, seconds: float) -> None:
         """Call once a frame while the tab is in sight, with the time since the last."""
@@ -128,8 +128,8 @@ class Editor:
             camera.follow(self.session.pattern, self.selection.picked)
         elif camera.view != before:
             self.pointer.drag.follow()
-        for part in self._parts():
-            part.update(seconds)
+        for extension in self._extensions():
+            extension.update(seconds)
         if camera.view != self._view_shown:
             self._view_shown = camera.view
             self.session.touch()
@@ -156,7 +156,7 @@ class Editor:
             self.pointer.release(cancelled=True)
         elif self.ghost.active and not session.slow_job:
             self.ghost.dismiss()
-        elif any(part.escape() for part in self._parts()):
+        elif any(extension.escape() for extension in self._extensions()):
             pass
         elif is_working or session.runner.running:
             for job in session.jobs.active(*USER_LANES):
@@ -167,8 +167,8 @@ class Editor:
             self.selection.select(None)
             self.is_welcoming = False
             session.dismiss_notices()
-            for part in self._parts():
-                part.dismiss()
+            for extension in self._extensions():
+                extension.dismiss()
 
     def open_clipboard(self) -> None:
         if not (read := self.clipboard.contents()):
@@ -183,7 +183,7 @@ class Editor:
     def put_questions_aside(self) -> bool:
         """Make way for a request from outside. Notes being typed are work too, so they stay."""
         questions = self.session.questions
-        if any(isinstance(question, Notes) for question in questions.stack):
+        if any(isinstance(question, NotesForm) for question in questions.stack):
             self.session.say("Apply or cancel the comments first")
             return False
         questions.stack.clear()
@@ -191,9 +191,9 @@ class Editor:
         return True
 
     def close(self) -> None:
-        for part in self._parts():
-            part.close()
+        for extension in self._extensions():
+            extension.close()
         # A tab lies in reference cycles, and its patterns must not wait for Python's collector.
-        self.parts.clear()
+        self.extensions.clear()
         self.session.runner.replace(life.empty())
         self.session.close()

@@ -1,13 +1,13 @@
-"""The base of the parts of a tab that draw on the field."""
+"""The base of the extensions of a tab that draw on the field."""
 
 from collections.abc import Iterable
 
 import life_engine as life
-from life_viewer.editor.part import Part
+from life_viewer.editor.extension import Extension
 from life_viewer.field.marks import Mark
 
 
-class Overlay(Part):
+class Overlay(Extension):
     """Both methods are called for each frame drawn, so they must not wait for the engine."""
 
     def marks(self) -> Iterable[Mark]:

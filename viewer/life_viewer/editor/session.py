@@ -1,4 +1,4 @@
-"""What every part of one tab shares: its runner and jobs, and the ways to the user."""
+"""What all of one tab shares: its runner and jobs, and the ways to the user."""
 
 from collections.abc import Callable
 from typing import TypeVar

@@ -10,10 +10,10 @@ class Window(Protocol):
         """Grow until the interface fits at the size in the settings."""
 
     def type_rule(self) -> None:
-        """Give the keys to the rule field."""
+        """Give the keys to the rule box."""
 
     def search_library(self) -> None:
-        """Show the library, and give the keys to its search field."""
+        """Show the library, and give the keys to its search box."""
 
 
 class NoWindow:

@@ -38,7 +38,7 @@ def export_image(
     frames: int = 1,
     step: int = 1,
     theme: str = "dark",
-    grid: bool = True,
+    grid_lines: bool = True,
     activity: bool = False,
 ) -> None:
     """Write a .png, or a looping .gif with `step` generations between frames, all or nothing."""
@@ -46,7 +46,7 @@ def export_image(
     view = view.with_hexagons(pattern.rule.is_hexagonal)
     trails = Activity() if activity else None
     pictures = (
-        paint_field(frame, view, theme, grid=grid, edges=True, activity=trails)
+        paint_field(frame, view, theme, grid_lines=grid_lines, edges=True, activity=trails)
         for frame in _frames(pattern, frames, step)
     )
     try:

@@ -11,7 +11,7 @@ from life_viewer.field.painting import Canvas
 if TYPE_CHECKING:
     from PIL.Image import Image
 
-Indices = NDArray[np.uint8]
+ColourIndices = NDArray[np.uint8]
 
 FRAME_MILLISECONDS = 50
 MOST_COLOURS = 255
@@ -31,15 +31,15 @@ class ColourTable:
         self._colours: list[NDArray[np.int16]] = []
         self._index_of = np.zeros(_RGB + 1, np.uint8)
 
-    def indices(self, canvas: Canvas) -> Indices:
+    def indices(self, canvas: Canvas) -> ColourIndices:
         codes = np.bitwise_and(canvas, _RGB, dtype=np.intp)
-        indices: Indices = self._index_of.take(codes)
+        indices: ColourIndices = self._index_of.take(codes)
         if not indices.all():
             self._learn(*np.unique(codes[indices == _CLEAR], return_counts=True))
             indices = self._index_of.take(codes)
         return indices
 
-    def image(self, indices: Indices) -> "Image":
+    def image(self, indices: ColourIndices) -> "Image":
         from PIL import Image
 
         image = Image.fromarray(indices)
@@ -103,5 +103,5 @@ def _span(flags: NDArray[np.bool_], axis: int) -> slice:
     return slice(int(places[0]), int(places[-1]) + 1) if len(places) else slice(0, 1)
 
 
-def _count_runs(indices: Indices) -> int:
+def _count_runs(indices: ColourIndices) -> int:
     return int(np.count_nonzero(indices[:, 1:] != indices[:, :-1]))

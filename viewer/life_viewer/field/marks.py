@@ -18,7 +18,7 @@ Place = tuple[float, float]
 
 
 @dataclass(frozen=True)
-class Cells:
+class Stencil:
     """The cells of a pattern, in one colour or, with none, in those of their states.
 
     They are drawn `offset` cells away. There, only those show that are `within` a rectangle, that
@@ -60,7 +60,7 @@ class Box:
 
 
 @dataclass(frozen=True)
-class Line:
+class Polyline:
     """Through two or more places. It crosses the seam if their coordinates run on past it."""
 
     places: Sequence[Place]
@@ -80,7 +80,7 @@ class Dot:
 
 
 @dataclass(frozen=True)
-class Text:
+class Plate:
     """Words on a small plate, whose `anchor` (such as "midtop") lies `offset` from the place.
 
     One that `stays_in_sight` is pushed inside the view.
@@ -95,4 +95,4 @@ class Text:
     stays_in_sight: bool = False
 
 
-Mark = Cells | Values | Box | Line | Dot | Text
+Mark = Stencil | Values | Box | Polyline | Dot | Plate

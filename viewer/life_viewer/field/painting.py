@@ -12,7 +12,7 @@ from life_engine import FIELD_SIDE, Pattern, Rect, Rule, Ruling, Tiling, stretch
 from life_viewer.field import palettes
 from life_viewer.field.activity import Activity
 from life_viewer.field.edges import draw_edges
-from life_viewer.field.marks import Cells, Ink, Values
+from life_viewer.field.marks import Ink, Stencil, Values
 from life_viewer.field.palettes import ALIVE, NEWBORN, PALETTES, SHADES_PER_HALVING, Colour, packed
 from life_viewer.field.shading import Picture, embolden, in_blocks, shade, shade_states
 from life_viewer.field.states import state_colours
@@ -20,7 +20,7 @@ from life_viewer.field.view import FIRST_ROW, RESTS_PER_DOUBLING, Squares, View
 
 Canvas = NDArray[np.uint32]  # [y, x] of 0xFFRRGGBB
 
-GRID_FADES_IN = (4, 8)  # pixels a cell
+GRID_LINES_FADE_IN = (4, 8)  # pixels a cell
 BOLD_LINE_PERIOD = 10
 SMALLEST_HEXAGON_PIXELS = 2
 FEWEST_THUMBNAIL_CELLS = 7
@@ -33,10 +33,10 @@ def paint_field(
     view: View,
     theme: str = "dark",
     *,
-    grid: bool = False,
+    grid_lines: bool = False,
     edges: bool = False,
     activity: Activity | None = None,
-    marks: Iterable[Cells | Values] = (),
+    marks: Iterable[Stencil | Values] = (),
     inks: Mapping[str, Colour] | None = None,
     boldness: int = 1,
     blends: bool = True,
@@ -45,14 +45,14 @@ def paint_field(
 ) -> Canvas:
     """The picture, in `canvas` if one of the view's size is given.
 
-    `grid` shows only up close. `edges` are the torus's seam and a bounded grid's border. `inks` are
-    the colours that marks name. Far out, small objects are spread by `boldness` squares. A
-    picture that `blends` mixes in finer squares by their `fineness`, which takes twice as long.
+    `grid_lines` show only up close. `edges` are the torus's seam and a bounded grid's border.
+    `inks` are the colours that marks name. Far out, small objects are spread by `boldness` squares.
+    A picture that `blends` mixes in finer squares by their `fineness`, which takes twice as long.
     In one that `dims`, many states are fainter where they are sparse.
     """
     if canvas is None:
         canvas = np.empty((view.height, view.width), np.uint32)
-    painter = _Painter(canvas, view, (0, 0), theme, grid, boldness, dims)
+    painter = _Painter(canvas, view, (0, 0), theme, grid_lines, boldness, dims)
     scale_log2 = view.squares.scale_log2
     finer = fineness(view) if blends else 0
     if finer < 1:
@@ -62,7 +62,7 @@ def paint_field(
     if edges:
         draw_edges(canvas, view, pattern.rule, theme)
     for mark in marks:
-        if isinstance(mark, Cells):
+        if isinstance(mark, Stencil):
             painter.paint_cells(mark, inks or {})
         else:
             painter.paint_values(mark, inks or {})
@@ -126,7 +126,7 @@ class _Painter:
     view: View
     corner: tuple[int, int]
     theme: str
-    grid: bool
+    grid_lines: bool
     boldness: int
     dims: bool
 
@@ -134,7 +134,7 @@ class _Painter:
         self, pattern: Pattern, scale_log2: int, activity: Activity | None, opacity: float
     ) -> None:
         squares = self.view.squares_at(scale_log2)
-        if scale_log2:  # where there is no grid to draw on the empty ones
+        if scale_log2:  # where there is no line to draw on the empty ones
             frames = (pattern, *(activity.frames if activity else ()))
             squares = _trimmed(squares, [frame.bounds for frame in frames], self.view.hexagonal)
         squares = self._with_room(squares)
@@ -153,7 +153,7 @@ class _Painter:
             self._embolden(squares, 1, states)
             self._lay(states, _faded(palette[ALIVE], opacity), squares)
 
-    def paint_cells(self, mark: Cells, inks: Mapping[str, Colour]) -> None:
+    def paint_cells(self, mark: Stencil, inks: Mapping[str, Colour]) -> None:
         bounds, (dx, dy) = mark.pattern.bounds, mark.offset
         part = bounds and self._within(mark.within or bounds.shift(dx, dy))
         if not part:
@@ -224,12 +224,12 @@ class _Painter:
 
     def _ruling(self, squares: Squares, is_ground: bool) -> Ruling | None:
         """Over the ground, the lines are gaps through which its own show."""
-        strength = float(np.interp(self.view.scale, GRID_FADES_IN, (0, 1)))
-        if not (self.grid and strength):
+        strength = float(np.interp(self.view.scale, GRID_LINES_FADE_IN, (0, 1)))
+        if not (self.grid_lines and strength):
             return None
         if not is_ground:
             return Ruling(strength)
-        thin, bold = _density_palette(self.theme)[[palettes.GRID, palettes.BOLD_GRID]].tolist()
+        thin, bold = _density_palette(self.theme)[[palettes.GRID_LINE, palettes.BOLD_LINE]].tolist()
         if self.view.hexagonal:
             return Ruling(strength, bold)
         # The tenth lines fall out of step at the seam, and follow the side that the middle is on.

@@ -9,10 +9,10 @@ from numpy.typing import ArrayLike, NDArray
 EMPTY = 0
 # 1 to FRESH_TRAIL: where a cell lately was, from the longest ago.
 FRESH_TRAIL = 24
-GRID = 25
+GRID_LINE = 25
 SEAM = 26
 BORDER = 27
-BOLD_GRID = 28
+BOLD_LINE = 28
 NEWBORN = 29
 # SPARSEST to ALIVE: density, as `Pattern.shade` gives it.
 SPARSEST = 32
@@ -27,8 +27,8 @@ class Colours(NamedTuple):
 
     empty: str
     trail: str
-    grid: str
-    bold_grid: str
+    grid_line: str
+    bold_line: str
     seam: str
     border: str
     newborn: str
@@ -38,8 +38,8 @@ class Colours(NamedTuple):
 DARK = Colours(
     empty="0d0f14",
     trail="2f4a8c",
-    grid="181c24",
-    bold_grid="272d3a",
+    grid_line="181c24",
+    bold_line="272d3a",
     seam="454e62",
     border="8791a3",
     newborn="fde68a",
@@ -48,8 +48,8 @@ DARK = Colours(
 LIGHT = Colours(
     empty="fbfcfd",
     trail="a9c1f0",
-    grid="e8ebf0",
-    bold_grid="d3d9e3",
+    grid_line="e8ebf0",
+    bold_line="d3d9e3",
     seam="aab2c0",
     border="667085",
     newborn="e07b00",
@@ -61,10 +61,10 @@ def _palette(colours: Colours) -> list[Colour]:
     stops = {
         EMPTY: colours.empty,
         FRESH_TRAIL: colours.trail,
-        GRID: colours.grid,
+        GRID_LINE: colours.grid_line,
         SEAM: colours.seam,
         BORDER: colours.border,
-        BOLD_GRID: colours.bold_grid,
+        BOLD_LINE: colours.bold_line,
         NEWBORN: colours.newborn,
         SPARSEST: colours.densities[min(colours.densities)],
     } | {ALIVE + SHADES_PER_HALVING * log2: code for log2, code in colours.densities.items()}

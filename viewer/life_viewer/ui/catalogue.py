@@ -6,9 +6,10 @@ from typing import Any, NamedTuple
 import pygame
 
 from life_viewer.editor.analysis import findings
-from life_viewer.editor.asking.file_chooser import Browser
+from life_viewer.editor.asking.file_chooser import FileChooser
 from life_viewer.editor.asking.forms import Form
-from life_viewer.editor.asking.questions import Confirm, Notes, Prompt, Question, Questions
+from life_viewer.editor.asking.notes_form import NotesForm
+from life_viewer.editor.asking.questions import Confirm, Prompt, Question, Questions
 from life_viewer.editor.editor import Editor
 from life_viewer.editor.keys.command_search import CommandSearch, HelpPages, KeyChange
 from life_viewer.ui.dialogs.dialog import Modal
@@ -43,17 +44,17 @@ FLOATING = {
     "findings": Floating(findings.card, IdentityCard),
     "compare": Floating(compare_card.subject, compare_card.CompareCard),
     "listing": Floating(circuit_cards.listing, circuit_cards.ListCard),
-    "copies": Floating(circuit_cards.search, circuit_cards.CopiesBar),
+    "copies": Floating(circuit_cards.sought, circuit_cards.CopiesBar),
     "trace": Floating(circuit_cards.bars_below_trace, circuit_cards.TraceBar),
 }
 
 DIALOGS: dict[type[Question], Callable[[Gui, Questions, Any], Modal]] = {
-    Browser: FileDialog,
+    FileChooser: FileDialog,
     CommandSearch: SearchDialog,
     Confirm: ConfirmDialog,
     Form: FormDialog,
     HelpPages: HelpPagesDialog,
     KeyChange: KeyDialog,
-    Notes: NotesDialog,
+    NotesForm: NotesDialog,
     Prompt: PromptDialog,
 }

@@ -1,4 +1,4 @@
-"""Sends each of pygame's events to the dialog, the panel or the part of the editor it is for."""
+"""Sends each of pygame's events to the dialog, the panel or the tab it is for."""
 
 import math
 import re
@@ -56,7 +56,7 @@ class Controls:
                 self._held_keys.pop(event.key, None)
                 self._shift = bool(event.mod & pygame.KMOD_SHIFT)
                 screen.gui.process_events(event)
-            # The key that opens a text field must not also be typed into it.
+            # The key that opens a text box must not also be typed into it.
             case pygame.TEXTINPUT if not self._key_was_command:
                 event.text = screen.look.editable(event.text)
                 screen.gui.process_events(event)
@@ -98,9 +98,9 @@ class Controls:
         is_repeat = event.key in self._held_keys
         self._held_keys.setdefault(event.key, (0, 0))
         self._shift = bool(event.mod & pygame.KMOD_SHIFT)
-        chord, entry = keyboard.chord(event) or "", screen.gui.entry
+        chord, text_box = keyboard.chord(event) or "", screen.gui.text_box
         # A key that is still held must not answer a question that has come up meanwhile.
-        answers = ("Enter", "Esc", "Space") if screen.dialog and not entry else ("Enter", "Esc")
+        answers = ("Enter", "Esc", "Space") if screen.dialog and not text_box else ("Enter", "Esc")
         if is_repeat and chord in answers:
             return
         # A command's key that is still held goes on being one, and so types nothing.
@@ -110,11 +110,11 @@ class Controls:
         if chord == "Ctrl+W":
             self._closed_tab_at = time.monotonic()
         action = action_for(self._editor, chord)
-        focused = screen.dialog or (entry.panel if entry else None)
+        focused = screen.dialog or (text_box.panel if text_box else None)
         if focused is None:
             self._move(self._position, screen)
             self._command(action, event.key, is_repeat)
-        elif focused.press(chord) or (entry and text_keys.press(entry, chord)):
+        elif focused.press(chord) or (text_box and text_keys.press(text_box, chord)):
             pass
         elif action and not screen.dialog and _works_while_typing(chord):
             screen.gui.set_focus_set(None)

@@ -132,17 +132,17 @@ class Screen:
         self._arrange_floating()
 
     def _arrange_floating(self) -> None:
-        gui, editor, field = self.gui, self.editor, self.field.rect
+        gui, editor, field_rect = self.gui, self.editor, self.field.rect
         for role, floating in FLOATING.items():
             with self._guard():
                 subject = floating.subject(editor)
-                facts = None if subject is None else (editor, subject, *field)
-                self._keep(role, facts, partial(floating.build, gui, editor, field, subject))
+                facts = None if subject is None else (editor, subject, *field_rect)
+                self._keep(role, facts, partial(floating.build, gui, editor, field_rect, subject))
         question = editor.session.questions.top
         self._progress = self._keep(
             "progress",
-            (editor, *field) if editor.session.slow_job and not question else None,
-            lambda: ProgressCard(gui, editor, field),
+            (editor, *field_rect) if editor.session.slow_job and not question else None,
+            lambda: ProgressCard(gui, editor, field_rect),
         )
         self.dialog = self._keep(
             "dialog",
@@ -200,7 +200,7 @@ class Screen:
         return self.dialog is None and self.field.rect.collidepoint(position) and not any(covered)
 
     def draw(self, window: pygame.Surface, seconds: float) -> None:
-        """A part that fails is left out, and the rest is still drawn."""
+        """A panel that fails is left out, and the rest is still drawn."""
         room, started = self.gui.window_resolution, time.perf_counter()
         surface = window if window.size == room else pygame.Surface(room)
         for role, panel in self.panels.items():
@@ -208,13 +208,13 @@ class Screen:
                 panel.refresh()
         with self._guard():
             self.gui.update(seconds)
-        field = self.field.rect
-        with self._guard(lambda: surface.fill(self.look.colours["field"], field)):
+        field_rect = self.field.rect
+        with self._guard(lambda: surface.fill(self.look.colours["field"], field_rect)):
             self.field.draw(surface, self.look, self.editor)
         with self._guard():
             self.gui.draw_ui(surface)
-        bottom = int(self._progress.rect.top) if self._progress else field.bottom
-        self._notices.draw(surface, field, bottom, self.dialog)
+        bottom = int(self._progress.rect.top) if self._progress else field_rect.bottom
+        self._notices.draw(surface, field_rect, bottom, self.dialog)
         if surface is not window:
             window.blit(surface)
         if time.perf_counter() < started + _QUICK_FRAME_SECONDS:

@@ -4,13 +4,13 @@ from life_viewer.editor.actions.action import Action, Area, needs_selection
 from life_viewer.editor.circuits.finder import Finder
 from life_viewer.editor.circuits.lists import Lister
 from life_viewer.editor.circuits.snapper import Snapper
-from life_viewer.editor.circuits.tracer import Tracer
+from life_viewer.editor.circuits.tracer import SignalTracer
 from life_viewer.editor.editor import Editor
 from life_viewer.editor.keys.keymap import key_name
 
 
 def _needs_search(editor: Editor) -> str:
-    if Finder.of(editor).search:
+    if Finder.of(editor).sought:
         return ""
     return f"Find something first: select it and use {key_name(editor.settings, 'find_copies')}"
 
@@ -21,8 +21,8 @@ def _needs_copies(editor: Editor) -> str:
 
 
 def _needs_part(editor: Editor) -> str:
-    search = Finder.of(editor).search
-    if search and not search.part:
+    sought = Finder.of(editor).sought
+    if sought and not sought.part:
         return f"Select one of them and use {key_name(editor.settings, 'find_copies')} first"
     return _needs_copies(editor)
 
@@ -36,7 +36,7 @@ def _needs_signal(editor: Editor) -> str:
 
 
 def _needs_trace(editor: Editor) -> str:
-    if Tracer.of(editor).trace:
+    if SignalTracer.of(editor).trace:
         return ""
     return f"Trace a ship first: pick it and use {key_name(editor.settings, 'trace')}"
 
@@ -76,14 +76,14 @@ AREA = Area("Circuits", [
                lambda e: Snapper.of(e).step(-1), obstacle=_needs_ghost),
     ],
     [
-        Action("trace", "Trace the signal", "W", lambda e: Tracer.of(e).start(),
+        Action("trace", "Trace the signal", "W", lambda e: SignalTracer.of(e).start(),
                "trace", _needs_signal, also="follow glider path ticks"),
         Action("follow_trace", "Stay with the signal", "Shift+W",
-               lambda e: Tracer.of(e).toggle_following(), "lock", _needs_trace,
-               is_on=lambda e: Tracer.of(e).is_following, also="trace camera"),
-        Action("fit_trace", "Fit the signal's path", "", lambda e: Tracer.of(e).fit(),
+               lambda e: SignalTracer.of(e).toggle_following(), "lock", _needs_trace,
+               is_on=lambda e: SignalTracer.of(e).is_following, also="trace camera"),
+        Action("fit_trace", "Fit the signal's path", "", lambda e: SignalTracer.of(e).fit(),
                "fit", _needs_trace, also="trace"),
-        Action("stop_tracing", "Put the path away", "", lambda e: Tracer.of(e).dismiss(),
+        Action("stop_tracing", "Put the path away", "", lambda e: SignalTracer.of(e).dismiss(),
                "close", _needs_trace, also="trace"),
     ],
 ])

@@ -48,7 +48,7 @@ AREA = Area("View", [
     ],
     [_pan("left", -1, 0), _pan("right", 1, 0), _pan("up", 0, -1), _pan("down", 0, 1)],
     [
-        switch("grid", "Grid", "L"),
+        switch("grid", "Grid lines", "L"),
         switch("activity", "Activity colours", "A"),
         switch("overview", "Overview", "O"),
         switch("labels", "Labels", "Shift+L"),

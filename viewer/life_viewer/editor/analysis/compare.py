@@ -11,7 +11,7 @@ from life_viewer.editor import wording
 from life_viewer.editor.editor import Editor
 from life_viewer.editor.measuring import measured
 from life_viewer.editor.overlay import Overlay
-from life_viewer.field.marks import Cells, Mark
+from life_viewer.field.marks import Mark, Stencil
 
 HERE_INK, THERE_INK = "preview", "selection"
 # For this long the field shows the last generation compared, so that the colours fit its cells.
@@ -157,4 +157,4 @@ class Comparison(Overlay):
         if found := self.differences:
             for mask, ink in ((found.only_there, THERE_INK), (found.only_here, HERE_INK)):
                 if mask:
-                    yield Cells(mask, ink)
+                    yield Stencil(mask, ink)

@@ -23,7 +23,7 @@ class Findings:
     revision: int  # the snapshot's, which names the last edit before that generation
     identity: life.Identity
     title: str
-    rows: list[identity_words.Row]
+    rows: list[identity_words.IdentityRow]
     text: str
     map: PeriodMap
 

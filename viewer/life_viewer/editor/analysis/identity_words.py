@@ -35,7 +35,7 @@ class CellsOfPeriod(NamedTuple):
     number: int
 
 
-Row = Fact | Heading | Remark | Objects | CellsOfPeriod
+IdentityRow = Fact | Heading | Remark | Objects | CellsOfPeriod
 
 
 def title(found: life.Identity) -> str:
@@ -70,7 +70,7 @@ def _figure(value: float | None) -> str | None:
     return None if value is None else f"{value:,.2f}".rstrip("0").rstrip(".")
 
 
-def _facts(found: life.Identity) -> list[Row]:
+def _facts(found: life.Identity) -> list[IdentityRow]:
     changes = found.heat is not None and found.kind != "still life"
     extremes = dict.fromkeys(filter(None, (found.min_population, found.max_population)))
     is_soup = found.kind == "soup" and found.settles_at is not None
@@ -102,7 +102,7 @@ def _sort_of(apgcode: str) -> str:
     return sorts[letter].format(number)
 
 
-def rows(found: life.Identity) -> list[Row]:
+def rows(found: life.Identity) -> list[IdentityRow]:
     """Not for the window's thread: under another rule than Life, finding a name runs the object."""
     shown = _facts(found)
     if found.coefficient_range and len(set(found.coefficient_range)) > 1:

@@ -7,7 +7,7 @@ import numpy as np
 
 import life_engine as life
 from life_viewer.editor.measuring import measured
-from life_viewer.field.marks import Cells, Mark, Values
+from life_viewer.field.marks import Mark, Stencil, Values
 from life_viewer.field.palettes import Colour
 
 # A larger box shows only which cells are the rotor and which the stator.
@@ -36,7 +36,7 @@ class PeriodMap(NamedTuple):
     def over(self, pattern: life.Pattern) -> tuple[Mark, ...]:
         if self.cells is None:
             return ()
-        return *self.marks, Cells(self.cells, "field", _VEIL, under=pattern.alive())
+        return *self.marks, Stencil(self.cells, "field", _VEIL, under=pattern.alive())
 
 
 def period_map(found: life.Identity) -> PeriodMap:
@@ -50,7 +50,7 @@ def period_map(found: life.Identity) -> PeriodMap:
     box = both.bounds
     assert box
     if box.width * box.height > MOST_CELLS_IN_BOX:
-        marks = Cells(stator, _STATOR), Cells(rotor, _ROTOR[0])
+        marks = Stencil(stator, _STATOR), Stencil(rotor, _ROTOR[0])
         return PeriodMap(marks, dict.fromkeys(found.cell_periods, _ROTOR[0]) | {1: _STATOR}, both)
     colours = {
         period: _ROTOR[place % len(_ROTOR)] if period > 1 else _STATOR

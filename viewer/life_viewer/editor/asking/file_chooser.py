@@ -55,7 +55,7 @@ def _list_folder(folder: Path, recent: Sequence[Listed]) -> list[Listed]:
     return [row for row in recent if os.path.isfile(row.path)] + rows  # noqa: PTH113
 
 
-class Browser(Question):
+class FileChooser(Question):
     """Typing filters the list, or gives a name or a path, whose folder is then listed.
 
     With `formats`, which maps labels to suffixes, it chooses a file to write, and asks before

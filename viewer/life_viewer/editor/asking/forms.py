@@ -17,7 +17,7 @@ LONGEST_SOUP = 100_000
 
 
 @dataclass
-class Field:
+class FormRow:
     """A line of text, or one of `choices`."""
 
     label: str
@@ -28,11 +28,11 @@ class Field:
 
 @dataclass(eq=False)
 class Form(Question):
-    """`accept` gets each field's text. It raises a LifeError if one is unusable."""
+    """`accept` gets each row's text. It raises a LifeError if one is unusable."""
 
     title: str
     hint: str
-    fields: Sequence[Field]
+    rows: Sequence[FormRow]
     verb: str
     accept: Callable[..., object]
     problem: str = ""
@@ -67,14 +67,14 @@ def repeat(editor: Editor) -> None:
 
     placement = editor.pointer.placement
     frame = placement.rect if placement else editor.selection.frame
-    fields = [
-        Field("Copies in all", "4"),
-        Field("Right", str(frame.width if frame else 0)),
-        Field("Down", "0"),
-        Field("Generations on", "0"),
+    rows = [
+        FormRow("Copies in all", "4"),
+        FormRow("Right", str(frame.width if frame else 0)),
+        FormRow("Down", "0"),
+        FormRow("Generations on", "0"),
     ]
     hint = "Each copy is this far from the last. -30 generations makes a p30 stream of a glider."
-    editor.session.questions.ask(Form("Repeat", hint, fields, "Repeat", accept))
+    editor.session.questions.ask(Form("Repeat", hint, rows, "Repeat", accept))
 
 
 def tile(editor: Editor) -> None:
@@ -111,14 +111,14 @@ def soup(editor: Editor) -> None:
         )
         building.new_soup(editor, chosen)
 
-    fields = [
-        Field("Size", "{} × {}".format(*settings.soup_size)),
-        Field("Density", f"{settings.fill_density * 100:g}%"),
-        Field("Seed", "", hint="Any"),
-        Field("Symmetry", building.soup_symmetry(editor).title, list(kinds)),
+    rows = [
+        FormRow("Size", "{} × {}".format(*settings.soup_size)),
+        FormRow("Density", f"{settings.fill_density * 100:g}%"),
+        FormRow("Seed", "", hint="Any"),
+        FormRow("Symmetry", building.soup_symmetry(editor).title, list(kinds)),
     ]
     hint = f"It replaces the field. {key_name(settings, 'soup')} makes another of the same kind."
-    editor.session.questions.ask(Form("New random soup", hint, fields, "Make", accept))
+    editor.session.questions.ask(Form("New random soup", hint, rows, "Make", accept))
 
 
 def choose_symmetry(editor: Editor) -> None:

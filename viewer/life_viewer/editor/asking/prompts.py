@@ -5,7 +5,8 @@ from pathlib import Path
 
 import life_engine as life
 from life_viewer.editor import wording
-from life_viewer.editor.asking.questions import Notes, Prompt
+from life_viewer.editor.asking.notes_form import NotesForm
+from life_viewer.editor.asking.questions import Prompt
 from life_viewer.editor.asking.typed_numbers import pair, signed
 from life_viewer.editor.editor import Editor
 from life_viewer.editor.session import EXPORT
@@ -40,11 +41,11 @@ def jump_to_coordinates(editor: Editor) -> None:
 def edit_notes(editor: Editor) -> None:
     pattern = editor.session.pattern
 
-    def accept(notes: Notes) -> None:
+    def accept(notes: NotesForm) -> None:
         texts = notes.texts
         editor.session.runner.edit(lambda pattern: pattern.with_notes(*texts), "comments")
 
-    notes = Notes(pattern.name, pattern.author, accept)
+    notes = NotesForm(pattern.name, pattern.author, accept)
     notes.start_from("\n".join(pattern.comments))
     editor.session.dismiss_notices()  # they would cover its buttons
     editor.session.questions.ask(notes)
@@ -78,7 +79,7 @@ def _choose_export(editor: Editor, title: str, suffix: str, frames: int) -> None
             frames=frames,
             step=session.runner.speed.step,
             theme=settings.theme,
-            grid=settings.grid,
+            grid_lines=settings.grid,
             activity=settings.activity,
         )
         label = f"export {path.name}"

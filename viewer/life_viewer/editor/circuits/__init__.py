@@ -1,1 +1,1 @@
-"""The parts of a tab that find copies, list parts, try collisions, snap and trace."""
+"""The extensions of a tab that find copies, list parts, try collisions, snap and trace."""

@@ -10,7 +10,7 @@ from life_viewer.editor import wording
 from life_viewer.editor.cells import states
 from life_viewer.editor.measuring import measured
 from life_viewer.editor.overlay import Overlay
-from life_viewer.field.marks import Box, Cells, Mark
+from life_viewer.field.marks import Box, Mark, Stencil
 
 INK = "preview"
 # Up to this many copies get a box each, which shows them at any zoom.
@@ -22,7 +22,7 @@ _SEARCHING, _VISITING = "finding", "visiting"
 
 
 @dataclass(frozen=True, eq=False)
-class Search:
+class Sought:
     """`look` finds the copies in a field. With no `part`, they cannot be replaced."""
 
     name: str
@@ -31,7 +31,7 @@ class Search:
 
 
 @dataclass(frozen=True, eq=False)
-class Found:
+class FoundCopies:
     """Made on another thread, and ready to draw."""
 
     field: life.Pattern
@@ -40,7 +40,7 @@ class Found:
     boxes: tuple[life.Rect, ...]
 
     @classmethod
-    def of(cls, field: life.Pattern, matches: life.Matches | None) -> "Found":
+    def of(cls, field: life.Pattern, matches: life.Matches | None) -> "FoundCopies":
         mask = measured(matches.mask if matches else life.empty())
         few = matches if matches and matches.count <= MOST_BOXES else ()
         return cls(field, matches, mask, tuple(match.place for match in few))
@@ -53,8 +53,8 @@ class Found:
 class Finder(Overlay):
     """`number` counts from 0 to the copy that was last visited."""
 
-    search: Search | None = None
-    found: Found | None = None
+    sought: Sought | None = None
+    found: FoundCopies | None = None
     number: int | None = None
     _visited: life.Rect | None = None
     _rests_until = 0.0
@@ -69,21 +69,25 @@ class Finder(Overlay):
 
         def start(part: life.Pattern) -> None:
             label = "the selection" if name == "unknown" else name
-            self.begin(Search(label, partial(life.find, part=part), part))
+            self.begin(Sought(label, partial(life.find, part=part), part))
 
         self.editor.selection.read("find").then(start)
 
-    def begin(self, search: Search, known: Found | None = None, visit: bool = False) -> None:
+    def begin(self, sought: Sought, known: FoundCopies | None = None, visit: bool = False) -> None:
         """`known` saves the first search, if it is of the field as it is."""
         self.dismiss()
         field = self.session.pattern
 
-        def work() -> Found:
-            return known if known and known.field == field else Found.of(field, search.look(field))
+        def work() -> FoundCopies:
+            return (
+                known
+                if known and known.field == field
+                else FoundCopies.of(field, sought.look(field))
+            )
 
-        def show(found: Found) -> None:
-            self.search, self.found = search, found
-            if search.part and not found.count:
+        def show(found: FoundCopies) -> None:
+            self.sought, self.found = sought, found
+            if sought.part and not found.count:
                 self.session.say("No copies: cells outside the selection touch it")
             if visit:
                 self.visit(1)
@@ -91,14 +95,14 @@ class Finder(Overlay):
         self.session.analyse("find", work, show)
 
     def update(self, seconds: float) -> None:
-        session, search = self.session, self.search
-        if not search or self.is_current or session.jobs.active(_SEARCHING):
+        session, sought = self.session, self.sought
+        if not sought or self.is_current or session.jobs.active(_SEARCHING):
             return
         field, started = session.pattern, time.monotonic()
         if session.runner.running and started < self._rests_until:
             return
 
-        def show(found: Found) -> None:
+        def show(found: FoundCopies) -> None:
             self._rests_until = started + REST_PER_SEARCH * (time.monotonic() - started)
             self.found, self._visited = found, None
 
@@ -106,8 +110,8 @@ class Finder(Overlay):
             self.dismiss()
             session.warn(problem)
 
-        def work() -> Found:
-            return Found.of(field, search.look(field))
+        def work() -> FoundCopies:
+            return FoundCopies.of(field, sought.look(field))
 
         session.jobs.start("find", work, show, failed=failed, lane=_SEARCHING)
 
@@ -141,7 +145,7 @@ class Finder(Overlay):
         self._replace("replace all", "Replaced", placed)
 
     def _replace(self, label: str, verb: str, make: Callable[[life.Pattern], life.Pattern]) -> None:
-        if not (self.search and (part := self.search.part)):
+        if not (self.sought and (part := self.sought.part)):
             return
 
         def change(field: life.Pattern) -> life.Edited:
@@ -157,9 +161,9 @@ class Finder(Overlay):
         if not (found := self.found):
             return
         if not self.is_current:
-            yield Cells(found.mask, INK, over=self.session.pattern)
+            yield Stencil(found.mask, INK, over=self.session.pattern)
             return
-        yield Cells(found.mask, INK)
+        yield Stencil(found.mask, INK)
         sight = self.editor.camera.view.squares.rect
         for box in found.boxes:
             if sight.grow(max(box.width, box.height)).contains(box.x, box.y):
@@ -169,7 +173,7 @@ class Finder(Overlay):
 
     def dismiss(self) -> None:
         self.session.jobs.cancel(_SEARCHING, _VISITING)
-        self.search = self.found = self.number = self._visited = None
+        self.sought = self.found = self.number = self._visited = None
 
     def hidden(self) -> None:
         self.session.jobs.cancel(_SEARCHING)

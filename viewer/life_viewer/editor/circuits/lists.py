@@ -9,16 +9,16 @@ from life_viewer import library
 from life_viewer.editor import wording
 from life_viewer.editor.analysis.findings import Identifier
 from life_viewer.editor.cells.shapes import first_cell
-from life_viewer.editor.circuits.finder import Finder, Found, Search
+from life_viewer.editor.circuits.finder import Finder, FoundCopies, Sought
+from life_viewer.editor.extension import Extension
 from life_viewer.editor.measuring import measured
-from life_viewer.editor.part import Part
 
 # So many objects of a selection are tried, to find the ship among them.
 MOST_OBJECTS = 16
 
 
 @dataclass(frozen=True, eq=False)
-class Row:
+class ListingRow:
     """`pictures` are ready to draw. `choose` is what a click does."""
 
     title: str
@@ -34,12 +34,12 @@ class Listing:
 
     title: str
     detail: str
-    rows: tuple[Row, ...]
+    rows: tuple[ListingRow, ...]
     text: str
     field: life.Pattern | None = None
 
 
-class Lister(Part):
+class Lister(Extension):
     listing: Listing | None = None
 
     @property
@@ -66,12 +66,12 @@ class Lister(Part):
         def parts_of(pattern: life.Pattern) -> life.PartsList:
             return life.parts_list(pattern.crop(frame) if frame else pattern, library.parts())
 
-        def row(name: str, matches: life.Matches) -> Row:
-            search = Search(name, lambda pattern: parts_of(pattern).parts.get(name))
+        def row(name: str, matches: life.Matches) -> ListingRow:
+            sought = Sought(name, lambda pattern: parts_of(pattern).parts.get(name))
             first = matches[0].place
             picture = field.masked(matches.within(life.Rect(first.x, first.y, 1, 1)).mask)
-            visit = partial(self._visit, search, Found.of(field, matches))
-            return Row(name, "", wording.count(matches.count), (measured(picture),), visit)
+            visit = partial(self._visit, sought, FoundCopies.of(field, matches))
+            return ListingRow(name, "", wording.count(matches.count), (measured(picture),), visit)
 
         listed = parts_of(field)
         rest = listed.rest.population
@@ -80,12 +80,12 @@ class Lister(Part):
         title = "Parts of the selection" if frame else "Parts"
         return Listing(title, detail, rows, listed.describe(), field)
 
-    def _visit(self, search: Search, found: Found) -> None:
+    def _visit(self, sought: Sought, found: FoundCopies) -> None:
         finder = Finder.of(self.editor)
-        if finder.search is search:
+        if finder.sought is sought:
             finder.visit(1)
         else:
-            finder.begin(search, found, visit=True)
+            finder.begin(sought, found, visit=True)
 
     def list_collisions(self) -> None:
         """The ship is the ghost, or else one in the selection, or else a glider."""
@@ -101,14 +101,14 @@ class Lister(Part):
         read.then(lambda selected: self._start("try the collisions", partial(work, selected)))
 
     def _outcomes(self, ship: life.Pattern, target: life.Pattern) -> Listing:
-        def row(outcome: life.Outcome) -> Row:
+        def row(outcome: life.Outcome) -> ListingRow:
             start, settles_at = outcome.pattern, outcome.identity.settles_at
             detail, pictures = wording.counted(outcome.count, "collision"), [measured(start)]
             if settles_at is not None:
                 detail += f" · {wording.counted(settles_at - start.generation, 'tick')}"
                 pictures.append(measured(start.advance(settles_at - start.generation)))
             place = partial(self.editor.ghost.stamp, wording.sentence(outcome.name), lambda: start)
-            return Row(wording.sentence(outcome.name), detail, "", tuple(pictures), place)
+            return ListingRow(wording.sentence(outcome.name), detail, "", tuple(pictures), place)
 
         outcomes = life.collisions(ship, target)
         total = wording.counted(sum(outcome.count for outcome in outcomes), "collision")

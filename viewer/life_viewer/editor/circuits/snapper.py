@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import life_engine as life
 from life_viewer.editor.measuring import measured
 from life_viewer.editor.overlay import Overlay
-from life_viewer.field.marks import Mark, Text
+from life_viewer.field.marks import Mark, Plate
 
 
 class Snapper(Overlay):
@@ -62,7 +62,7 @@ class Snapper(Overlay):
         if (fit := self.fit) and (box := fit.pattern.bounds):
             text = f"It {fit.description} · {self._number + 1} of {len(self._fits)}"
             above = (box.x + (box.width - 1) / 2, box.y - 0.5)
-            yield Text(text, above, anchor="midbottom", offset=(0, -8), stays_in_sight=True)
+            yield Plate(text, above, anchor="midbottom", offset=(0, -8), stays_in_sight=True)
 
     def opened(self) -> None:
         self._fits = ()

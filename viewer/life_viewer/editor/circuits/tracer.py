@@ -9,14 +9,14 @@ from life_viewer.editor import wording
 from life_viewer.editor.cells.shapes import first_cell
 from life_viewer.editor.overlay import Overlay
 from life_viewer.field import View
-from life_viewer.field.marks import Box, Dot, Line, Mark, Text
+from life_viewer.field.marks import Box, Dot, Mark, Plate, Polyline
 
 INK = "selection"
 # A stretch of the path that is shorter than this on the screen has no room for its label.
 LEAST_LABELLED_POINTS = 48
 
 
-class Tracer(Overlay):
+class SignalTracer(Overlay):
     trace: life.Trace | None = None
     is_following = False
     _revision = 0
@@ -79,9 +79,9 @@ class Tracer(Overlay):
             return
         ink = "faint" if self.is_stale else INK
         for branch in trace.branches:
-            yield Line([(x, y) for _, x, y in branch], "faint")
+            yield Polyline([(x, y) for _, x, y in branch], "faint")
         if len(trace.path) > 1:
-            yield Line([(x, y) for _, x, y in trace.path], ink, 1.5, trace.ending == "leaves")
+            yield Polyline([(x, y) for _, x, y in trace.path], ink, 1.5, trace.ending == "leaves")
         if self.is_stale:
             return
         for turn in trace.turns:
@@ -92,7 +92,7 @@ class Tracer(Overlay):
                 life.Rect(round(place[0]), round(place[1]), 1, 1).grow(2), "preview", margin=3
             )
 
-    def _labels(self, trace: life.Trace) -> Iterator[Text]:
+    def _labels(self, trace: life.Trace) -> Iterator[Plate]:
         """The ticks from each turn to the next, half way between them."""
         view, stops = self.editor.camera.view, [turn[:3] for turn in trace.turns]
         least = self.editor.pointer.px(LEAST_LABELLED_POINTS)
@@ -102,7 +102,7 @@ class Tracer(Overlay):
         for (first, *one), (second, *other) in pairwise(stops):
             middle = trace.place_at(int(first + second) // 2)
             if middle and math.dist(one, other) * view.scale >= least:
-                yield Text(wording.count(int(second - first)), middle, INK)
+                yield Plate(wording.count(int(second - first)), middle, INK)
 
     def dismiss(self) -> None:
         self.trace, self.is_following = None, False

@@ -1,4 +1,4 @@
-"""The edits that need more than one part of a tab: cut and paste, turning, and the rule."""
+"""The edits that need more than the selection: cut and paste, turning, and the rule."""
 
 from functools import partial
 from typing import TYPE_CHECKING

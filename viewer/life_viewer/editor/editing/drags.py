@@ -114,7 +114,7 @@ class Selecting(Drag):
 
 
 class Resizing(Drag):
-    """A handle takes its edges to the nearest lines of the grid. No cell changes."""
+    """A handle takes its edges to the nearest grid lines. No cell changes."""
 
     scrolls_at_edges = True
 

@@ -9,7 +9,7 @@ from life_viewer.editor.editing.drags import offset_text
 from life_viewer.editor.editing.painting import Flooding, Sampling, Shaping, Stroke
 from life_viewer.editor.editor import Editor
 from life_viewer.field import View
-from life_viewer.field.marks import Box, Cells, Dot, Line, Mark, Text
+from life_viewer.field.marks import Box, Dot, Mark, Plate, Polyline, Stencil
 
 PREVIEW_OPACITY = 0.5
 CARRIED_TINT = 0.3  # over cells of many states, which keep their own colours
@@ -28,7 +28,7 @@ def beneath_hand(editor: Editor) -> life.Pattern | None:
 def hand_marks(editor: Editor, shown: life.Pattern) -> Iterator[Mark]:
     pointer, view = editor.pointer, editor.camera.view
     if future := editor.preview.pattern:
-        yield Cells(future.alive(), "preview", PREVIEW_OPACITY, under=shown.alive())
+        yield Stencil(future.alive(), "preview", PREVIEW_OPACITY, under=shown.alive())
     if placement := pointer.placement:
         yield from _carried(placement, shows_overlap=view.zoom >= 0)
     if (frame := editor.selection.frame) and not (placement and pointer.carrying):
@@ -43,7 +43,7 @@ def hand_marks(editor: Editor, shown: life.Pattern) -> Iterator[Mark]:
 
 def _beside_pointer(editor: Editor, text: str) -> Mark:
     place = editor.camera.view.place_at(*editor.pointer.pixel)
-    return Text(text, place, anchor="topleft", offset=(14, 16), stays_in_sight=True)
+    return Plate(text, place, anchor="topleft", offset=(14, 16), stays_in_sight=True)
 
 
 def _brush(editor: Editor) -> Iterator[Mark]:
@@ -52,7 +52,7 @@ def _brush(editor: Editor) -> Iterator[Mark]:
         yield from _mirrors(pointer.brush.kaleidoscope, view)
     if isinstance(pointer.drag, Shaping):
         if pointer.drag.mask:
-            yield Cells(pointer.drag.mask, "selection" if pointer.brush.state else "danger")
+            yield Stencil(pointer.drag.mask, "selection" if pointer.brush.state else "danger")
         yield _beside_pointer(editor, pointer.drag.caption)
     elif pointer.on_field and view.scale >= SMALLEST_HOVER_PIXELS:
         kind = pointer.drag_for()
@@ -67,17 +67,17 @@ def _mirrors(kaleidoscope: Kaleidoscope, view: View) -> Iterator[Mark]:
     reach = min(away + max(seen.width, seen.height), life.FIELD_SIDE // 2)
     for dx, dy in kaleidoscope.symmetry.mirrors:
         for sign in (1, -1):
-            yield Line([(x, y), (x + sign * dx * reach, y + sign * dy * reach)], "muted")
+            yield Polyline([(x, y), (x + sign * dx * reach, y + sign * dy * reach)], "muted")
     yield Dot((x, y), "muted")
 
 
 def _carried(placement: Placement, shows_overlap: bool) -> Iterator[Mark]:
     cells, offset = placement.piece.cells, placement.offset
     if placement.mode is PasteMode.COPY:
-        yield Cells(placement.beneath, "field", within=placement.rect)
+        yield Stencil(placement.beneath, "field", within=placement.rect)
     if cells.rule.states > 2:
-        yield Cells(cells, None, offset=offset)
-    yield Cells(cells, "selection", CARRIED_TINT if cells.rule.states > 2 else 1, offset)
+        yield Stencil(cells, None, offset=offset)
+    yield Stencil(cells, "selection", CARRIED_TINT if cells.rule.states > 2 else 1, offset)
     if placement.mode is not PasteMode.COPY and shows_overlap:
-        yield Cells(cells.alive(), "danger", offset=offset, over=placement.beneath.alive())
+        yield Stencil(cells.alive(), "danger", offset=offset, over=placement.beneath.alive())
     yield Box(placement.rect)

@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING, NamedTuple
 import life_engine as life
 from life_viewer import folders, library
 from life_viewer.editor.asking.questions import CANCEL, Choice, Confirm, Prompt
+from life_viewer.editor.extension import Extension
 from life_viewer.editor.filing.files import MOST_CELLS_FOR_RLE
 from life_viewer.editor.filing.shelves import LISTING, Item
-from life_viewer.editor.part import Part
 from life_viewer.editor.session import FILES
 from life_viewer.folders import PatternFile
 from life_viewer.sources import Opened
@@ -33,7 +33,7 @@ class _Page(NamedTuple):
 
 
 def _read(item: Item) -> Opened:
-    if isinstance(item, library.Entry):
+    if isinstance(item, library.BundledPattern):
         return Opened(item.pattern())
     loaded = item.read()
     if item.member:
@@ -50,7 +50,7 @@ def _page_of(path: Path) -> _Page:
     return _Page(files, next(numbers, -1))
 
 
-class Browsing(Part):
+class Browsing(Extension):
     def __init__(self, editor: "Editor") -> None:
         super().__init__(editor)
         self._shelves = editor.workspace.shelves

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import life_engine as life
 from life_viewer import library, recovery
 from life_viewer.editor import wording
-from life_viewer.editor.asking.file_chooser import Browser
+from life_viewer.editor.asking.file_chooser import FileChooser
 from life_viewer.editor.asking.questions import CANCEL, Choice, Confirm
 from life_viewer.editor.filing import last_launch
 from life_viewer.editor.session import EXPORT, FILES, INPUT
@@ -105,8 +105,8 @@ class Files:
         folder = Path(session.settings.values.folder).absolute()
         if self.path and "formats" in more:
             folder = self.path.parent
-        browser = Browser(session.questions, session.jobs, title, verb, folder, accept, **more)
-        session.questions.ask(browser)
+        chooser = FileChooser(session.questions, session.jobs, title, verb, folder, accept, **more)
+        session.questions.ask(chooser)
 
     def new(self) -> None:
         if self._loading:

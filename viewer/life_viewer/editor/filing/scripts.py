@@ -10,8 +10,8 @@ import life_engine as life
 from life_viewer.editor.asking.questions import Choice, Confirm, Menu, Prompt
 from life_viewer.editor.editing.selected import Selected
 from life_viewer.editor.editor import Editor
+from life_viewer.editor.extension import Extension
 from life_viewer.editor.notices import MOST_NOTICES
-from life_viewer.editor.part import Part
 from life_viewer.scripting import channel
 from life_viewer.scripting.folder import Script, scripts
 from life_viewer.scripting.process import wait_for
@@ -49,7 +49,7 @@ def choose_script(editor: Editor) -> None:
     questions.ask(Confirm("There are no scripts yet", message, choices))
 
 
-class Scripts(Part):
+class Scripts(Extension):
     """A script talks from the runner's thread, and is heard in `update`."""
 
     def __init__(self, editor: Editor) -> None:

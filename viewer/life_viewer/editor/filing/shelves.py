@@ -16,8 +16,8 @@ from life_viewer.folders import PatternFile
 from life_viewer.settings import SettingsFile
 from life_viewer.storage import stamps_folder
 
-LISTING, SUMMARISING = "folders", "summaries"  # lanes
-SUMMARIES_A_JOB = 500
+LISTING, SUMMARISING = "folders", "synopses"  # lanes
+SYNOPSES_A_JOB = 500
 
 
 @dataclass(eq=False)
@@ -31,7 +31,7 @@ class Shelf:
     job: life.Job | None = field(default=None, repr=False)
 
 
-class Folder(NamedTuple):
+class ShelfFolder(NamedTuple):
     shelf: Shelf
     route: tuple[str, ...] = ()
 
@@ -40,8 +40,8 @@ class Folder(NamedTuple):
         return self.route[-1] if self.route else self.shelf.title
 
     @property
-    def parent(self) -> "Folder | None":
-        return Folder(self.shelf, self.route[:-1]) if self.route else None
+    def parent(self) -> "ShelfFolder | None":
+        return ShelfFolder(self.shelf, self.route[:-1]) if self.route else None
 
     def files(self) -> list[PatternFile]:
         """Those in it, at any depth."""
@@ -52,16 +52,16 @@ class Folder(NamedTuple):
 class Subfolder(NamedTuple):
     """A folder's row. The number of its patterns is None until it has been listed."""
 
-    folder: Folder
+    folder: ShelfFolder
     patterns: int | None
 
 
-Item = library.Entry | PatternFile
-Row = Item | Subfolder | str  # a text is a heading
+Item = library.BundledPattern | PatternFile
+ShelfRow = Item | Subfolder | str  # a text is a heading
 
 
 def _relisted(path: Path, known: list[PatternFile]) -> tuple[list[PatternFile], bool]:
-    """Files that have not changed keep their summaries."""
+    """Files that have not changed keep their synopses."""
     files, is_cut = folders.list_files(path)
     unchanged = {file: file for file in known}
     return [unchanged.get(file, file) for file in files], is_cut
@@ -71,7 +71,7 @@ class Shelves:
     """Where the user is in the library, and the `rows` there. All tabs share it."""
 
     def __init__(self, jobs: life.Jobs, settings: SettingsFile, notices: Notices) -> None:
-        self.folder: Folder | None = None  # None is the top, with the bundled patterns
+        self.folder: ShelfFolder | None = None  # None is the top, with the bundled patterns
         self.query = ""
         self.kind: str | None = None
         self._jobs, self._settings, self._notices = jobs, settings, notices
@@ -82,7 +82,7 @@ class Shelves:
             :1
         ]
         self._added: dict[str, Shelf] = {}
-        self._rows: list[Row] | None = None
+        self._rows: list[ShelfRow] | None = None
 
     @property
     def shelves(self) -> list[Shelf]:
@@ -92,7 +92,7 @@ class Shelves:
         return [self._stamps] * self._has_stamps + added + self._golly
 
     @property
-    def place(self) -> tuple[Folder | None, str, str | None]:
+    def place(self) -> tuple[ShelfFolder | None, str, str | None]:
         """While this stays the same, new rows are only news of the same list."""
         return self.folder, self.query, self.kind
 
@@ -102,7 +102,7 @@ class Shelves:
         return any(shelf.job and (self.query or not shelf.files) for shelf in self._in_reach())
 
     @property
-    def rows(self) -> list[Row]:
+    def rows(self) -> list[ShelfRow]:
         """The same list until its content may have changed."""
         if self._rows is None:
             self._rows = self._found() if self.query else self._contents()
@@ -110,29 +110,31 @@ class Shelves:
 
     @property
     def items(self) -> list[Item]:
-        return [row for row in self.rows if isinstance(row, library.Entry | PatternFile)]
+        return [row for row in self.rows if isinstance(row, library.BundledPattern | PatternFile)]
 
     def _in_reach(self) -> list[Shelf]:
         return [self.folder.shelf] if self.folder else self.shelves
 
-    def _found(self) -> list[Row]:
+    def _found(self) -> list[ShelfRow]:
         if self.folder:
             return [*folders.search(self.folder.files(), self.query)]
         every = [file for shelf in self.shelves for file in shelf.files or ()]
         files = folders.search(every, self.query)
         return [*library.search(self.query, self.kind), *["In folders"] * bool(files), *files]
 
-    def _contents(self) -> list[Row]:
+    def _contents(self) -> list[ShelfRow]:
         if self.folder is None:
             by_kind = groupby(library.search("", self.kind), lambda entry: entry.kind)
-            bundled: list[Row] = [row for kind, group in by_kind for row in (kind, *group)]
+            bundled: list[ShelfRow] = [row for kind, group in by_kind for row in (kind, *group)]
             shelves = [] if self.kind else self.shelves
             counts = (None if shelf.files is None else len(shelf.files) for shelf in shelves)
-            return [*map(Subfolder, map(Folder, shelves), counts), *bundled]
+            return [*map(Subfolder, map(ShelfFolder, shelves), counts), *bundled]
         (shelf, route), files = self.folder, self.folder.files()
         depth = len(route)
         below = Counter(file.route[depth] for file in files if len(file.route) > depth)
-        inner = [Subfolder(Folder(shelf, (*route, name)), count) for name, count in below.items()]
+        inner = [
+            Subfolder(ShelfFolder(shelf, (*route, name)), count) for name, count in below.items()
+        ]
         return [*inner, *(file for file in files if len(file.route) == depth)]
 
     def search(self, query: str) -> None:
@@ -145,7 +147,7 @@ class Shelves:
     def choose_kind(self, kind: str) -> None:
         self.kind, self._rows = None if kind == self.kind else kind, None
 
-    def enter(self, folder: Folder | None) -> None:
+    def enter(self, folder: ShelfFolder | None) -> None:
         self.folder, self.query, self.kind, self._rows = folder, "", None, None
         if folder:
             self._list(folder.shelf)
@@ -160,7 +162,7 @@ class Shelves:
             added = self._settings.values.library_folders
             self._settings.change(library_folders=(*added, str(path)))
         self._settings.change(library_open=True)
-        self.enter(next(Folder(shelf) for shelf in self.shelves if shelf.path == path))
+        self.enter(next(ShelfFolder(shelf) for shelf in self.shelves if shelf.path == path))
 
     def remove(self, shelf: Shelf) -> None:
         """From the library only."""
@@ -192,10 +194,10 @@ class Shelves:
 
     def _take(self, shelf: Shelf, files: list[PatternFile]) -> None:
         shelf.files, shelf.job, self._rows = files, None, None
-        if any(file.summary is None for file in reversed(files)):
+        if any(file.synopsis is None for file in reversed(files)):
             shelf.job = self._jobs.start(
                 "summarise",
-                partial(folders.with_summaries, files, SUMMARIES_A_JOB),
+                partial(folders.with_synopses, files, SYNOPSES_A_JOB),
                 partial(self._take, shelf),
                 failed=self._failing(shelf),
                 lane=SUMMARISING,

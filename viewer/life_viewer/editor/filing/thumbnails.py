@@ -13,11 +13,11 @@ MOST_KEPT, MOST_WAITING = 500, 48
 # A glance at a folder must not take the time and memory of opening its giants.
 LARGEST_FILE_BYTES, LARGEST_PACKED_BYTES, MOST_SECONDS = 2_000_000, 200_000, 2.0
 
-Source = str | PatternFile  # a text is the pattern itself
+Portrayed = str | PatternFile  # a text is the pattern itself
 
 
 class _Wanted(NamedTuple):
-    source: Source
+    source: Portrayed
     side: int
     theme: str
 
@@ -36,7 +36,7 @@ def _read(file: PatternFile) -> life.Pattern:
         return file.read().pattern
 
 
-def _draw(source: Source, side: int, theme: str) -> Canvas:
+def _draw(source: Portrayed, side: int, theme: str) -> Canvas:
     pattern = life.parse(source) if isinstance(source, str) else _read(source)
     return paint_thumbnail(pattern, side, side, theme)
 
@@ -54,7 +54,7 @@ class Thumbnails:
         self._waiting: OrderedDict[_Wanted, None] = OrderedDict()
         self._in_hand: _Wanted | None = None
 
-    def get(self, source: Source, side: int, theme: str) -> Canvas | None:
+    def get(self, source: Portrayed, side: int, theme: str) -> Canvas | None:
         """None until the picture is ready, or if there can be none."""
         wanted = _Wanted(source, side, theme)
         if wanted in self._pictures:

@@ -8,7 +8,7 @@ from functools import cached_property
 import life_engine as life
 from life_viewer.editor import wording
 
-Point = tuple[int, float]
+PlotPoint = tuple[int, float]
 Tick = tuple[int, str]
 
 MOST_POPULATION_STEPS = 3
@@ -74,7 +74,7 @@ class Graph:
         place = bisect_left(samples, (generation, 0))
         return min(samples[max(place - 1, 0) : place + 1], key=lambda s: abs(s[0] - generation))
 
-    def strokes(self) -> tuple[list[list[Point]], list[Point]]:
+    def strokes(self) -> tuple[list[list[PlotPoint]], list[PlotPoint]]:
         """Lines where every generation was counted, and the lone samples in between."""
         samples = self.snapshot.populations
         points = [(self.x_of(g), self.y_of(population)) for g, population in samples]

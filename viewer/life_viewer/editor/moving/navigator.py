@@ -6,8 +6,8 @@ from functools import reduce
 from typing import TYPE_CHECKING
 
 import life_engine as life
+from life_viewer.editor.extension import Extension
 from life_viewer.editor.moving.signs import Signs
-from life_viewer.editor.part import Part
 from life_viewer.field import View
 from life_viewer.field.nearest import nearest_cell, shows_cells
 
@@ -35,7 +35,7 @@ def envelope(pattern: life.Pattern) -> life.Rect | None:
     return None
 
 
-class Navigator(Part):
+class Navigator(Extension):
     """While `is_tracking`, the view moves at the speed that the pattern's TRACK command gives."""
 
     def __init__(self, editor: "Editor") -> None:

@@ -6,7 +6,7 @@ from life_viewer.editor import wording
 from life_viewer.editor.editing.drags import Drag
 from life_viewer.editor.editor import Editor
 from life_viewer.editor.overlay import Overlay
-from life_viewer.field.marks import Dot, Line, Mark, Text
+from life_viewer.field.marks import Dot, Mark, Plate, Polyline
 from life_viewer.field.view import Pixel
 
 TICKS_PER_HALF_DIAGONAL = 2
@@ -66,11 +66,11 @@ class Ruler(Overlay):
             return
         (x, y), dx, dy = self._measured.start, self._measured.dx, self._measured.dy
         end, rule = (x + dx, y + dy), self.session.pattern.rule
-        yield Line([(x, y), (x + dx, y), end], "faint")
-        yield Line([(x, y), end], "preview", 2)
+        yield Polyline([(x, y), (x + dx, y), end], "faint")
+        yield Polyline([(x, y), end], "preview", 2)
         yield from (Dot((x, y), "preview"), Dot(end, "preview"))
         lines = [f"dx {wording.count(dx)}   dy {wording.count(dy)}"]
         if (dx or dy) and not rule.is_hexagonal and rule.base.states == 2:
             lines.append(glider_reading(dx, dy))
         anchor, down = ("midtop", 22) if dy >= 0 else ("midbottom", -12)
-        yield Text("\n".join(lines), end, "text", anchor, (0, down), 13, stays_in_sight=True)
+        yield Plate("\n".join(lines), end, "text", anchor, (0, down), 13, stays_in_sight=True)

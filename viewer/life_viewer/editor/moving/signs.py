@@ -13,7 +13,7 @@ from life_viewer.editor.asking.questions import Choice, Menu, Prompt
 from life_viewer.editor.editing.drags import Drag
 from life_viewer.editor.editing.tools import Pointer
 from life_viewer.editor.overlay import Overlay
-from life_viewer.field.marks import Dot, Mark, Place, Text
+from life_viewer.field.marks import Dot, Mark, Place, Plate
 from life_viewer.field.view import Pixel
 
 if TYPE_CHECKING:
@@ -86,9 +86,9 @@ class Signs(Overlay):
         for sign, place in self._shown():
             if sign.is_place:
                 yield Dot(place, "preview")
-                yield Text(sign.text, place, "preview", "midbottom", (0, -7))
+                yield Plate(sign.text, place, "preview", "midbottom", (0, -7))
             else:
-                yield Text(sign.text, place, size=13)
+                yield Plate(sign.text, place, size=13)
 
     def escape(self) -> bool:
         was_labelling = self.is_labelling

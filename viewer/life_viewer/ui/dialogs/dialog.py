@@ -8,7 +8,7 @@ import pygame
 from life_viewer.editor.asking.questions import Question, Questions
 from life_viewer.ui.kit.buttons import Button, button_width
 from life_viewer.ui.kit.look import SMALL, TITLE, Look, Point
-from life_viewer.ui.kit.widgets import MODAL, Gui, Panel, Sheet, TextInput
+from life_viewer.ui.kit.widgets import MODAL, Gui, Panel, Sheet, TextBox
 
 MARGIN = 20
 BUTTON_HEIGHT = 32
@@ -46,7 +46,7 @@ class Modal(Panel):
         self.questions.close(self.asked)
 
     def press(self, chord: str) -> bool:
-        """Act on a key. False leaves it to the text field that has the focus."""
+        """Act on a key. False leaves it to the text box that has the focus."""
         if chord == "Esc":
             self.close()
         return chord == "Esc"
@@ -102,7 +102,7 @@ class Dialog(Modal):
         self.body.height = rect.height - margin - self.body.top
         heading = look.text(title, size=TITLE, bold=True, width=self.body.width)
         self.card.blit(heading, (margin, look.px(16)))
-        self.inputs: list[TextInput] = []
+        self.text_boxes: list[TextBox] = []
 
     def take_top(self, height: float, gap: float = 10) -> pygame.Rect:
         strip = pygame.Rect(self.body.topleft, (self.body.width, self.look.px(height)))
@@ -129,8 +129,8 @@ class Dialog(Modal):
         return buttons
 
     def refresh(self) -> None:
-        if self.inputs and self.gui.entry is None:
-            self.gui.focus_on(self.inputs[0])
+        if self.text_boxes and self.gui.text_box is None:
+            self.gui.focus_on(self.text_boxes[0])
 
     def kill(self) -> None:
         self._veil.kill()

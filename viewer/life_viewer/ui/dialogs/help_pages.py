@@ -15,7 +15,7 @@ from life_viewer.ui.kit.row_list import RowList
 from life_viewer.ui.kit.text_line import TextLine
 from life_viewer.ui.kit.widgets import Gui, Sheet
 
-Row = Command | str  # or a gesture of the mouse
+HelpRow = Command | str  # or a gesture of the mouse
 
 _PRIMER, _GESTURES, _CHANGED = "Life’s rules", "Mouse", "Changed keys"
 _SIDE, _GUTTER, _GESTURE_WIDTH = 140, 18, 180
@@ -36,10 +36,10 @@ class HelpPagesDialog(Dialog):
         side = self.body.move_to(width=look.px(_SIDE))
         self.body.left = side.right + look.px(_GUTTER)
         self.body.width -= side.width + look.px(_GUTTER)
-        field = corner.move_to(left=self.body.left, width=corner.left - self.body.left - look.px(8))
-        self._entry = TextLine(self, field, question.query, "Search commands and keys")
-        self._entry.take_keys()
-        self.inputs.append(self._entry)
+        box = corner.move_to(left=self.body.left, width=corner.left - self.body.left - look.px(8))
+        self._text_box = TextLine(self, box, question.query, "Search commands and keys")
+        self._text_box.take_keys()
+        self.text_boxes.append(self._text_box)
 
         pages = [_PRIMER, _GESTURES, *dict.fromkeys(area for area, _ in self._commands)]
         pages += [_CHANGED] * bool(self._rows_of(_CHANGED))
@@ -56,7 +56,7 @@ class HelpPagesDialog(Dialog):
         self._advice.blank().blit(advice)
         reset = foot.move_to(width=look.px(110)).move_to(right=foot.right)
         self._reset = Button(self, reset, self._ask_to_reset, label="Reset all keys", style="@chip")
-        self.list: RowList[Row] = RowList(
+        self.list: RowList[HelpRow] = RowList(
             self,
             self.body,
             "card",
@@ -69,7 +69,7 @@ class HelpPagesDialog(Dialog):
         self._show()
         self.list.select(question.row)
 
-    def _rows_of(self, page: str) -> list[Row]:
+    def _rows_of(self, page: str) -> list[HelpRow]:
         if page == _GESTURES:
             return [*MOUSE]
         if page == _CHANGED:
@@ -98,16 +98,16 @@ class HelpPagesDialog(Dialog):
 
     def _turn(self, page: str) -> None:
         self._question.page, self._question.query = page, ""
-        self._entry.show_text("")
+        self._text_box.show_text("")
         self._show()
 
     def _follow_typing(self) -> None:
-        if self._entry.text != self._question.query:
-            self._question.query = self._entry.text
+        if self._text_box.text != self._question.query:
+            self._question.query = self._text_box.text
             self._show()
             self.list.navigate("Down")
 
-    def _change_keys(self, row: Row | None) -> None:
+    def _change_keys(self, row: HelpRow | None) -> None:
         if isinstance(row, Command):
             self._question.row = self.list.current
             self.questions.ask(KeyChange(self._question.editor, row.action))
@@ -122,7 +122,7 @@ class HelpPagesDialog(Dialog):
         label = self.look.text(page, size=13, width=rect.width - self.look.px(14))
         put(surface, label, midleft=(self.look.px(10), rect.centery))
 
-    def _paint(self, surface: pygame.Surface, rect: pygame.Rect, row: Row) -> None:
+    def _paint(self, surface: pygame.Surface, rect: pygame.Rect, row: HelpRow) -> None:
         look = self.look
         if isinstance(row, str):
             cap = put(surface, key_cap(look, row), midleft=rect.midleft)

@@ -12,18 +12,18 @@ from life_viewer.ui.kit.look import SMALL, Look, Point, put
 from life_viewer.ui.kit.row_list import RowList
 from life_viewer.ui.kit.widgets import MODAL, Gui, Panel
 
-Row = Choice | None  # None is a line between groups
+MenuRow = Choice | None  # None is a line between groups
 
 _NARROWEST, _WIDEST, _ROW, _GAP, _PADDING, _INDENT = 230, 440, 24, 7, 6, 26
 # The pointer may cross other rows on its way into a submenu.
 _SECONDS_BEFORE_SWITCHING = 0.2
 
 
-def _rows(choices: Sequence[Choice]) -> list[Row]:
+def _rows(choices: Sequence[Choice]) -> list[MenuRow]:
     return [row for each in choices for row in ((None, each) if each.starts_group else (each,))]
 
 
-def _row_height(look: Look, row: Row) -> int:
+def _row_height(look: Look, row: MenuRow) -> int:
     return look.px(_ROW if row else _GAP)
 
 
@@ -44,10 +44,12 @@ def _place(gui: Gui, choices: Sequence[Choice], corner: Point) -> pygame.Rect:
     return pygame.Rect(corner, size).clamp(room)
 
 
-def _fill(panel: Panel, choices: Sequence[Choice], choose: Callable[[Row], None]) -> RowList[Row]:
+def _fill(
+    panel: Panel, choices: Sequence[Choice], choose: Callable[[MenuRow], None]
+) -> RowList[MenuRow]:
     look = panel.look
 
-    def paint(surface: pygame.Surface, rect: pygame.Rect, choice: Row) -> None:
+    def paint(surface: pygame.Surface, rect: pygame.Rect, choice: MenuRow) -> None:
         if choice is None:
             surface.fill(look.colours["line"], (rect.x, rect.centery, rect.width, look.hairline))
             return
@@ -63,7 +65,7 @@ def _fill(panel: Panel, choices: Sequence[Choice], choose: Callable[[Row], None]
 
     panel.add_card(radius=8)
     inside = panel.area.inflate(-2 * look.px(_PADDING), -2 * look.px(_PADDING))
-    rows: RowList[Row] = RowList(
+    rows: RowList[MenuRow] = RowList(
         panel, inside, "card", paint, lambda r: _row_height(look, r), lambda r, _: choose(r), bool
     )
     rows.show_rows(_rows(choices))
@@ -76,18 +78,18 @@ class MenuPopup(Modal):
     def __init__(self, gui: Gui, questions: Questions, menu: Menu, corner: Point) -> None:
         super().__init__(gui, _place(gui, menu.choices, corner), questions, menu)
         self.list = _fill(self, menu.choices, self._choose)
-        self.sublist: RowList[Row] | None = None
+        self.sublist: RowList[MenuRow] | None = None
         self._subpanel: Panel | None = None
-        self._under_pointer: Row = None
+        self._under_pointer: MenuRow = None
         self._pointed_at: float | None = None
 
-    def _choose(self, choice: Row) -> None:
+    def _choose(self, choice: MenuRow) -> None:
         if isinstance(choice, Submenu):
             self._open(choice)
         elif choice:
             self.questions.choose(self.asked, choice)
 
-    def _open(self, row: Row) -> None:
+    def _open(self, row: MenuRow) -> None:
         """Show this row's submenu, if it has one, in place of any other."""
         if self._subpanel:
             self._subpanel.kill()

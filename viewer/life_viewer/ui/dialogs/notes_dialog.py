@@ -2,7 +2,8 @@
 
 from functools import partial
 
-from life_viewer.editor.asking.questions import Choice, Confirm, Notes, Questions
+from life_viewer.editor.asking.notes_form import NotesForm
+from life_viewer.editor.asking.questions import Choice, Confirm, Questions
 from life_viewer.ui.dialogs.dialog import Dialog
 from life_viewer.ui.kit.buttons import Button
 from life_viewer.ui.kit.look import put
@@ -12,7 +13,7 @@ from life_viewer.ui.kit.widgets import Gui, Sheet
 
 
 class NotesDialog(Dialog):
-    def __init__(self, gui: Gui, questions: Questions, notes: Notes) -> None:
+    def __init__(self, gui: Gui, questions: Questions, notes: NotesForm) -> None:
         super().__init__(gui, questions, notes, "About this pattern", 720, 560)
         self._notes = notes
         self.add_buttons([("Cancel", self.close), ("Apply", self._submit)])
@@ -22,7 +23,7 @@ class NotesDialog(Dialog):
         self.look.box(self.card, self.body, "well", "line")
         inside = self.body.inflate(-self.look.px(10), -self.look.px(14))
         self._area = TextArea(self, inside, notes.pages[notes.page], self._spill)
-        self.inputs += [self._area, self._name, self._author]
+        self.text_boxes += [self._area, self._name, self._author]
         self._turners = [
             Button(
                 self,
@@ -75,14 +76,14 @@ class NotesDialog(Dialog):
         self.questions.ask(Confirm("Discard your changes?", message, choices))
 
     def press(self, chord: str) -> bool:
-        focused = self.gui.entry
+        focused = self.gui.text_box
         if chord in ("Ctrl+Enter", "Ctrl+S") or (chord == "Enter" and focused is not self._area):
             self._submit()
         elif chord == "Esc":
             self._escape()
-        elif chord in ("Tab", "Shift+Tab") and focused in self.inputs:
-            place = self.inputs.index(focused) + (1 if chord == "Tab" else -1)
-            self.gui.focus_on(self.inputs[place % len(self.inputs)])
+        elif chord in ("Tab", "Shift+Tab") and focused in self.text_boxes:
+            place = self.text_boxes.index(focused) + (1 if chord == "Tab" else -1)
+            self.gui.focus_on(self.text_boxes[place % len(self.text_boxes)])
         elif chord in ("PageUp", "PageDown") and len(self._notes.pages) > 1:
             self._turn_page(1 if chord == "PageDown" else -1)
         else:

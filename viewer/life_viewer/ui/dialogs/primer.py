@@ -52,12 +52,12 @@ def draw_primer(surface: pygame.Surface, look: Look, settings: Settings) -> None
         return key_name(settings, name)
 
     top = paragraph(
-        f"Life is played on a grid, where each cell has eight neighbours. {IN_SHORT}", 0
+        f"Life is played on a field of squares, where each cell has eight neighbours. {IN_SHORT}", 0
     )
     top = _draw_examples(surface, look, top + look.px(2)) + look.px(14)
     top = paragraph(
         "That rule is written B3/S23: born on 3, survives on 2 or 3. From it come shapes that "
-        "stay still, blink, travel, and build others. The rule field takes other rules too.",
+        "stay still, blink, travel, and build others. The rule box takes other rules too.",
         top,
     )
     top = paragraph(

@@ -11,14 +11,14 @@ from life_viewer.ui.kit.row_list import RowList
 from life_viewer.ui.kit.text_line import TextLine
 from life_viewer.ui.kit.widgets import Gui
 
-_WIDTH, _TOP, _MARGIN, _ENTRY, _ROWS = 560, 64, 10, 34, 12
+_WIDTH, _TOP, _MARGIN, _TEXT_BOX, _ROWS = 560, 64, 10, 34, 12
 
 
 class SearchDialog(Modal):
     closes_on_a_click_outside = True
 
     def __init__(self, gui: Gui, questions: Questions, question: CommandSearch) -> None:
-        look, inner, list_top = gui.look, _WIDTH - 2 * _MARGIN, _MARGIN + _ENTRY + 6
+        look, inner, list_top = gui.look, _WIDTH - 2 * _MARGIN, _MARGIN + _TEXT_BOX + 6
         rect = look.rect(0, _TOP, _WIDTH, list_top + _ROWS * ROW + _MARGIN)
         rect.centerx = gui.window_resolution[0] // 2
         super().__init__(gui, rect, questions, question)
@@ -27,10 +27,10 @@ class SearchDialog(Modal):
         self._keys = keymap.of(self._editor.settings)
         self.add_card()
         hint = "Type the name of a command or a script"
-        self._entry = TextLine(
-            self, look.rect(_MARGIN, _MARGIN, inner, _ENTRY), question.query, hint
+        self._text_box = TextLine(
+            self, look.rect(_MARGIN, _MARGIN, inner, _TEXT_BOX), question.query, hint
         )
-        self._entry.take_keys()
+        self._text_box.take_keys()
         self.list: RowList[Command] = RowList(
             self,
             look.rect(_MARGIN, list_top, inner, _ROWS * ROW),
@@ -43,12 +43,12 @@ class SearchDialog(Modal):
         self._search()
 
     def _search(self) -> None:
-        self._question.query = self._entry.text
-        self.list.show_rows(search(self._commands, self._entry.text, self._keys))
+        self._question.query = self._text_box.text
+        self.list.show_rows(search(self._commands, self._text_box.text, self._keys))
         self.list.navigate("Down")
 
     def _follow_typing(self) -> None:
-        if self._entry.text != self._question.query:
+        if self._text_box.text != self._question.query:
             self._search()
 
     def _paint(self, surface: pygame.Surface, rect: pygame.Rect, row: Command) -> None:
@@ -77,7 +77,7 @@ class SearchDialog(Modal):
         return chord == "Enter" or self.list.navigate(chord) or super().press(chord)
 
     def refresh(self) -> None:
-        if self.gui.entry is None:
-            self.gui.set_focus_set(self._entry)
+        if self.gui.text_box is None:
+            self.gui.set_focus_set(self._text_box)
         self._follow_typing()
         self.list.redraw()

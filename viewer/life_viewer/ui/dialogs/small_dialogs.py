@@ -63,15 +63,15 @@ class PromptDialog(Dialog):
         super().__init__(gui, questions, prompt, prompt.title, self.WIDTH, 154 + room)
         self._prompt = prompt
         self.add_buttons([("Cancel", self.close), (prompt.verb, self._submit)])
-        self._entry = TextLine(self, self.take_top(32, gap=6), prompt.text)
+        self._text_box = TextLine(self, self.take_top(32, gap=6), prompt.text)
         self._remark = Sheet(self, self.body, "card", height=2)
-        self.inputs.append(self._entry)
-        self._entry.take_keys()
+        self.text_boxes.append(self._text_box)
+        self._text_box.take_keys()
 
     def _submit(self) -> None:
-        self._prompt.text = self._entry.text
+        self._prompt.text = self._text_box.text
         try:
-            self._prompt.accept(self._entry.text)
+            self._prompt.accept(self._text_box.text)
         except life.LifeError as error:
             self._prompt.problem = shortened(str(error), 180)
         else:
@@ -85,6 +85,6 @@ class PromptDialog(Dialog):
     def refresh(self) -> None:
         super().refresh()
         prompt = self._prompt
-        if prompt.text != self._entry.text:
-            prompt.text, prompt.problem = self._entry.text, ""
+        if prompt.text != self._text_box.text:
+            prompt.text, prompt.problem = self._text_box.text, ""
         show_remark(self._remark, prompt.hint, prompt.problem)

@@ -1,4 +1,4 @@
-"""The pattern library at the left: a search field, patterns and folders, and a caption."""
+"""The pattern library at the left: a search box, patterns and folders, and a caption."""
 
 import math
 import time
@@ -10,10 +10,10 @@ import pygame
 from life_viewer import library
 from life_viewer.editor import wording
 from life_viewer.editor.filing.browsing import Browsing
-from life_viewer.editor.filing.shelves import Folder, Item, Row, Subfolder
+from life_viewer.editor.filing.shelves import Item, ShelfFolder, ShelfRow, Subfolder
 from life_viewer.editor.keys.keymap import key_name
 from life_viewer.editor.workspace import Workspace
-from life_viewer.folders import PatternFile, Summary
+from life_viewer.folders import PatternFile, Synopsis
 from life_viewer.ui.kit.buttons import Button
 from life_viewer.ui.kit.look import SMALL, put
 from life_viewer.ui.kit.row_list import RowList
@@ -32,24 +32,24 @@ class Whereabouts:
     """What outlasts the panel, which a resize rebuilds."""
 
     typed: str = ""
-    caret: int | None = None  # while the search field has the focus
+    caret: int | None = None  # while the search box has the focus
     highlighted: int | None = None
     scrolled: float = 0.0  # in points
 
 
 def _detail(item: Item, is_found: bool) -> str:
-    if isinstance(item, library.Entry):
+    if isinstance(item, library.BundledPattern):
         return wording.dimensions(item.width, item.height) + f" · {item.author}" * bool(item.author)
     if is_found and item.route:
         return " / ".join(item.route)
-    title, author, rule, comments, problem = item.summary or Summary()
+    title, author, rule, comments, problem = item.synopsis or Synopsis()
     return problem or author or comments or title or rule
 
 
 def _caption(item: Item) -> tuple[str, str]:
-    if isinstance(item, library.Entry):
+    if isinstance(item, library.BundledPattern):
         return item.name, item.description
-    title, author, rule, comments, problem = item.summary or Summary()
+    title, author, rule, comments, problem = item.synopsis or Synopsis()
     return title or item.name, " · ".join(filter(None, (problem, author, rule, comments)))
 
 
@@ -107,7 +107,7 @@ class LibraryPanel(Panel):
         super().kill()
 
     def _lay_out(self) -> None:
-        """All that lies between the search field and the caption."""
+        """All that lies between the search box and the caption."""
         look, folder = self.look, self._shelves.folder
         for control in (*self._chips.values(), *self._of_folder):
             control.kill()
@@ -115,7 +115,7 @@ class LibraryPanel(Panel):
         top = self._add_folder_bar(folder) if folder else self._add_chips()
         heights = {str: look.px(30), Subfolder: look.px(32)}
         of_pattern = look.px(48)
-        self.list: RowList[Row] = RowList(
+        self.list: RowList[ShelfRow] = RowList(
             self,
             look.rect(6, top, self._width - 10, self._bottom - top),
             "panel",
@@ -141,7 +141,7 @@ class LibraryPanel(Panel):
             ends[line] += width + 1
         return 51 + 23 * len(ends)
 
-    def _add_folder_bar(self, folder: Folder) -> float:
+    def _add_folder_bar(self, folder: ShelfFolder) -> float:
         look, flat = self.look, partial(Button, self, style="@flat")
         up = flat(look.rect(8, 48, 30, 30), self._shelves.go_up, icon="up", tip="Go up")
         title = Sheet(self, look.rect(42, 48, self._width - 84, 30), "panel", 2)
@@ -158,7 +158,7 @@ class LibraryPanel(Panel):
         x, _ = self.list.local(self.gui.get_mouse_position())
         return x >= self.list.row_rect(0).right - self.look.px(_STAMP_WIDTH + 6)
 
-    def _clicked(self, row: Row, double: bool) -> None:
+    def _clicked(self, row: ShelfRow, double: bool) -> None:
         # The second click of a double one on a folder falls on a row of what is in it.
         (last_position, when), position = self._entered, self.gui.get_mouse_position()
         is_soon = time.monotonic() - when < self.gui.get_double_click_time()
@@ -168,14 +168,14 @@ class LibraryPanel(Panel):
             self._entered = position, time.monotonic()
         self._use(row, stamp=self._is_over_stamp())
 
-    def _use(self, row: Row | None, stamp: bool) -> None:
+    def _use(self, row: ShelfRow | None, stamp: bool) -> None:
         if isinstance(row, Subfolder):
             self._shelves.enter(row.folder)
-        elif isinstance(row, library.Entry | PatternFile):
+        elif isinstance(row, library.BundledPattern | PatternFile):
             self.gui.set_focus_set(None)
             self._browsing.stamp(row) if stamp else self._browsing.open(row)
 
-    def _paint(self, surface: pygame.Surface, rect: pygame.Rect, row: Row) -> None:
+    def _paint(self, surface: pygame.Surface, rect: pygame.Rect, row: ShelfRow) -> None:
         look = self.look
         if isinstance(row, str):
             heading = look.text(row.upper(), "muted", 11, bold=True)
@@ -192,7 +192,7 @@ class LibraryPanel(Panel):
     def _paint_item(self, surface: pygame.Surface, rect: pygame.Rect, item: Item) -> None:
         look = self.look
         picture = look.rect(4, 4, 40, 40).move(rect.topleft)
-        source = item.text if isinstance(item, library.Entry) else item
+        source = item.text if isinstance(item, library.BundledPattern) else item
         draw_thumbnail(surface, picture, look, self._workspace.thumbnails, source)
         left, right = picture.right + look.px(10), rect.right - look.px(6)
         if item is self.list.hovered_row:
@@ -208,7 +208,7 @@ class LibraryPanel(Panel):
         )
 
     def press(self, chord: str) -> bool:
-        """A key while the search field has the focus."""
+        """A key while the search box has the focus."""
         self._show_rows()
         if chord in ("Enter", "Shift+Enter"):
             if self.list.current is None:
@@ -242,7 +242,7 @@ class LibraryPanel(Panel):
             self.list.scroll_to(offset if is_same_list else 0)
         self._listed = shelves.place
 
-    def _highlight(self, row: Row | None) -> None:
+    def _highlight(self, row: ShelfRow | None) -> None:
         rows = self.list.rows
         self.list.select(rows.index(row) if row is not None and row in rows else None)
 
@@ -263,11 +263,11 @@ class LibraryPanel(Panel):
         if self._caption.changed(self.caption):
             self._draw_caption(*self.caption)
 
-    def _caption_of(self, row: Row | None) -> tuple[str, str]:
+    def _caption_of(self, row: ShelfRow | None) -> tuple[str, str]:
         shelves = self._shelves
         if isinstance(row, Subfolder):
             return row.folder.name, str(row.folder.shelf.path.joinpath(*row.folder.route))
-        if isinstance(row, library.Entry | PatternFile):
+        if isinstance(row, library.BundledPattern | PatternFile):
             return _caption(row)
         if shelves.is_reading and (shelves.query or shelves.folder):
             return "Reading the folders…", _ADVICE

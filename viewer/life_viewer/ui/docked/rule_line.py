@@ -1,4 +1,4 @@
-"""The toolbar's field for the rule, which may be far longer than the room that it has."""
+"""The toolbar's box for the rule, which may be far longer than the room that it has."""
 
 import pygame
 
@@ -11,7 +11,7 @@ _TINY = 10
 
 
 class RuleLine(TextLine):
-    """At rest a long rule is shown smaller, in up to two lines. For typing, the field widens."""
+    """At rest a long rule is shown smaller, in up to two lines. For typing, the box widens."""
 
     def __init__(self, panel: Panel, rect: pygame.Rect) -> None:
         super().__init__(panel, rect, hint="B3/S23", height=5)

@@ -10,7 +10,7 @@ from life_viewer.ui.kit.widgets import Gui, Panel, Sheet
 HEIGHT = 28
 _SIZE = 13
 _DIGITS = (24, 15, 12, 9, 6)  # the most that are shown in full, tried until the line fits
-_GRID = 24  # figures start on a grid, so that one that changes does not shake the next
+_TAB_STOP = 24  # figures start at these, so that one that changes does not shake the next
 _LONGEST_NAME = 40
 
 
@@ -55,11 +55,11 @@ class StatusBar(Panel):
         """False if they do not all fit."""
         look, surface = self.look, self._sheet.blank()
         surface.fill(look.colours["line"], (0, 0, surface.width, look.hairline))
-        x, middle, grid = look.px(14), surface.height // 2, look.px(_GRID) if roomy else 1
+        x, middle, stop = look.px(14), surface.height // 2, look.px(_TAB_STOP) if roomy else 1
         for label, value in shown:
             x = put(surface, look.text(label, "muted", _SIZE), midleft=(x, middle)).right
             right = put(
                 surface, look.text(value, size=_SIZE), midleft=(x + look.px(6), middle)
             ).right
-            x = -(-(right + look.px(16)) // grid) * grid
+            x = -(-(right + look.px(16)) // stop) * stop
         return right <= surface.width

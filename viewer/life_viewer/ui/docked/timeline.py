@@ -8,7 +8,7 @@ import pygame
 
 from life_viewer.editor import wording
 from life_viewer.editor.editor import Editor
-from life_viewer.editor.moving.graph import Graph, Point
+from life_viewer.editor.moving.graph import Graph, PlotPoint
 from life_viewer.ui.kit.action_buttons import ActionPanel
 from life_viewer.ui.kit.look import SMALL, put
 from life_viewer.ui.kit.widgets import DOCKED, Gui, Sheet, is_left_press, is_left_release
@@ -118,7 +118,7 @@ class TimelinePanel(ActionPanel):
             mark = (graph.x_of(generation) - 1, plot.height - look.px(7), look.px(2), look.px(7))
             plot.fill(look.colours["selection"], mark)
 
-    def _wash_beneath(self, plot: pygame.Surface, lines: list[list[Point]]) -> None:
+    def _wash_beneath(self, plot: pygame.Surface, lines: list[list[PlotPoint]]) -> None:
         """Filling a polygon of thousands of corners would take a whole frame."""
         tops = np.full(plot.width, float(plot.height))
         for line in lines:
@@ -142,7 +142,7 @@ class TimelinePanel(ActionPanel):
             place = label.get_rect(midtop=(x, area.bottom + look.px(3)))
             surface.blit(label, place.clamp(self.area.inflate(-look.px(8), 0)))
 
-    def _draw_strokes(self, lines: list[list[Point]], dots: list[Point]) -> None:
+    def _draw_strokes(self, lines: list[list[PlotPoint]], dots: list[PlotPoint]) -> None:
         look, area = self.look, self.plot_area
         accent = pygame.Color(look.colours["accent"])
         for line in lines:

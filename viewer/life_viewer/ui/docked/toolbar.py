@@ -1,4 +1,4 @@
-"""The bar along the top: buttons, the speed slider and the rule field."""
+"""The bar along the top: buttons, the speed slider and the rule box."""
 
 import math
 
@@ -125,11 +125,11 @@ class Toolbar(ActionPanel):
         runner.set_speed(runner.speed.at(_level_at(notch)))
 
     def press(self, chord: str) -> bool:
-        """A key while the rule field has the focus."""
+        """A key while the rule box has the focus."""
         text = self.rule.text
 
         def offer_again() -> None:
-            if self.gui.entry is None and not self.editor.session.questions.top:
+            if self.gui.text_box is None and not self.editor.session.questions.top:
                 self.rule.show_text(text)
                 self.rule.take_keys()
 

@@ -7,7 +7,7 @@ import pygame
 from life_viewer.editor.cells import states
 from life_viewer.editor.editing.tools import SHAPES
 from life_viewer.editor.editor import Editor
-from life_viewer.editor.part import Part
+from life_viewer.editor.extension import Extension
 from life_viewer.field import state_colours
 from life_viewer.ui.floating.cards import (
     BELOW_CONTEXT_BAR,
@@ -22,7 +22,7 @@ _PADDING = 6
 _BUTTON, _GAP = 30, 7
 _STRIP_WIDTH = _BUTTON + 2 * _PADDING
 _TOOLS = ("draw line rectangle ellipse flood", "solid eraser symmetry")
-_GRID_WIDTH, _LIST_WIDTH, _HEADER, _NAMED_ROW = 208, 148, 28, 22
+_SWATCHES_WIDTH, _LIST_WIDTH, _HEADER, _NAMED_ROW = 208, 148, 28, 22
 _MOST_NAMED = 8
 
 
@@ -34,10 +34,10 @@ def strip_subject(editor: Editor) -> bool | None:
 
 
 class ShapeStrip(ActionPanel):
-    def __init__(self, gui: Gui, editor: Editor, field: pygame.Rect, _: bool) -> None:
+    def __init__(self, gui: Gui, editor: Editor, field_rect: pygame.Rect, _: bool) -> None:
         look, groups = gui.look, [group.split() for group in _TOOLS]
         height = sum(_GAP + _BUTTON * len(group) for group in groups) - _GAP + 2 * _PADDING
-        rect = look.rect(EDGE, BELOW_CONTEXT_BAR, _STRIP_WIDTH, height).move(field.topleft)
+        rect = look.rect(EDGE, BELOW_CONTEXT_BAR, _STRIP_WIDTH, height).move(field_rect.topleft)
         super().__init__(gui, editor, rect, FLOATING)
         card, y = self.add_card().surface, _PADDING
         for group in groups:
@@ -50,7 +50,7 @@ class ShapeStrip(ActionPanel):
             y += _GAP
 
 
-class _Folding(Part):
+class _Folding(Extension):
     is_folded = False
 
 
@@ -62,14 +62,14 @@ def palette_subject(editor: Editor) -> Hashable | None:
 
 
 class StatePalette(ActionPanel):
-    """A few states are listed by name. More make a grid, under the name of the one pointed at."""
+    """A few states are listed by name. More are swatches, and the one pointed at is named."""
 
-    def __init__(self, gui: Gui, editor: Editor, field: pygame.Rect, _: Hashable) -> None:
+    def __init__(self, gui: Gui, editor: Editor, field_rect: pygame.Rect, _: Hashable) -> None:
         look, folding = gui.look, _Folding.of(editor)
         self._rule = rule = editor.session.pattern.rule
         self._colours = state_colours(rule, look.theme)
         across = 1 if rule.states <= _MOST_NAMED else 8 if rule.states <= 64 else 16
-        width = look.px(_LIST_WIDTH if across == 1 else _GRID_WIDTH / across)
+        width = look.px(_LIST_WIDTH if across == 1 else _SWATCHES_WIDTH / across)
         height = look.px(_NAMED_ROW) if across == 1 else width
         padding, top = look.px(_PADDING), look.px(_PADDING + _HEADER)
         self._swatches = [
@@ -78,7 +78,7 @@ class StatePalette(ActionPanel):
         ]
         bottom = self._swatches[-1].bottom if self._swatches else top
         left = EDGE + (_STRIP_WIDTH + _PADDING) * bool(strip_subject(editor))
-        rect = look.rect(left, BELOW_CONTEXT_BAR, 0, 0).move(field.topleft)
+        rect = look.rect(left, BELOW_CONTEXT_BAR, 0, 0).move(field_rect.topleft)
         rect.size = width * across + 2 * padding, bottom + padding
         super().__init__(gui, editor, rect, FLOATING)
         self.add_card()

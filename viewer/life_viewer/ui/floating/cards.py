@@ -29,13 +29,18 @@ class CornerBar(ActionPanel):
     """A caption and some buttons, in the field's bottom left corner, over `below` other bars."""
 
     def __init__(
-        self, gui: Gui, editor: Editor, field: pygame.Rect, actions: Sequence[str], below: int = 0
+        self,
+        gui: Gui,
+        editor: Editor,
+        field_rect: pygame.Rect,
+        actions: Sequence[str],
+        below: int = 0,
     ) -> None:
         look = gui.look
-        width = min(_BAR_WIDTH, field.width / look.scale - 2 * EDGE)
+        width = min(_BAR_WIDTH, field_rect.width / look.scale - 2 * EDGE)
         rect = look.rect(0, 0, width, _BAR_HEIGHT)
         rise = look.px(EDGE + below * (_BAR_HEIGHT + EDGE))
-        rect.bottomleft = field.left + look.px(EDGE), field.bottom - rise
+        rect.bottomleft = field_rect.left + look.px(EDGE), field_rect.bottom - rise
         super().__init__(gui, editor, rect, FLOATING)
         self.add_card()
         room = width - len(actions) * _BUTTON - 8
@@ -48,11 +53,14 @@ class ReportCard(ActionPanel):
     """A result at the field's right, with a body of this size in points under its heading."""
 
     def __init__(
-        self, gui: Gui, editor: Editor, field: pygame.Rect, width: float, body: float
+        self, gui: Gui, editor: Editor, field_rect: pygame.Rect, width: float, body: float
     ) -> None:
         look = gui.look
         rect = look.rect(0, 0, width, HEADER + body + FOOTER)
-        rect.topright = field.right - look.px(EDGE), field.top + look.px(BELOW_CONTEXT_BAR)
+        rect.topright = (
+            field_rect.right - look.px(EDGE),
+            field_rect.top + look.px(BELOW_CONTEXT_BAR),
+        )
         super().__init__(gui, editor, rect, FLOATING)
         self.add_card()
         self.body = look.rect(8, HEADER, width - 16, body)

@@ -7,9 +7,9 @@ import pygame
 from life_viewer.editor import wording
 from life_viewer.editor.analysis.compare import Comparison
 from life_viewer.editor.analysis.findings import Identifier
-from life_viewer.editor.circuits.finder import Finder, Search, copies
-from life_viewer.editor.circuits.lists import Lister, Listing, Row
-from life_viewer.editor.circuits.tracer import Tracer
+from life_viewer.editor.circuits.finder import Finder, Sought, copies
+from life_viewer.editor.circuits.lists import Lister, Listing, ListingRow
+from life_viewer.editor.circuits.tracer import SignalTracer
 from life_viewer.editor.editor import Editor
 from life_viewer.field import paint_thumbnail
 from life_viewer.ui.floating.cards import (
@@ -43,20 +43,20 @@ class _Bar(CornerBar):
 
 
 class Stacked(NamedTuple):
-    search: Search
+    sought: Sought
     below: int
 
 
-def search(editor: Editor) -> Stacked | None:
-    shown = Finder.of(editor).search
+def sought(editor: Editor) -> Stacked | None:
+    shown = Finder.of(editor).sought
     return Stacked(shown, int(Comparison.of(editor).other is not None)) if shown else None
 
 
 class CopiesBar(_Bar):
-    def __init__(self, gui: Gui, editor: Editor, field: pygame.Rect, stacked: Stacked) -> None:
+    def __init__(self, gui: Gui, editor: Editor, field_rect: pygame.Rect, stacked: Stacked) -> None:
         shown, below = stacked
         actions = (*_VISITS, *(_CHANGES if shown.part else ()), "stop_finding")
-        super().__init__(gui, editor, field, actions, below)
+        super().__init__(gui, editor, field_rect, actions, below)
         self._name = shown.name
 
     def caption(self) -> tuple[str, str]:
@@ -68,22 +68,24 @@ class CopiesBar(_Bar):
             detail += f" at generation {wording.count(found.field.generation, 9)}"
         elif finder.number is not None and finder.number < found.count:
             detail += f" · number {wording.count(finder.number + 1)}"
-        elif finder.search and finder.search.part and found.matches and not found.matches.period:
+        elif finder.sought and finder.sought.part and found.matches and not found.matches.period:
             detail += ", in this phase"
         return copies(found.count), detail
 
 
 def bars_below_trace(editor: Editor) -> int | None:
-    others = (Finder.of(editor).search, Comparison.of(editor).other)
-    return sum(other is not None for other in others) if Tracer.of(editor).trace else None
+    others = (Finder.of(editor).sought, Comparison.of(editor).other)
+    return sum(other is not None for other in others) if SignalTracer.of(editor).trace else None
 
 
 class TraceBar(_Bar):
-    def __init__(self, gui: Gui, editor: Editor, field: pygame.Rect, below: int) -> None:
-        super().__init__(gui, editor, field, ("follow_trace", "fit_trace", "stop_tracing"), below)
+    def __init__(self, gui: Gui, editor: Editor, field_rect: pygame.Rect, below: int) -> None:
+        super().__init__(
+            gui, editor, field_rect, ("follow_trace", "fit_trace", "stop_tracing"), below
+        )
 
     def caption(self) -> tuple[str, str]:
-        tracer = Tracer.of(self.editor)
+        tracer = SignalTracer.of(self.editor)
         if not tracer.trace:
             return "", ""
         title = f"A signal with {wording.counted(len(tracer.trace.turns), 'turn')}"
@@ -98,15 +100,17 @@ def listing(editor: Editor) -> Listing | None:
 
 
 class ListCard(ReportCard):
-    def __init__(self, gui: Gui, editor: Editor, field: pygame.Rect, shown: Listing) -> None:
+    def __init__(self, gui: Gui, editor: Editor, field_rect: pygame.Rect, shown: Listing) -> None:
         look, rows = gui.look, shown.rows
         self._side = 46 if any(len(row.pictures) > 1 for row in rows) else 34
-        room = field.height / look.scale - BELOW_CONTEXT_BAR - EDGE - _BENEATH - HEADER - FOOTER
+        room = (
+            field_rect.height / look.scale - BELOW_CONTEXT_BAR - EDGE - _BENEATH - HEADER - FOOTER
+        )
         body = max(min(max(len(rows), 1) * (self._side + 6), room), self._side + 6)
-        super().__init__(gui, editor, field, _WIDTH, body)
+        super().__init__(gui, editor, field_rect, _WIDTH, body)
         self._lister, self._listing = Lister.of(editor), shown
-        self._pictures: dict[Row, list[pygame.Surface]] = {}
-        self.list: RowList[Row] = RowList(
+        self._pictures: dict[ListingRow, list[pygame.Surface]] = {}
+        self.list: RowList[ListingRow] = RowList(
             self,
             self.body,
             "card",
@@ -118,10 +122,10 @@ class ListCard(ReportCard):
         self.list.show_rows(rows)
         self.add_buttons(self._lister.dismiss, shown.text)
 
-    def _choose(self, row: Row, is_double: bool) -> None:
+    def _choose(self, row: ListingRow, is_double: bool) -> None:
         row.choose()
 
-    def _paint(self, surface: pygame.Surface, rect: pygame.Rect, row: Row) -> None:
+    def _paint(self, surface: pygame.Surface, rect: pygame.Rect, row: ListingRow) -> None:
         look, side = self.look, self.look.px(self._side - 4)
         if row not in self._pictures:
             canvases = (paint_thumbnail(each, side, side, look.theme) for each in row.pictures)

@@ -17,8 +17,8 @@ def subject(editor: Editor) -> Other | None:
 
 
 class CompareCard(CornerBar):
-    def __init__(self, gui: Gui, editor: Editor, field: pygame.Rect, other: Other) -> None:
-        super().__init__(gui, editor, field, ("fit_differences", "stop_comparing"))
+    def __init__(self, gui: Gui, editor: Editor, field_rect: pygame.Rect, other: Other) -> None:
+        super().__init__(gui, editor, field_rect, ("fit_differences", "stop_comparing"))
         self._title = f"Compared with {other.title}"
 
     def refresh(self) -> None:

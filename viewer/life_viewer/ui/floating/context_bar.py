@@ -80,18 +80,18 @@ def _description(editor: Editor) -> tuple[str, str]:
 
 
 class ContextBar(ActionPanel):
-    def __init__(self, gui: Gui, editor: Editor, field: pygame.Rect, kind: str) -> None:
+    def __init__(self, gui: Gui, editor: Editor, field_rect: pygame.Rect, kind: str) -> None:
         look = gui.look
         for count in range(len(_SPARE) + 1):
             named = (group.split() for group in _GROUPS[kind].split("|"))
             groups = [[name for name in group if name not in _SPARE[:count]] for group in named]
             groups = list(filter(None, groups))
             buttons = sum(_GAP + sum(_WIDTHS.get(name, _BUTTON) for name in g) for g in groups)
-            if field.width / look.scale - buttons - 2 * _PADDING >= _LEAST_CAPTION:
+            if field_rect.width / look.scale - buttons - 2 * _PADDING >= _LEAST_CAPTION:
                 break
-        caption_width = min(_CAPTION, field.width / look.scale - buttons - 2 * _PADDING)
+        caption_width = min(_CAPTION, field_rect.width / look.scale - buttons - 2 * _PADDING)
         rect = look.rect(0, 0, caption_width + buttons + _PADDING, _HEIGHT)
-        rect.midtop = field.centerx, field.top + look.px(10)
+        rect.midtop = field_rect.centerx, field_rect.top + look.px(10)
         super().__init__(gui, editor, rect, FLOATING)
         card = self.add_card().surface
         self._caption = Sheet(self, look.rect(12, 3, max(caption_width - 12, 1), 40), "card", 2)

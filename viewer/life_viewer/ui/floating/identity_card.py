@@ -10,9 +10,9 @@ from life_viewer.editor.analysis.identity_words import (
     CellsOfPeriod,
     Fact,
     Heading,
+    IdentityRow,
     Objects,
     Remark,
-    Row,
 )
 from life_viewer.editor.editor import Editor
 from life_viewer.ui.floating.cards import (
@@ -40,24 +40,24 @@ def _paragraph(look: Look, remark: Remark) -> pygame.Surface:
     return look.paragraph(remark.text, look.px(_INNER), ink, SMALL)
 
 
-def _height(look: Look, row: Row) -> int:
+def _height(look: Look, row: IdentityRow) -> int:
     if isinstance(row, Remark):
         return _paragraph(look, row).height + look.px(4)
     return look.px(_HEIGHTS[type(row)])
 
 
 class IdentityCard(ReportCard):
-    def __init__(self, gui: Gui, editor: Editor, field: pygame.Rect, shown: Card) -> None:
+    def __init__(self, gui: Gui, editor: Editor, field_rect: pygame.Rect, shown: Card) -> None:
         findings, is_stale = shown
         look, found = gui.look, findings.identity
         wanted = sum(_height(look, row) for row in findings.rows) / look.scale + 1
-        room = field.height / look.scale - BELOW_CONTEXT_BAR - EDGE - HEADER - FOOTER
-        super().__init__(gui, editor, field, _WIDTH, max(min(wanted, room), 1))
+        room = field_rect.height / look.scale - BELOW_CONTEXT_BAR - EDGE - HEADER - FOOTER
+        super().__init__(gui, editor, field_rect, _WIDTH, max(min(wanted, room), 1))
         self._colours, self._ink = findings.map.colours, "muted" if is_stale else "text"
 
         subject = f"{findings.subject} at generation {wording.count(findings.generation, 9)}"
         self.show_heading(findings.title, subject, is_stale)
-        self._list: RowList[Row] = RowList(
+        self._list: RowList[IdentityRow] = RowList(
             self, self.body, "card", self._paint, partial(_height, look), selectable=lambda _: False
         )
         self._list.show_rows(findings.rows)
@@ -72,7 +72,7 @@ class IdentityCard(ReportCard):
         elif findings.map.marks:
             self.add_action("period_map", second, "Period map", None)
 
-    def _paint(self, surface: pygame.Surface, rect: pygame.Rect, row: Row) -> None:
+    def _paint(self, surface: pygame.Surface, rect: pygame.Rect, row: IdentityRow) -> None:
         look, ink = self.look, self._ink
         rect = rect.inflate(-2 * look.px(_INSET), 0)
         match row:

@@ -81,16 +81,20 @@ class NoticeCards:
         self._cards: list[pygame.Surface] = []
 
     def draw(
-        self, window: pygame.Surface, field: pygame.Rect, bottom: int, dialog: Panel | None = None
+        self,
+        window: pygame.Surface,
+        field_rect: pygame.Rect,
+        bottom: int,
+        dialog: Panel | None = None,
     ) -> None:
         look, editor = self._look, self._editor
         has_hint = editor.is_welcoming and not editor.session.questions.top
-        shown = (editor.session.notices, has_hint, field.width, editor.settings.keys)
+        shown = (editor.session.notices, has_hint, field_rect.width, editor.settings.keys)
         if shown != self._shown:
             self._shown = shown
-            self._cards = [_notice_card(look, notice, field.width) for notice in shown[0]]
+            self._cards = [_notice_card(look, notice, field_rect.width) for notice in shown[0]]
             self._cards += [_hint_card(look, keymap.of(editor.settings))] if has_hint else []
-        places = _stacked(self._cards, field.centerx, bottom, look.px(10))
+        places = _stacked(self._cards, field_rect.centerx, bottom, look.px(10))
         if dialog and pygame.Rect(dialog.rect).collidelist(places) >= 0:
             places = _clear_of(pygame.Rect(dialog.rect), places, window.get_rect())
         window.blits(list(zip(reversed(self._cards), places, strict=False)))

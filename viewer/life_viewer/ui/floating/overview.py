@@ -41,11 +41,11 @@ def _is_click(panel: Panel, event: pygame.Event) -> bool:
 class Overview(Panel):
     """A click flies to that part of the pattern, and a drag moves the view with it."""
 
-    def __init__(self, gui: Gui, editor: Editor, field: pygame.Rect, _: object) -> None:
+    def __init__(self, gui: Gui, editor: Editor, field_rect: pygame.Rect, _: object) -> None:
         look = gui.look
-        width = min(look.px(_WIDEST_MAP), max(field.width // 4, look.px(60)))
+        width = min(look.px(_WIDEST_MAP), max(field_rect.width // 4, look.px(60)))
         rect = pygame.Rect(0, 0, width, round(width * _MAP_SHAPE))
-        rect.bottomright = field.right - look.px(10), field.bottom - look.px(10)
+        rect.bottomright = field_rect.right - look.px(10), field_rect.bottom - look.px(10)
         super().__init__(gui, rect, _LAYER)
         self._editor = editor
         look.box(Sheet(self, self.area).blank(), self.area, "field", "line")
@@ -103,9 +103,9 @@ class Overview(Panel):
 class Signpost(Panel):
     """It lies at the edge of an empty view, on the way to the nearest cells. A click goes there."""
 
-    def __init__(self, gui: Gui, editor: Editor, field: pygame.Rect, _: object) -> None:
+    def __init__(self, gui: Gui, editor: Editor, field_rect: pygame.Rect, _: object) -> None:
         super().__init__(gui, gui.look.rect(0, 0, *_SIGNPOST_SIZE), _LAYER + 5)
-        self._editor, self._field = editor, field
+        self._editor, self._field_rect = editor, field_rect
         self._sheet = Sheet(self, self.area)
         self.refresh()
 
@@ -122,10 +122,10 @@ class Signpost(Panel):
         dx, dy = (life.wrap(there - here) for there, here in zip(cell, view.centre, strict=True))
         way = pygame.Vector2(view.pixels_across(dx, dy))
         way = way.normalize() if way else pygame.Vector2(1, 0)
-        room = (pygame.Vector2(self._field.size) - self.area.size) / 2
+        room = (pygame.Vector2(self._field_rect.size) - self.area.size) / 2
         room -= tuple(map(look.px, _SIGNPOST_INSET))
         reach = max(min(room[axis] / max(abs(way[axis]), 1e-9) for axis in (0, 1)), 0)
-        self.set_position(self.area.move_to(center=self._field.center + way * reach).topleft)
+        self.set_position(self.area.move_to(center=self._field_rect.center + way * reach).topleft)
 
         surface = self._sheet.blank()
         fill = "raised" if self._sheet.hovered else "card"

@@ -29,10 +29,10 @@ def draw_progress(
 
 
 class ProgressCard(ActionPanel):
-    def __init__(self, gui: Gui, editor: Editor, field: pygame.Rect) -> None:
+    def __init__(self, gui: Gui, editor: Editor, field_rect: pygame.Rect) -> None:
         look = gui.look
         rect = look.rect(0, 0, 400, 52).move_to(
-            midbottom=(field.centerx, field.bottom - look.px(10))
+            midbottom=(field_rect.centerx, field_rect.bottom - look.px(10))
         )
         super().__init__(gui, editor, rect, FLOATING)
         self.add_card(radius=8)

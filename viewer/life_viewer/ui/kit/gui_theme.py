@@ -1,4 +1,4 @@
-"""The looks of one scale, in the form that pygame_gui takes for its text fields and tooltips."""
+"""The looks of one scale, in the form that pygame_gui takes for its text boxes and tooltips."""
 
 from typing import Any
 

@@ -106,7 +106,7 @@ class Look:
         return _render(self.font(size, bold), text, self.colours[colour], width)
 
     def editable(self, line: str) -> str:
-        """The line as a text field can hold it: pygame_gui fails on characters of no width."""
+        """The line as a text box can hold it: pygame_gui fails on characters of no width."""
         line = unicodedata.normalize("NFC", printable(line))
         if line.isascii():
             return line

@@ -11,14 +11,14 @@ import pygame
 
 from life_viewer.ui.kit.look import Point
 from life_viewer.ui.kit.row_list import RowList
-from life_viewer.ui.kit.widgets import Panel, TextInput, is_left_press
+from life_viewer.ui.kit.widgets import Panel, TextBox, is_left_press
 
 _SIZE, _INDENT, _ROOM_FOR_THE_BAR = 13, 5, 14
 _LONGEST_ROW = 300  # characters; more than fit
 _WORD = re.compile(r"\w+")
 
 
-class _Row(NamedTuple):
+class _TextRow(NamedTuple):
     start: int
     text: str
 
@@ -30,18 +30,18 @@ def _fitting(font: pygame.Font, text: str, width: float) -> int:
 
 
 @lru_cache(maxsize=256)
-def _wrapped(font: pygame.Font, line: str, width: int) -> list[_Row]:
+def _wrapped(font: pygame.Font, line: str, width: int) -> list[_TextRow]:
     """Cut after a space where there is one."""
     rows, start = [], 0
     while len(line) - start > _LONGEST_ROW or font.size(line[start:])[0] > width:
         count = max(_fitting(font, line[start:], width), 1)
         end = line.rfind(" ", start, start + count + 1) + 1 or start + count
-        rows.append(_Row(start, line[start:end]))
+        rows.append(_TextRow(start, line[start:end]))
         start = end
-    return [*rows, _Row(start, line[start:])]
+    return [*rows, _TextRow(start, line[start:])]
 
 
-class TextArea(RowList[_Row], TextInput):
+class TextArea(RowList[_TextRow], TextBox):
     """If a paste makes the text too long, `overflowed` gets it all."""
 
     LONGEST, MOST_LINES = 5000, 100
@@ -68,7 +68,7 @@ class TextArea(RowList[_Row], TextInput):
         width = self.surface.width - self.look.px(_INDENT + _ROOM_FOR_THE_BAR)
         rows, start = [], 0
         for line in lines:
-            rows += [_Row(start + at, part) for at, part in _wrapped(self._font, line, width)]
+            rows += [_TextRow(start + at, part) for at, part in _wrapped(self._font, line, width)]
             start += len(line) + 1
         self._text, self.edit_position, self.select_range = "\n".join(lines), 0, [0, 0]
         self.show_rows(rows)
@@ -151,7 +151,7 @@ class TextArea(RowList[_Row], TextInput):
     def _end_of(self, index: int) -> int:
         return self.rows[index + 1].start - 1 if index + 1 < len(self.rows) else len(self._text)
 
-    def _x_of(self, row: _Row, position: int) -> int:
+    def _x_of(self, row: _TextRow, position: int) -> int:
         return self.look.px(_INDENT) + self._font.size(row.text[: max(position - row.start, 0)])[0]
 
     def _position_under(self, pixel: Point) -> int:
@@ -174,7 +174,7 @@ class TextArea(RowList[_Row], TextInput):
             self.ui_manager.set_text_hovered(True)
         self.redraw((self.is_focused, self.edit_position, *self.select_range))
 
-    def _draw(self, surface: pygame.Surface, rect: pygame.Rect, row: _Row) -> None:
+    def _draw(self, surface: pygame.Surface, rect: pygame.Rect, row: _TextRow) -> None:
         look, corner = self.look, (self.look.px(_INDENT), rect.y)
         surface.blit(look.text(row.text, size=_SIZE), corner)
         if not self.is_focused:

@@ -4,11 +4,11 @@ import pygame
 from pygame_gui.elements import UITextEntryLine
 
 from life_viewer.ui.kit.gui_theme import style_of
-from life_viewer.ui.kit.widgets import Panel, Sheet, TextInput
+from life_viewer.ui.kit.widgets import Panel, Sheet, TextBox
 from life_viewer.ui.system.keyboard import KEY_REPEAT
 
 
-class TextLine(UITextEntryLine, TextInput):
+class TextLine(UITextEntryLine, TextBox):
     """One line of text, outlined in the accent colour while it takes the keys."""
 
     LONGEST = 1024

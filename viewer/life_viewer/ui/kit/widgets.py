@@ -39,14 +39,14 @@ class Gui(UIManager):
     def _update_mouse_position(self) -> None:
         pass
 
-    def focus_on(self, entry: "TextInput") -> None:
-        self.set_focus_set(cast(UIElement, entry))
+    def focus_on(self, text_box: "TextBox") -> None:
+        self.set_focus_set(cast(UIElement, text_box))
 
     @property
-    def entry(self) -> "TextInput | None":
-        """The text field that takes the keys, if any does."""
+    def text_box(self) -> "TextBox | None":
+        """The text box that takes the keys, if any does."""
         focused = (item for item in self.get_focus_set() or () if item.is_focused and item.alive())
-        return next((item for item in focused if isinstance(item, TextInput)), None)
+        return next((item for item in focused if isinstance(item, TextBox)), None)
 
 
 class Panel(UIContainer):
@@ -62,7 +62,7 @@ class Panel(UIContainer):
         return event.type == pygame.MOUSEBUTTONDOWN and bool(self.rect.collidepoint(event.pos))
 
     def press(self, chord: str) -> bool:
-        """Act on a key while one of its text fields has the focus. False leaves it to the field."""
+        """Act on a key while one of its text boxes has the focus. False leaves it to the box."""
         if chord == "Esc":
             self.gui.set_focus_set(None)
         return chord == "Esc"
@@ -106,7 +106,7 @@ class Sheet(UIElement):
         return position[0] - int(self.rect.x), position[1] - int(self.rect.y)
 
 
-class TextInput:
+class TextBox:
     """What takes the keys. Positions count characters, and the names are pygame_gui's."""
 
     panel: Panel

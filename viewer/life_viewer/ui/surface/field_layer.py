@@ -1,4 +1,4 @@
-"""The field, with the marks of the tab's parts over it."""
+"""The field, with the marks of the tab's overlays over it."""
 
 import time
 from functools import cache
@@ -10,7 +10,7 @@ from life_viewer.editor.editing.hand_marks import beneath_hand, hand_marks
 from life_viewer.editor.editor import Editor
 from life_viewer.editor.overlay import Overlay
 from life_viewer.field import Canvas, View, paint_field
-from life_viewer.field.marks import Cells, Values
+from life_viewer.field.marks import Stencil, Values
 from life_viewer.field.painting import fineness
 from life_viewer.field.palettes import Colour
 from life_viewer.ui.kit.look import Look
@@ -52,13 +52,13 @@ class FieldLayer:
     def draw(self, window: pygame.Surface, look: Look, editor: Editor) -> None:
         view, settings = editor.camera.view, editor.settings
         canvas = self._canvas_for(view)
-        overlays = [part for part in editor.parts.values() if isinstance(part, Overlay)]
+        overlays = [each for each in editor.extensions.values() if isinstance(each, Overlay)]
         stand_ins = (overlay.stand_in() for overlay in overlays)
         choices = (beneath_hand(editor) if editor.pointer.carrying else None, *stand_ins)
         pattern = next((each for each in choices if each is not None), editor.session.pattern)
         marks = [mark for overlay in overlays for mark in overlay.marks()]
         marks += hand_marks(editor, pattern)
-        cell_marks = [mark for mark in marks if isinstance(mark, Cells | Values)]
+        cell_marks = [mark for mark in marks if isinstance(mark, Stencil | Values)]
         # Most frames that are drawn change only a panel or the pointer.
         subject = (pattern, pattern.generation, view, cell_marks, settings, look)
         if subject != self._painted:
@@ -69,7 +69,7 @@ class FieldLayer:
                 pattern,
                 view,
                 look.theme,
-                grid=settings.grid,
+                grid_lines=settings.grid,
                 edges=True,
                 activity=editor.activity if settings.activity else None,
                 marks=cell_marks,

@@ -7,7 +7,7 @@ from itertools import pairwise
 import pygame
 
 from life_viewer.field import View
-from life_viewer.field.marks import Box, Dot, Ink, Line, Mark, Text
+from life_viewer.field.marks import Box, Dot, Ink, Mark, Plate, Polyline
 from life_viewer.field.view import Position
 from life_viewer.ui.kit.look import Look
 
@@ -67,11 +67,11 @@ class MarkPen:
                 self._slanted_box(mark)
             case Box():
                 self._box(mark)
-            case Line():
+            case Polyline():
                 self._line(mark)
             case Dot():
                 self._dot(mark)
-            case Text():
+            case Plate():
                 self._text(mark)
 
     def _colour(self, ink: Ink) -> pygame.Color:
@@ -129,7 +129,7 @@ class MarkPen:
         for start, end in pairwise([*corners, corners[0]]) if box.width else ():
             pygame.draw.aaline(self._surface, colour, start, end, self._thickness(box.width))
 
-    def _line(self, line: Line) -> None:
+    def _line(self, line: Polyline) -> None:
         if len(line.places) < 2:
             return
         # The repeat of the line whose middle is nearest.
@@ -159,7 +159,7 @@ class MarkPen:
             else:
                 pygame.draw.aacircle(self._surface, self._colour(ink), (x, y), reach)
 
-    def _text(self, text: Text) -> None:
+    def _text(self, text: Plate) -> None:
         look, position = self._look, self._view.position_of(*text.place)
         x, y = self._near(position, look.px(_WIDEST_TEXT) + _SLACK)
         if (x, y) != position and not text.stays_in_sight:

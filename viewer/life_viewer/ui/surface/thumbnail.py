@@ -2,13 +2,17 @@
 
 import pygame
 
-from life_viewer.editor.filing.thumbnails import Source, Thumbnails
+from life_viewer.editor.filing.thumbnails import Portrayed, Thumbnails
 from life_viewer.ui.kit.look import Look, put
 from life_viewer.ui.surface.field_layer import surface_of
 
 
 def draw_thumbnail(
-    surface: pygame.Surface, rect: pygame.Rect, look: Look, thumbnails: Thumbnails, source: Source
+    surface: pygame.Surface,
+    rect: pygame.Rect,
+    look: Look,
+    thumbnails: Thumbnails,
+    source: Portrayed,
 ) -> None:
     look.box(surface, rect, "field", radius=4)
     inside = rect.inflate(-look.px(4), -look.px(4))

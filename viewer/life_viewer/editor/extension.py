@@ -6,7 +6,7 @@ if TYPE_CHECKING:
     from life_viewer.editor.editor import Editor
 
 
-class Part:
+class Extension:
     """Each tab has its own, made when `of` first asks for it. The tab calls the other methods."""
 
     def __init__(self, editor: "Editor") -> None:
@@ -15,9 +15,9 @@ class Part:
 
     @classmethod
     def of(cls, editor: "Editor") -> Self:
-        if cls not in editor.parts:
-            editor.parts[cls] = cls(editor)
-        return cast(Self, editor.parts[cls])
+        if cls not in editor.extensions:
+            editor.extensions[cls] = cls(editor)
+        return cast(Self, editor.extensions[cls])
 
     def update(self, seconds: float) -> None:
         """Once a frame, while the tab is in sight."""
