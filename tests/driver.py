@@ -15,6 +15,7 @@ from reference import cells_of
 KEY_NAMES = {"Enter": "return", "Esc": "escape", "PageUp": "page up", "PageDown": "page down"}
 SHIFTED = {">": ".", "<": ",", "?": "/", "+": "="}
 PATIENCE_SECONDS = 60
+AWAITED_LANES = (*USER_LANES, "folders", "typed folders", "searching", "envelope")
 
 
 class Onlooker:
@@ -79,7 +80,7 @@ class Driver(Onlooker):
         """Make frames until all that was asked for is done and shown."""
 
         def is_quiet():
-            tabs, lanes = self.workspace.tabs, (*USER_LANES, "folders", "typed folders", "envelope")
+            tabs, lanes = self.workspace.tabs, AWAITED_LANES
             was_busy = any(tab.session.runner.busy for tab in tabs)
             self.workspace.poll()
             return not (

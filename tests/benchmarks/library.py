@@ -15,6 +15,7 @@ sys.path.insert(0, str(Path(__file__).parents[1]))
 
 from driver import Driver
 from life_viewer import app, library
+from life_viewer.editor.filing.shelves import SEARCHING
 
 FILES, FILES_A_FOLDER, WORDS_A_FILE = 10_000, 500, 80
 QUERIES = ("glider gun", "pattern 9876", "spark eater loop", "zzzz")
@@ -59,18 +60,25 @@ def measure(driver, top):
         time.sleep(0.01)
     print(f"Their comments read after {time.perf_counter() - start:.2f} s")
     report("Frames meanwhile", frames)
-    frames = []
+    frames, waits = [], []
     for query in QUERIES:
         driver.press("/")
         for letter in query:
             driver.post_text(letter)
+            typed_at = time.perf_counter()
             frames.append(frame(driver))
+            while driver.workspace.jobs.active(SEARCHING):
+                time.sleep(0.002)
+                frames.append(frame(driver))
+            waits.append(1000 * (time.perf_counter() - typed_at))
             assert driver.screen.library.list.rows is shelves.rows
             time.sleep(0.1)
         assert shelves.query == query
         print(f"{query!r} finds {len(shelves.rows):,}")
         driver.press("Esc")
-    report("From a key to its results on the screen", frames)
+    report("Frames while searching", frames)
+    typical = statistics.median(waits)
+    print(f"From a key to its results: median {typical:.1f} ms, worst {max(waits):.1f} ms")
 
 
 def main():

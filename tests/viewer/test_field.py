@@ -141,17 +141,16 @@ def test_fit_fills_the_view_with_the_whole_rectangle(x, y, width, height, hexago
     left, top, across, down = view.pixel_rect(rect)
     assert 0 <= left <= 800 - across
     assert 0 <= top <= 600 - down
-    least = 0.73
+    least = 0.81
     assert view.zoom == 5 or across > 800 * least or down > 600 * least
-    assert view.scale < 2.6 or view.is_crisp
-    assert view.resting_zoom(view.zoom) == view.zoom
+    assert view.scale < 6 or view.is_crisp or hexagonal
     crisp = view.fit(rect, crisp=True)
     assert crisp.is_crisp and view.zoom - 1 < crisp.zoom <= view.zoom
 
 
-def test_a_fit_fills_three_quarters_of_the_view_at_a_few_pixels_a_cell():
-    for height in range(100, 400):
-        assert 0.74 < View(800, 600).fit(life.Rect(0, 0, 1, height)).scale * height / 600 < 1
+def test_a_fit_fills_four_fifths_of_the_view_at_a_few_pixels_a_cell():
+    for height in range(20, 400):
+        assert 0.81 < View(800, 600).fit(life.Rect(0, 0, 1, height)).scale * height / 600 < 1
 
 
 def test_zooming_out_stops_at_the_whole_torus():

@@ -114,3 +114,36 @@ def test_a_long_rule_is_shown_whole(launch, width, text):
 def test_pygame_gui_still_has_the_private_methods_that_are_relied_on():
     assert callable(UIManager._update_mouse_position)
     assert callable(UIElement._update_container_clip)
+
+
+def test_a_menu_drops_from_its_button_or_else_has_a_title(app):
+    app.press("Shift+R")
+    button, menu = app.screen.toolbar.buttons["rule_presets"].rect, app.screen.dialog
+    assert menu.title == "" and menu.rect.left <= button.left < menu.rect.right
+    app.press("Esc", "Shift+S")
+    menu = app.screen.dialog
+    assert menu.title == "Draw with symmetry"
+    assert abs(menu.rect.centerx - app.display.surface.width / 2) <= 1
+
+
+@pytest.mark.parametrize("size", [(800, 600), (1280, 720)])
+def test_a_tall_card_covers_neither_the_cells_nor_the_overview(launch, size):
+    app = launch("r-pentomino", window_size=size)
+    app.answer("Ctrl+G", "1103")
+    app.press("F", "F6")
+    card = app.screen.panels["findings"].rect
+    for keys in ((), ("]", "F")):
+        app.press(*keys)
+        assert all(app.screen.is_field(app.at(cell)) for cell in app.cells)
+    app.press("]", "]")
+    assert not card.colliderect(app.screen.panels["overview"].rect)
+
+
+def test_the_selections_bar_stays_in_the_middle_as_the_window_changes(launch):
+    app = launch("pulsar")
+    app.press("Ctrl+A")
+    for size in ((1500, 900), (1700, 800), (800, 600)):
+        app.resize(size)
+        bar, field_rect = app.screen.panels["context"], app.screen.field.rect
+        assert field_rect.contains(bar.rect) and abs(bar.rect.centerx - field_rect.centerx) <= 1
+        assert all(bar.rect.contains(button.rect) for button in bar.buttons.values())

@@ -64,7 +64,7 @@ class Editor:
 
     def _welcome(self) -> None:
         self.is_welcoming = True
-        self.camera.show(self.camera.view.zoom_by(-1))
+        self.camera.show(self.camera.view.zoom_by(-1).rested())
         self.session.runner.set_speed(OPENING_SPEED)
         self.session.runner.run()
 

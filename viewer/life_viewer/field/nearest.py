@@ -12,6 +12,10 @@ GLANCE_LOG2 = 3  # a view is checked for cells in squares of about so many pixel
 
 def shows_cells(pattern: Pattern, view: View) -> bool:
     """Whether any are in the view, or within a few pixels of it."""
+    if bounds := pattern.bounds:
+        left, top, width, height = view.pixel_rect(bounds)
+        if 0 <= left <= view.width - width and 0 <= top <= view.height - height:
+            return True
     squares = view.squares_at(min(max(GLANCE_LOG2 - int(view.zoom), 0), -MIN_ZOOM))
     x, y, _, _ = squares.rect
     return bool(pattern.shade(x, y, *squares[2:]).any())

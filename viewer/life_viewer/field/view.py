@@ -13,9 +13,8 @@ MIN_ZOOM = -27
 MAX_ZOOM = 6
 CLOSEST_FIT_ZOOM = 5
 FIT_SHARE = 0.94
-# A fit that would use less of the view gives up its margin, or else takes 2.5 pixels a cell.
-LEAST_FIT_SHARE, TIGHT_FIT_SHARE = 0.75, 0.99
-_BETWEEN_TWO_AND_THREE = math.log2(2.5)
+# A fit that would use less of the view gives up its margin, or else goes by quarters of a pixel.
+LEAST_FIT_SHARE, TIGHT_FIT_SHARE = 0.82, 0.99
 # Below two pixels a cell, the view rests on this many zooms to each doubling.
 RESTS_PER_DOUBLING = 4
 
@@ -240,13 +239,14 @@ class View:
     def resting_zoom(self, zoom: float, rounding: Callable[[float], int] = round) -> float:
         """A zoom near this one at which to stop: up close, one that makes all cells alike."""
         zoom = min(max(zoom, self.min_zoom), MAX_ZOOM)
-        if math.isclose(zoom, _BETWEEN_TWO_AND_THREE):  # where only a fit leads
-            return _BETWEEN_TWO_AND_THREE
         if zoom < 1:
             return rounding(round(zoom * RESTS_PER_DOUBLING, 9)) / RESTS_PER_DOUBLING
         # Every other row of hexagons is half a cell along.
         pixels = 2 if self.hexagonal and zoom >= 3 else 1
         return math.log2(pixels * rounding(round(2**zoom / pixels, 9)))
+
+    def rested(self) -> "View":
+        return self.zoom_to(self.resting_zoom(self.zoom))
 
     def resize(self, width: int, height: int) -> "View":
         """Another size, with the same middle."""
@@ -277,8 +277,8 @@ class View:
         zoom = self.resting_zoom(usual, math.floor)
         if zoom < least:
             zoom = self.resting_zoom(tight, math.floor)
-        if zoom < least <= _BETWEEN_TWO_AND_THREE <= usual:
-            zoom = _BETWEEN_TWO_AND_THREE
+        if 1 <= zoom < least and not crisp:
+            zoom = max(zoom, math.log2(math.floor(round(4 * 2**usual, 9)) / 4))
         if crisp and not replace(self, zoom=zoom).is_crisp:
             zoom = math.floor(zoom)
         x, y = rect.x + (rect.width - 1) / 2, rect.y + (rect.height - 1) / 2

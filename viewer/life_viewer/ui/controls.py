@@ -11,8 +11,8 @@ from life_viewer.editor.actions import Action
 from life_viewer.editor.editor import Editor
 from life_viewer.editor.keys.chords import is_mac
 from life_viewer.editor.keys.command_search import action_for
-from life_viewer.editor.moving.camera import Pixel
 from life_viewer.editor.workspace import Workspace
+from life_viewer.field.view import Pixel
 from life_viewer.ui.screen import Screen
 from life_viewer.ui.system import keyboard, text_keys
 

@@ -3,7 +3,6 @@
 import string
 from collections.abc import Callable, Iterator
 
-from life_viewer.ui.dialogs.dialog import veil_image
 from life_viewer.ui.kit.look import BODY, SMALL, TITLE, Look, looks_at
 from life_viewer.ui.kit.text_line import TextLine
 from life_viewer.ui.kit.widgets import Gui, Panel
@@ -18,8 +17,6 @@ def rehearse(gui: Gui, toolbar_for: Callable[[Look], Panel]) -> Iterator[None]:
     for size, bold in _FONTS:
         gui.look.text(_LETTERS, size=size, bold=bold)
         yield
-    veil_image(gui.window_resolution, gui.look.colours["veil"])
-    yield
     panel = Panel(gui, gui.look.rect(0, 0, 700, 32))
     TextLine(panel, panel.area, _LETTERS)
     panel.kill()

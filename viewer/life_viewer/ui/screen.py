@@ -3,12 +3,14 @@
 import gc
 import time
 from collections.abc import Callable, Hashable
+from dataclasses import dataclass
 from functools import partial
 from typing import TypeVar, cast
 
 import pygame
 
 from life_viewer.editor.asking.questions import Menu, Question
+from life_viewer.editor.moving.camera import Covered
 from life_viewer.editor.workspace import Workspace
 from life_viewer.ui.catalogue import DIALOGS, FLOATING
 from life_viewer.ui.dialogs.dialog import Modal
@@ -34,14 +36,22 @@ def _room(look: Look, size: Point) -> Point:
     return max(size[0], look.px(SMALLEST[0])), max(size[1], look.px(SMALLEST[1]))
 
 
+@dataclass
+class _Kept:
+    """A panel that has failed is None, and is not tried again for the same facts."""
+
+    facts: Hashable
+    rect: pygame.Rect
+    panel: Panel | None = None
+
+
 class Screen:
-    """Each panel is built for some facts, such as its rectangle, and again when they change."""
+    """Each panel is built for some facts and a rectangle, and again when they change."""
 
     def __init__(self, workspace: Workspace, look: Look, size: Point) -> None:
         self.workspace = workspace
         self._guard = workspace.guard
-        # A panel that has failed is None, and is not tried again for the same facts.
-        self._panels: dict[str, tuple[Hashable, Panel | None]] = {}
+        self._kept: dict[str, _Kept] = {}
         self._toolbars: dict[Look, toolbar.Toolbar] = {}
         self._whereabouts = library_panel.Whereabouts()
         self.field = FieldLayer()
@@ -50,15 +60,11 @@ class Screen:
     @property
     def panels(self) -> dict[str, Panel]:
         """Those that exist just now, by role."""
-        kept = {role: panel for role, (_, panel) in self._panels.items() if panel is not None}
+        kept = {role: each.panel for role, each in self._kept.items() if each.panel}
         return {"toolbar": self.toolbar} | kept
 
-    @property
-    def context_bar(self) -> Panel | None:
-        return self.panels.get("context")
-
     def restyle(self, look: Look, size: Point) -> None:
-        for role in list(self._panels):
+        for role in list(self._kept):
             self._drop(role)
         self.look = look
         # Each theme keeps its Gui and toolbar, which are slow to build. Those of other scales go.
@@ -93,7 +99,7 @@ class Screen:
     def arrange(self, size: Point) -> None:
         if self.editor is not self.workspace.editor:
             self._turn_to_front_tab()
-        gui, editor, look = self.gui, self.editor, self.look
+        gui, workspace, editor, look = self.gui, self.workspace, self.editor, self.look
         width, height = size = _room(look, size)
         top = pygame.Rect(self._toolbar_for(look, size).rect)
         if size != self._rehearsed_for:
@@ -106,27 +112,27 @@ class Screen:
         side = pygame.Rect(0, top.bottom, side_width, bottom.top - top.bottom)
         graph_height = look.px(timeline.HEIGHT) * editor.settings.timeline_open
         graph = pygame.Rect(side.right, bottom.top - graph_height, width - side.right, graph_height)
-        tabs_height = look.px(tab_strip.HEIGHT) * (len(self.workspace.tabs) > 1)
+        tabs_height = look.px(tab_strip.HEIGHT) * (len(workspace.tabs) > 1)
         tabs = pygame.Rect(side.right, top.bottom, graph.width, tabs_height)
         self.field.rect = pygame.Rect(side.right, tabs.bottom, graph.width, graph.top - tabs.bottom)
         editor.pointer.interface_scale = look.scale
         if self.field.rect.size != (editor.camera.view.width, editor.camera.view.height):
             editor.camera.resize(*self.field.rect.size)
 
-        self._keep("status", (editor, *bottom), lambda: status_bar.StatusBar(gui, editor, bottom))
+        self._keep("status", editor, bottom, lambda: status_bar.StatusBar(gui, editor, bottom))
         self._keep(
-            "tabs",
-            tuple(tabs) if tabs else None,
-            lambda: tab_strip.TabStrip(gui, self.workspace, tabs),
+            "tabs", bool(tabs) or None, tabs, lambda: tab_strip.TabStrip(gui, workspace, tabs)
         )
         self.library = self._keep(
             "library",
-            tuple(side) if side else None,
-            lambda: library_panel.LibraryPanel(gui, self.workspace, side, self._whereabouts),
+            bool(side) or None,
+            side,
+            lambda: library_panel.LibraryPanel(gui, workspace, side, self._whereabouts),
         )
         self.timeline = self._keep(
             "timeline",
-            (editor, *graph) if graph else None,
+            editor if graph else None,
+            graph,
             lambda: timeline.TimelinePanel(gui, editor, graph),
         )
         self._arrange_floating()
@@ -136,45 +142,60 @@ class Screen:
         for role, floating in FLOATING.items():
             with self._guard():
                 subject = floating.subject(editor)
-                facts = None if subject is None else (editor, subject, *field_rect)
-                self._keep(role, facts, partial(floating.build, gui, editor, field_rect, subject))
+                build = partial(floating.build, gui, editor, field_rect, subject)
+                self._keep(role, None if subject is None else (editor, subject), field_rect, build)
+        panels = self.panels
+        bar, card = panels.get("context"), panels.get("findings") or panels.get("listing")
+        editor.camera.covered = Covered(
+            int(bar.rect.bottom) - field_rect.top + self.look.px(8) if bar else 0,
+            field_rect.right - int(card.rect.left) if card else 0,
+        )
         question = editor.session.questions.top
         self._progress = self._keep(
             "progress",
-            (editor, *field_rect) if editor.session.slow_job and not question else None,
+            editor if editor.session.slow_job and not question else None,
+            field_rect,
             lambda: ProgressCard(gui, editor, field_rect),
         )
         self.dialog = self._keep(
             "dialog",
-            question and (question, gui.window_resolution),
+            question,
+            pygame.Rect((0, 0), gui.window_resolution),
             lambda: self._dialog_for(question) if question else None,
         )
         if question and self.dialog is None:  # it has failed, and could never be answered
             editor.session.questions.close(question)
 
     def _keep(
-        self, role: str, facts: Hashable | None, build: Callable[[], SomePanel | None]
+        self,
+        role: str,
+        facts: Hashable | None,
+        rect: pygame.Rect,
+        build: Callable[[], SomePanel | None],
     ) -> SomePanel | None:
-        """The panel in this role, as built for these facts. With no facts there is none."""
-        if role in self._panels and self._panels[role][0] != facts:
-            self._drop(role)
+        """The panel in this role, for these facts and this rectangle. No facts means none."""
+        if kept := self._kept.get(role):
+            is_same = kept.facts == facts
+            if is_same and kept.rect != rect and kept.panel and kept.panel.follow(rect):
+                kept.rect = rect
+            if not (is_same and kept.rect == rect):
+                self._drop(role)
         if facts is None:
             return None
-        if role not in self._panels:
-            self._panels[role] = (facts, None)
+        if role not in self._kept:
+            kept = self._kept[role] = _Kept(facts, rect)
             with self._guard(partial(self._remove_all_but, self._controls())):
-                self._panels[role] = (facts, build())
-        return cast(SomePanel | None, self._panels[role][1])
+                kept.panel = build()
+        return cast(SomePanel | None, self._kept[role].panel)
 
     def _drop(self, role: str) -> None:
-        if (panel := self._panels.pop(role)[1]) is not None:
-            panel.kill()
+        self._give_up(role)
+        del self._kept[role]
 
     def _give_up(self, role: str) -> None:
-        if role in self._panels:
-            facts = self._panels[role][0]
-            self._drop(role)
-            self._panels[role] = (facts, None)
+        if (kept := self._kept.get(role)) and (panel := kept.panel):
+            kept.panel = None
+            panel.kill()
 
     def _controls(self) -> set[object]:
         return set(cast(Panel, self.gui.get_root_container()).elements)
@@ -189,9 +210,8 @@ class Screen:
         if isinstance(question, Menu):
             panels = [panel for panel in self.panels.values() if isinstance(panel, ActionPanel)]
             buttons = {name: b for panel in reversed(panels) for name, b in panel.buttons.items()}
-            button = buttons.get(question.action, buttons["menu"]).rect
-            corner = int(button.left), int(button.bottom) + self.look.px(4)
-            return MenuPopup(gui, questions, question, corner)
+            button = buttons.get(question.action)
+            return MenuPopup(gui, questions, question, pygame.Rect(button.rect) if button else None)
         return DIALOGS[type(question)](gui, questions, question)
 
     def is_field(self, position: Point) -> bool:

@@ -26,7 +26,7 @@ def _choose_interface_size(editor: Editor) -> None:
         )
         for scale in INTERFACE_SCALES
     ]
-    editor.session.questions.ask(Menu("menu", choices))
+    editor.session.questions.ask(Menu("interface_size", choices))
 
 
 # These list the whole table, so they are imported once it is complete.

@@ -35,7 +35,7 @@ class Confirm(Question):
 
 @dataclass(eq=False)
 class Menu(Question):
-    """Choices that drop from the button of the action with this name."""
+    """The choices that the action with this name offers."""
 
     action: str
     choices: Sequence[Choice]

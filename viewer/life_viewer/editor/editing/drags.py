@@ -7,7 +7,7 @@ from life_viewer.editor import wording
 from life_viewer.editor.cells import lattice
 from life_viewer.editor.cells.piece import Placement
 from life_viewer.editor.cells.shapes import Cell
-from life_viewer.editor.moving.camera import Pixel
+from life_viewer.field.view import Pixel
 
 if TYPE_CHECKING:
     from life_viewer.editor.editing.tools import Pointer

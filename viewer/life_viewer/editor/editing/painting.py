@@ -13,7 +13,7 @@ from life_viewer.editor.cells.symmetry import Kaleidoscope
 from life_viewer.editor.editing.drags import Drag, offset_text
 from life_viewer.editor.editing.selected import Selected
 from life_viewer.editor.measuring import measured
-from life_viewer.editor.moving.camera import Pixel
+from life_viewer.field.view import Pixel
 
 if TYPE_CHECKING:
     from life_viewer.editor.editing.tools import Pointer

@@ -13,9 +13,10 @@ from life_viewer.editor.editing.drags import Drag, Moving, Panning, Selecting, r
 from life_viewer.editor.editing.ghost import Ghost
 from life_viewer.editor.editing.painting import Brush, Stroke
 from life_viewer.editor.editing.selection import Selection
-from life_viewer.editor.moving.camera import Camera, Pixel
+from life_viewer.editor.moving.camera import Camera
 from life_viewer.editor.session import Session
 from life_viewer.field.marks import Place
+from life_viewer.field.view import Pixel
 
 __all__ = ["SHAPES", "Panning", "Pointer", "Tool"]
 

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
-from itertools import groupby
+from itertools import chain, groupby
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,7 +16,7 @@ from life_viewer.folders import PatternFile
 from life_viewer.settings import SettingsFile
 from life_viewer.storage import stamps_folder
 
-LISTING, SUMMARISING = "folders", "synopses"  # lanes
+LISTING, SUMMARISING, SEARCHING = "folders", "synopses", "searching"  # lanes
 SYNOPSES_A_JOB = 500
 
 
@@ -105,7 +105,7 @@ class Shelves:
     def rows(self) -> list[ShelfRow]:
         """The same list until its content may have changed."""
         if self._rows is None:
-            self._rows = self._found() if self.query else self._contents()
+            self._rows = self._searcher()() if self.query else self._contents()
         return self._rows
 
     @property
@@ -115,12 +115,35 @@ class Shelves:
     def _in_reach(self) -> list[Shelf]:
         return [self.folder.shelf] if self.folder else self.shelves
 
-    def _found(self) -> list[ShelfRow]:
-        if self.folder:
-            return [*folders.search(self.folder.files(), self.query)]
-        every = [file for shelf in self.shelves for file in shelf.files or ()]
-        files = folders.search(every, self.query)
-        return [*library.search(self.query, self.kind), *["In folders"] * bool(files), *files]
+    def _searcher(self) -> Callable[[], list[ShelfRow]]:
+        """A function for any thread that searches what is listed now."""
+        folder, query, kind = self.place
+        lists = [shelf.files or [] for shelf in self._in_reach()]
+
+        def find() -> list[ShelfRow]:
+            if folder:
+                return [*folders.search(folder.files(), query)]
+            files = folders.search([*chain(*lists)], query)
+            return [*library.search(query, kind), *["In folders"] * bool(files), *files]
+
+        return find
+
+    def _refresh(self) -> None:
+        """A search of many files is a job, and the old rows stay until it is done."""
+        self._jobs.cancel(SEARCHING)
+        if self.query and any(shelf.files for shelf in self._in_reach()):
+            self._jobs.start("search", self._searcher(), self._show, lane=SEARCHING)
+        else:
+            self._rows = None
+
+    def _show(self, rows: list[ShelfRow]) -> None:
+        self._rows = rows
+
+    def catch_up(self) -> None:
+        """For a key that acts on the rows: make them those of the query now."""
+        if self._jobs.active(SEARCHING):
+            self._jobs.cancel(SEARCHING)
+            self._rows = None
 
     def _contents(self) -> list[ShelfRow]:
         if self.folder is None:
@@ -142,13 +165,16 @@ class Shelves:
         if query != self.query:
             for shelf in self._in_reach() * (not self.query):
                 self._list(shelf)
-            self.query, self.kind, self._rows = query, None, None
+            self.query, self.kind = query, None
+            self._refresh()
 
     def choose_kind(self, kind: str) -> None:
-        self.kind, self._rows = None if kind == self.kind else kind, None
+        self.kind = None if kind == self.kind else kind
+        self._refresh()
 
     def enter(self, folder: ShelfFolder | None) -> None:
-        self.folder, self.query, self.kind, self._rows = folder, "", None, None
+        self.folder, self.query, self.kind = folder, "", None
+        self._refresh()
         if folder:
             self._list(folder.shelf)
 
@@ -174,7 +200,8 @@ class Shelves:
         self._notices.say(f"{shelf.title} has left the library; its files are untouched", False)
 
     def stamps_changed(self) -> None:
-        self._has_stamps, self._rows = True, None
+        self._has_stamps = True
+        self._refresh()
         self._list(self._stamps)
 
     def _list(self, shelf: Shelf) -> None:
@@ -193,7 +220,8 @@ class Shelves:
         )
 
     def _take(self, shelf: Shelf, files: list[PatternFile]) -> None:
-        shelf.files, shelf.job, self._rows = files, None, None
+        shelf.files, shelf.job = files, None
+        self._refresh()
         if any(file.synopsis is None for file in reversed(files)):
             shelf.job = self._jobs.start(
                 "summarise",

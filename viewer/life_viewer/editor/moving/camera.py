@@ -2,12 +2,12 @@
 
 import math
 from fractions import Fraction
+from typing import NamedTuple
 
 import life_engine as life
 from life_viewer.editor.moving.flight import Flight
 from life_viewer.field import MAX_ZOOM, View
-from life_viewer.field.view import CLOSEST_FIT_ZOOM
-from life_viewer.field.view import Pixel as Pixel
+from life_viewer.field.view import CLOSEST_FIT_ZOOM, Pixel
 
 NOTCHES_PER_DOUBLING = 2
 EMPTY_ZOOM = 4
@@ -19,6 +19,13 @@ LOOSEST_FIT = 0.75  # doublings by which a pattern may shrink before a fitting c
 ROOM_TO_GROW = 0.25
 
 
+class Covered(NamedTuple):
+    """The pixels along the view's top and right that a bar and a card hide."""
+
+    top: int = 0
+    right: int = 0
+
+
 class Camera:
     """`view` is what shows now, and `goal` where it will rest.
 
@@ -27,6 +34,7 @@ class Camera:
 
     def __init__(self, width: int, height: int) -> None:
         self.view = View(width, height).centre_on(0, 0)
+        self.covered = Covered()
         self.fitting = False
         self.locked = False
         self._is_animated = False
@@ -112,7 +120,22 @@ class Camera:
             self._hold_on(x, y)
 
     def fit_rect(self, rect: life.Rect, closest: float = CLOSEST_FIT_ZOOM) -> None:
-        self.fly_to(self.view.fit(rect, closest))
+        self.fly_to(self._view_of(rect, closest))
+
+    def _view_of(self, rect: life.Rect, closest: float = CLOSEST_FIT_ZOOM) -> View:
+        """In the middle of the view, or if it would be covered there, of what is left."""
+        whole = self.view.fit(rect, closest)
+        left, top, width, _ = whole.pixel_rect(rect)
+        above = self.covered.top * (top < self.covered.top)
+        beside = self.covered.right * (left + width > whole.width - self.covered.right)
+        clear = whole.resize(whole.width - beside, whole.height - above).fit(rect, closest)
+        return clear.part(0, -above, whole.width, whole.height)
+
+    def shows_all_of(self, rect: life.Rect, covered: Covered) -> bool:
+        view = self.goal
+        left, top, width, height = view.pixel_rect(rect)
+        fits_across = 0 <= left <= view.width - covered.right - width
+        return fits_across and covered.top <= top <= view.height - height
 
     def fit(self, pattern: life.Pattern, fly: bool = True, rect: life.Rect | None = None) -> None:
         """Show all of the pattern, or the `rect` that stands for it."""
@@ -120,7 +143,7 @@ class Camera:
         rect = rect or pattern.bounds or (pattern.rule.grid.rect if pattern.rule.grid else None)
         self.locked = False
         self._go(
-            self.view.fit(rect) if rect else self.view.zoom_to(EMPTY_ZOOM).centre_on(0, 0), fly
+            self._view_of(rect) if rect else self.view.zoom_to(EMPTY_ZOOM).centre_on(0, 0), fly
         )
 
     def toggle_fitting(self, pattern: life.Pattern) -> None:
@@ -141,11 +164,10 @@ class Camera:
 
     def _keep_fitting(self, rect: life.Rect) -> None:
         """A view that is good enough stays, or an oscillator would shake it."""
-        view, best = self.view, self.view.fit(rect)
+        view, best = self.view, self._view_of(rect)
         left, top, width, height = view.pixel_rect(rect)
-        inside = 0 <= left <= view.width - width and 0 <= top <= view.height - height
-        if not inside or best.zoom > view.zoom + LOOSEST_FIT:
-            roomy = best.zoom_to(best.resting_zoom(best.zoom - ROOM_TO_GROW, math.floor))
+        if not self.shows_all_of(rect, self.covered) or best.zoom > view.zoom + LOOSEST_FIT:
+            roomy = self._view_of(rect, best.resting_zoom(best.zoom - ROOM_TO_GROW, math.floor))
             # A flight could not keep up with a pattern that leaps.
             is_near = max(abs(left), abs(top), width, height) < 2 * max(view.width, view.height)
             self._go(roomy if roomy.zoom > best.zoom - LOOSEST_FIT else best, fly=is_near)
@@ -153,8 +175,7 @@ class Camera:
     def _take_shape(self, pattern: life.Pattern) -> None:
         if self.view.hexagonal != pattern.rule.is_hexagonal:
             self._arrive()
-            view = self.view.with_hexagons(pattern.rule.is_hexagonal)
-            self.view = view.zoom_to(view.resting_zoom(view.zoom))
+            self.view = self.view.with_hexagons(pattern.rule.is_hexagonal).rested()
 
     def _hold_on(self, x: float, y: float) -> None:
         self._stop_flying()
@@ -165,7 +186,6 @@ class Camera:
 
     def _go(self, view: View, fly: bool) -> None:
         view = view.resize(self.view.width, self.view.height)
-        view = view.zoom_to(view.resting_zoom(view.zoom))
         self._zooming, self._wanted_zoom = False, None
         if fly and self._is_animated and view != self.view:
             self._flight = Flight(self.view, view)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 import life_engine as life
 from life_viewer.editor.extension import Extension
+from life_viewer.editor.moving.camera import Covered
 from life_viewer.editor.moving.signs import Signs
 from life_viewer.field import View
 from life_viewer.field.nearest import nearest_cell, shows_cells
@@ -18,7 +19,6 @@ LONGEST_PERIOD = 1024
 MOST_CELL_STEPS = 4_000_000  # that the search for a period may take
 LARGEST_STEP = 1 << 64
 LEAST_SHARE_IN_SIGHT = 0.6  # of the pattern's width and height, or the overview comes up
-BAR_POINTS = 64  # from the top of the field to below the bar that a selection brings up
 _LANE = "envelope"
 
 
@@ -44,20 +44,21 @@ class Navigator(Extension):
         self._signs = Signs.of(editor)
         self._seen = editor.session.pattern
         self._fitted: tuple[life.Pattern, View] | None = None
+        self._covered = Covered()
         self._sought: object = None
         self._nearest: tuple[int, int] | None = None
 
     def fit(self, fly: bool = True) -> None:
         """Show the cells at once, and then, if they oscillate, all that they will cover."""
         camera, pattern, jobs = self.editor.camera, self.session.pattern, self.session.jobs
-        camera.fit(pattern, fly, pattern.bounds and self._below_bar(pattern.bounds))
+        camera.fit(pattern, fly)
         goal = camera.goal
         self._fitted = pattern, goal
 
         def widen(rect: life.Rect | None) -> None:
             is_undisturbed = camera.goal == goal and not self.editor.pointer.drag
             if rect and rect != pattern.bounds and is_undisturbed:
-                camera.fit(pattern, fly, self._below_bar(rect))
+                camera.fit(pattern, fly, rect)
                 self._fitted = pattern, camera.goal
 
         jobs.cancel(_LANE)
@@ -67,17 +68,7 @@ class Navigator(Extension):
 
     def fit_selection(self) -> None:
         if frame := self.editor.selection.frame:
-            self.editor.camera.fit_rect(self._below_bar(frame))
-
-    def _below_bar(self, rect: life.Rect) -> life.Rect:
-        """With room above it for the selection's bar, which would hide its top cells."""
-        if not self.editor.selection.frame:
-            return rect
-        view, bar = self.editor.camera.view, self.editor.pointer.px(BAR_POINTS)
-        above = math.ceil(rect.height * bar / max(view.height - bar, bar))
-        if view.fit(rect).pixel_rect(rect)[1] >= bar or rect.height + above > life.FIELD_SIDE:
-            return rect
-        return rect._replace(height=rect.height + above).shift(0, -above)
+            self.editor.camera.fit_rect(frame)
 
     def begin(self) -> None:
         """Show a pattern that has just been opened, as its comments ask."""
@@ -93,7 +84,7 @@ class Navigator(Extension):
         if asked.centre or asked.zoom:
             bounds = self.session.pattern.bounds
             view = camera.view.fit(bounds) if bounds else camera.view
-            view = view.zoom_to(math.log2(asked.zoom)) if asked.zoom else view
+            view = view.zoom_to(math.log2(asked.zoom)).rested() if asked.zoom else view
             view = view.centre_on(*map(float, asked.centre)) if asked.centre else view
             camera.fly_to(view) if fly else camera.show(view)
         if asked.step or asked.steps_per_second:
@@ -108,6 +99,7 @@ class Navigator(Extension):
         before, pattern, camera = self._seen, self.session.pattern, self.editor.camera
         self._seen = pattern
         self._keep_fit()
+        self._make_way()
         if pattern.anchor and not (before or before.anchor):  # pasted on an empty field
             self._heed(fly=True)
         elif self.is_tracking and not (camera.locked or camera.fitting):
@@ -124,6 +116,17 @@ class Navigator(Extension):
                 self._fitted = None
             elif view.width < fitted.width or view.height < fitted.height:
                 self.fit(fly=False)
+
+    def _make_way(self) -> None:
+        """If a card comes up over cells that were all in sight, they move out from under it."""
+        camera = self.editor.camera
+        before, self._covered = self._covered, camera.covered
+        rect = self.editor.selection.frame or self.session.pattern.bounds
+        if not rect or camera.covered.right <= before.right or camera.locked or camera.fitting:
+            return
+        beside = Covered(right=camera.covered.right)
+        if camera.shows_all_of(rect, Covered()) and not camera.shows_all_of(rect, beside):
+            camera.fit_rect(rect, camera.goal.zoom)
 
     @property
     def nearest_unseen(self) -> tuple[int, int] | None:

@@ -142,7 +142,7 @@ class Signs(Overlay):
 
     def visit(self, sign: life.Sign) -> None:
         camera = self.editor.camera
-        view = camera.view.zoom_to(math.log2(sign.zoom)) if sign.zoom else camera.view
+        view = camera.view.zoom_to(math.log2(sign.zoom)).rested() if sign.zoom else camera.view
         camera.fly_to(view.centre_on(*map(float, sign.at(self.session.pattern.generation))))
 
     def choose_place(self) -> None:

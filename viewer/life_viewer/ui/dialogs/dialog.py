@@ -1,20 +1,19 @@
 """The frame that all dialogs share."""
 
 from collections.abc import Callable, Sequence
-from functools import lru_cache
 
 import pygame
 
 from life_viewer.editor.asking.questions import Question, Questions
 from life_viewer.ui.kit.buttons import Button, button_width
-from life_viewer.ui.kit.look import SMALL, TITLE, Look, Point
-from life_viewer.ui.kit.widgets import MODAL, Gui, Panel, Sheet, TextBox
+from life_viewer.ui.kit.look import SMALL, TITLE, Look
+from life_viewer.ui.kit.widgets import MODAL, Gui, Panel, Sheet, TextBox, Veil
 
 MARGIN = 20
 BUTTON_HEIGHT = 32
 HEADER = 52
+BELOW_TOOLBAR = 64
 _BUTTON_GAP = 10
-VEIL_OPACITY = 128  # exactly half, which SDL blends much faster than any other
 
 
 def buttons_width(look: Look, labels: Sequence[str]) -> int:
@@ -61,23 +60,6 @@ class Modal(Panel):
         return event.type in (pygame.MOUSEBUTTONDOWN, pygame.MOUSEWHEEL)
 
 
-@lru_cache(maxsize=2)  # the first touch of so much memory takes most of a frame
-def veil_image(size: Point, colour: str) -> pygame.Surface:
-    image = pygame.Surface(size)
-    image.fill(colour)
-    image.set_alpha(VEIL_OPACITY)
-    return image
-
-
-class _Veil(Panel):
-    """Dims all that lies beneath a dialog."""
-
-    def __init__(self, gui: Gui, window: pygame.Rect) -> None:
-        super().__init__(gui, window, MODAL - 3)
-        veil = Sheet(self, pygame.Rect(0, 0, 1, 1))
-        veil.image = veil_image(window.size, self.look.colours["veil"])
-
-
 class Dialog(Modal):
     """A titled card in the middle of the window. `body` is the room below the title."""
 
@@ -95,7 +77,7 @@ class Dialog(Modal):
         rect = look.rect(0, 0, width, height).clip(largest)
         rect.center = window.center
         super().__init__(gui, rect, questions, question)
-        self._veil = _Veil(gui, window)
+        self._veil = Veil(gui)
         self.card = self.add_card().surface
         margin = look.px(MARGIN)
         self.body = pygame.Rect(margin, look.px(HEADER), rect.width - 2 * margin, 0)

@@ -1,20 +1,22 @@
-"""A menu that drops from a button of the toolbar, and the submenu that opens beside it."""
+"""A menu that drops from a button, and the submenu that opens beside it."""
 
 import time
 from collections.abc import Callable, Sequence
 
 import pygame
 
+from life_viewer.editor.actions import ACTIONS
 from life_viewer.editor.asking.questions import Choice, Menu, Questions
 from life_viewer.editor.keys.main_menu import Submenu
-from life_viewer.ui.dialogs.dialog import Modal
-from life_viewer.ui.kit.look import SMALL, Look, Point, put
+from life_viewer.ui.dialogs.dialog import BELOW_TOOLBAR, Modal
+from life_viewer.ui.kit.look import SMALL, Look, put
 from life_viewer.ui.kit.row_list import RowList
 from life_viewer.ui.kit.widgets import MODAL, Gui, Panel
 
 MenuRow = Choice | None  # None is a line between groups
 
 _NARROWEST, _WIDEST, _ROW, _GAP, _PADDING, _INDENT = 230, 440, 24, 7, 6, 26
+_NARROWEST_TITLED, _HEADING = 300, 32
 # The pointer may cross other rows on its way into a submenu.
 _SECONDS_BEFORE_SWITCHING = 0.2
 
@@ -27,25 +29,25 @@ def _row_height(look: Look, row: MenuRow) -> int:
     return look.px(_ROW if row else _GAP)
 
 
-def _place(gui: Gui, choices: Sequence[Choice], corner: Point) -> pygame.Rect:
-    """As large as the choices need, and moved from the corner as far as the window requires."""
-    look, (width, height) = gui.look, gui.window_resolution
-    padding = look.px(_PADDING)
-    room = pygame.Rect(0, 0, width, height).inflate(-2 * padding, -2 * padding)
+def _size(look: Look, choices: Sequence[Choice]) -> pygame.Rect:
     lengths = (
         look.font(13).size(look.editable(f"{each.label[:99]}{each.detail[:99]}"))[0]
         for each in choices
     )
     wanted = max(lengths, default=0) + look.px(_INDENT + 50)
-    size = (
-        min(max(wanted, look.px(_NARROWEST)), look.px(_WIDEST)),
-        min(sum(_row_height(look, row) for row in _rows(choices)) + 2 * padding, room.height),
-    )
-    return pygame.Rect(corner, size).clamp(room)
+    width = min(max(wanted, look.px(_NARROWEST)), look.px(_WIDEST))
+    height = sum(_row_height(look, row) for row in _rows(choices)) + 2 * look.px(_PADDING)
+    return pygame.Rect(0, 0, width, height)
+
+
+def _in_window(gui: Gui, rect: pygame.Rect) -> pygame.Rect:
+    margin = 2 * gui.look.px(_PADDING)
+    room = pygame.Rect((0, 0), gui.window_resolution).inflate(-margin, -margin)
+    return rect.move_to(height=min(rect.height, room.height)).clamp(room)
 
 
 def _fill(
-    panel: Panel, choices: Sequence[Choice], choose: Callable[[MenuRow], None]
+    panel: Panel, choices: Sequence[Choice], choose: Callable[[MenuRow], None], title: str = ""
 ) -> RowList[MenuRow]:
     look = panel.look
 
@@ -63,8 +65,12 @@ def _fill(
             detail = look.icon("right", "muted", 16)
         put(surface, detail, midright=(rect.right - look.px(8), rect.centery))
 
-    panel.add_card(radius=8)
+    card = panel.add_card(radius=8).surface
     inside = panel.area.inflate(-2 * look.px(_PADDING), -2 * look.px(_PADDING))
+    if title:
+        heading = look.text(title, bold=True, width=inside.width - look.px(16))
+        card.blit(heading, inside.move(look.px(8), look.px(4)))
+        inside = inside.clip(inside.move(0, look.px(_HEADING)))
     rows: RowList[MenuRow] = RowList(
         panel, inside, "card", paint, lambda r: _row_height(look, r), lambda r, _: choose(r), bool
     )
@@ -73,11 +79,22 @@ def _fill(
 
 
 class MenuPopup(Modal):
+    """With no button to drop from, it lies where the command search does, under a title."""
+
     closes_on_a_click_outside = True
 
-    def __init__(self, gui: Gui, questions: Questions, menu: Menu, corner: Point) -> None:
-        super().__init__(gui, _place(gui, menu.choices, corner), questions, menu)
-        self.list = _fill(self, menu.choices, self._choose)
+    def __init__(
+        self, gui: Gui, questions: Questions, menu: Menu, button: pygame.Rect | None
+    ) -> None:
+        look, rect = gui.look, _size(gui.look, menu.choices)
+        self.title = "" if button else ACTIONS[menu.action].title
+        if button:
+            rect.topleft = button.left, button.bottom + look.px(4)
+        else:
+            rect.size = max(rect.width, look.px(_NARROWEST_TITLED)), rect.height + look.px(_HEADING)
+            rect.midtop = gui.window_resolution[0] // 2, look.px(BELOW_TOOLBAR)
+        super().__init__(gui, _in_window(gui, rect), questions, menu)
+        self.list = _fill(self, menu.choices, self._choose, self.title)
         self.sublist: RowList[MenuRow] | None = None
         self._subpanel: Panel | None = None
         self._under_pointer: MenuRow = None
@@ -98,7 +115,8 @@ class MenuPopup(Modal):
             self.list.current = self.list.rows.index(row)
             top = int(self.rect.top)
             corner = int(self.rect.right) - 2, top + self.list.row_rect(self.list.current).top
-            self._subpanel = Panel(self.gui, _place(self.gui, row.choices, corner), MODAL + 6)
+            rect = _size(self.look, row.choices).move(corner)
+            self._subpanel = Panel(self.gui, _in_window(self.gui, rect), MODAL + 6)
             self.sublist = _fill(self._subpanel, row.choices, self._choose)
 
     def press(self, chord: str) -> bool:

@@ -5,13 +5,13 @@ import pygame
 from life_viewer.editor.asking.questions import Questions
 from life_viewer.editor.keys import keymap
 from life_viewer.editor.keys.command_search import Command, CommandSearch, commands, search
-from life_viewer.ui.dialogs.dialog import Modal
+from life_viewer.ui.dialogs.dialog import BELOW_TOOLBAR, Modal
 from life_viewer.ui.kit.command_list import ROW, draw_row, key_caps
 from life_viewer.ui.kit.row_list import RowList
 from life_viewer.ui.kit.text_line import TextLine
 from life_viewer.ui.kit.widgets import Gui
 
-_WIDTH, _TOP, _MARGIN, _TEXT_BOX, _ROWS = 560, 64, 10, 34, 12
+_WIDTH, _MARGIN, _TEXT_BOX, _ROWS = 560, 10, 34, 12
 
 
 class SearchDialog(Modal):
@@ -19,7 +19,7 @@ class SearchDialog(Modal):
 
     def __init__(self, gui: Gui, questions: Questions, question: CommandSearch) -> None:
         look, inner, list_top = gui.look, _WIDTH - 2 * _MARGIN, _MARGIN + _TEXT_BOX + 6
-        rect = look.rect(0, _TOP, _WIDTH, list_top + _ROWS * ROW + _MARGIN)
+        rect = look.rect(0, BELOW_TOOLBAR, _WIDTH, list_top + _ROWS * ROW + _MARGIN)
         rect.centerx = gui.window_resolution[0] // 2
         super().__init__(gui, rect, questions, question)
         self._question, self._editor = question, question.editor

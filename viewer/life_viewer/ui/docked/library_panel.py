@@ -84,6 +84,7 @@ class LibraryPanel(Panel):
         self._entered = (-1, -1), 0.0  # where and when a folder was last clicked
         self._chips: dict[str, Button] = {}
         self._of_folder: list[Button | Sheet] = []
+        self._rows_place = self._shelves.place
         self._lay_out()
         self._followed = (self._browsing.item, whereabouts.caret is not None)
         self._show_rows()
@@ -210,6 +211,9 @@ class LibraryPanel(Panel):
     def press(self, chord: str) -> bool:
         """A key while the search box has the focus."""
         self._show_rows()
+        if chord in ("Enter", "Shift+Enter", "Down"):
+            self._shelves.catch_up()
+            self._show_rows()
         if chord in ("Enter", "Shift+Enter"):
             if self.list.current is None:
                 self.list.navigate("Down")
@@ -234,7 +238,7 @@ class LibraryPanel(Panel):
         if shelves.rows is not self.list.rows:
             row, offset = self.list.current_row, self.list.offset
             self.list.show_rows(shelves.rows)
-            is_same_list = shelves.place == self._listed
+            is_same_list, self._rows_place = shelves.place == self._rows_place, shelves.place
             if not self.search.is_focused:
                 self._highlight(self._browsing.item)
             elif is_same_list:

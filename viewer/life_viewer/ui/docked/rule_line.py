@@ -15,11 +15,11 @@ class RuleLine(TextLine):
 
     def __init__(self, panel: Panel, rect: pygame.Rect) -> None:
         super().__init__(panel, rect, hint="B3/S23", height=5)
-        self._home = rect
+        self.home = rect  # where it lies at rest
 
     def _fits(self, text: str, size: int) -> bool:
         padding = self.look.px(_PADDING if size == BODY else _SMALL_PADDING)
-        return self.look.font(size).size(text)[0] <= self._home.width - padding
+        return self.look.font(size).size(text)[0] <= self.home.width - padding
 
     def lines(self) -> tuple[list[str], int]:
         """What is shown at rest, and the size of its letters."""
@@ -31,13 +31,13 @@ class RuleLine(TextLine):
         return next((h for h in halves if all(self._fits(x, _TINY) for x in h)), halves[1]), _TINY
 
     def update(self, time_delta: float) -> None:
-        look, rect = self.look, self._home.copy()
+        look, rect = self.look, self.home.copy()
         if self.is_focused:
             step = look.px(60)  # so that it does not move with every letter
             wanted = look.font().size(self.text)[0] + look.px(_PADDING)
             steps = max(-(-(wanted - rect.width) // step), 0)
             rect.width = min(rect.width + steps * step, self.panel.area.width - look.px(16))
-            rect.left = max(self._home.right - rect.width, look.px(8))
+            rect.left = max(self.home.right - rect.width, look.px(8))
         if rect != self.relative_rect:
             self.place(rect)
         super().update(time_delta)

@@ -9,14 +9,14 @@ from life_viewer.editor.editing import commands
 from life_viewer.editor.editor import Editor
 from life_viewer.ui.docked.rule_line import RuleLine
 from life_viewer.ui.kit.action_buttons import ActionPanel
-from life_viewer.ui.kit.buttons import Button, Slider
+from life_viewer.ui.kit.buttons import Slider
 from life_viewer.ui.kit.look import put
 from life_viewer.ui.kit.widgets import DOCKED, Gui, Sheet
 
 HEIGHT = 48
 _BUTTON, _PITCH, _GAP = 32, 34, 13
 _SPEED_TEXT, _LABEL = 104, 48
-_SHORTEST_SLIDER = 44
+_SHORTEST_SLIDER, _LONGEST_RULE_BOX = 44, 240
 
 # The groups of buttons at the left and at the right, for windows of at least this width.
 _LAYOUTS = {
@@ -45,28 +45,23 @@ class Toolbar(ActionPanel):
         rect = pygame.Rect(0, 0, gui.window_resolution[0], gui.look.px(HEIGHT))
         super().__init__(gui, editor, rect, DOCKED)
         self._rule_text = str(editor.session.pattern.rule)
+        self.rule = RuleLine(self, gui.look.rect(0, 8, _LONGEST_RULE_BOX, _BUTTON))
         self._lay_out(rect)
 
     def fit(self, rect: pygame.Rect) -> None:
-        """The buttons are only moved: building them all again would take most of a frame."""
+        """The buttons and the rule box are only moved: building them takes most of a frame."""
         rule_text = str(self.editor.session.pattern.rule)
         if rect != self.rect or rule_text != self._rule_text:
             self._rule_text = rule_text
-            old, is_typing = self.rule, self.rule.is_focused
-            for element in self.elements[:]:
-                if not isinstance(element, Button):
-                    element.kill()
-            self.set_dimensions(rect.size)
+            for element in (self._back, self.slider, self._speed):
+                element.kill()
+            self.resize(rect.size)
             self._lay_out(rect)
-            if is_typing:
-                self.rule.show_text(old.text)
-                self.rule.take_keys()
-                self.rule.edit_position = old.edit_position
-                self.rule.select_range = old.select_range
 
     def _lay_out(self, rect: pygame.Rect) -> None:
         look = self.look
-        self._back = back = Sheet(self, rect, "panel").blank()
+        self._back = Sheet(self, rect, "panel")
+        back = self._back.blank()
         back.fill(look.colours["line"], (0, rect.height - look.hairline, rect.width, look.hairline))
         width = rect.width / look.scale
         left, right = next(groups for least, groups in _LAYOUTS.items() if width >= least)
@@ -98,12 +93,12 @@ class Toolbar(ActionPanel):
         has_labels = room >= 310 and room - 2 * _LABEL - 100 >= needed
         room -= has_labels * 2 * _LABEL
         # A long rule takes room from the slider.
-        rule_width = min(max(min(room * 0.55, 240), needed), room - _SHORTEST_SLIDER)
+        rule_width = min(max(min(room * 0.55, _LONGEST_RULE_BOX), needed), room - _SHORTEST_SLIDER)
         slider_width = min(room - rule_width, 180)
 
         def label(text: str, width: float) -> float:
             if has_labels:
-                put(self._back, look.text(text, "muted"), midleft=(look.px(x), look.px(24)))
+                put(self._back.surface, look.text(text, "muted"), midleft=(look.px(x), look.px(24)))
             return width * has_labels
 
         x += label("Speed", _LABEL)
@@ -117,7 +112,7 @@ class Toolbar(ActionPanel):
         self._speed = Sheet(self, look.rect(x, 8, _SPEED_TEXT, 32), "panel", height=2)
         x += _SPEED_TEXT + 10 * has_labels
         x += label("Rule", _LABEL - 10)
-        self.rule = RuleLine(self, look.rect(x, 8, rule_width, _BUTTON))
+        self.rule.home = look.rect(x, 8, rule_width, _BUTTON)
         self.add_action("rule_presets", look.rect(x + rule_width + 2, 9, 24, 30))
 
     def _slide(self, notch: int) -> None:

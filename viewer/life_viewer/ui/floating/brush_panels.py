@@ -9,10 +9,7 @@ from life_viewer.editor.editing.tools import SHAPES
 from life_viewer.editor.editor import Editor
 from life_viewer.editor.extension import Extension
 from life_viewer.field import state_colours
-from life_viewer.ui.floating.cards import (
-    BELOW_CONTEXT_BAR,
-    EDGE,
-)
+from life_viewer.ui.floating.cards import BELOW_CONTEXT_BAR, EDGE
 from life_viewer.ui.kit.action_buttons import ActionPanel
 from life_viewer.ui.kit.buttons import Button
 from life_viewer.ui.kit.look import SMALL, Point, put

@@ -6,6 +6,7 @@ from functools import partial
 import pygame
 
 from life_viewer.editor.editor import Editor
+from life_viewer.ui.floating import overview
 from life_viewer.ui.kit.action_buttons import ActionPanel
 from life_viewer.ui.kit.buttons import Button
 from life_viewer.ui.kit.look import SMALL, TITLE
@@ -13,7 +14,7 @@ from life_viewer.ui.kit.widgets import FLOATING, Gui, Sheet
 
 EDGE = 10  # between a card and the field's edge
 BELOW_CONTEXT_BAR = 66
-MARGIN, HEADER, FOOTER = 14, 58, 48
+MARGIN, _HEADER, _FOOTER = 14, 58, 48
 OUT_OF_DATE = "Out of date: the field has changed"
 _BAR_WIDTH, _BAR_HEIGHT, _BUTTON = 372, 50, 30
 
@@ -50,21 +51,23 @@ class CornerBar(ActionPanel):
 
 
 class ReportCard(ActionPanel):
-    """A result at the field's right, with a body of this size in points under its heading."""
+    """A result at the field's right, with a body of up to this size in points under its heading."""
 
     def __init__(
         self, gui: Gui, editor: Editor, field_rect: pygame.Rect, width: float, body: float
     ) -> None:
         look = gui.look
-        rect = look.rect(0, 0, width, HEADER + body + FOOTER)
+        beneath = overview.map_rect(look, field_rect).top - field_rect.top
+        body = min(body, beneath / look.scale - EDGE - BELOW_CONTEXT_BAR - _HEADER - _FOOTER)
+        rect = look.rect(0, 0, width, _HEADER + body + _FOOTER)
         rect.topright = (
             field_rect.right - look.px(EDGE),
             field_rect.top + look.px(BELOW_CONTEXT_BAR),
         )
         super().__init__(gui, editor, rect, FLOATING)
         self.add_card()
-        self.body = look.rect(8, HEADER, width - 16, body)
-        self.copy_button = look.rect(MARGIN, HEADER + body + 8, 104, 28)
+        self.body = look.rect(8, _HEADER, width - 16, body)
+        self.copy_button = look.rect(MARGIN, _HEADER + body + 8, 104, 28)
         self._close_button = look.rect(width - 36, 8, 28, 28)
         self._heading = Sheet(self, look.rect(MARGIN, 10, width - 2 * MARGIN, 43), "card", 2)
 

@@ -13,10 +13,6 @@ from life_viewer.editor.circuits.tracer import SignalTracer
 from life_viewer.editor.editor import Editor
 from life_viewer.field import paint_thumbnail
 from life_viewer.ui.floating.cards import (
-    BELOW_CONTEXT_BAR,
-    EDGE,
-    FOOTER,
-    HEADER,
     OUT_OF_DATE,
     CornerBar,
     ReportCard,
@@ -28,7 +24,6 @@ from life_viewer.ui.kit.widgets import Gui
 from life_viewer.ui.surface.field_layer import surface_of
 
 _WIDTH = 320
-_BENEATH = 130  # the room that the list leaves for the overview and the bars
 _VISITS = ("previous_copy", "next_copy")
 _CHANGES = ("replace_with_clipboard", "replace_with_selection", "delete_copies")
 
@@ -103,10 +98,7 @@ class ListCard(ReportCard):
     def __init__(self, gui: Gui, editor: Editor, field_rect: pygame.Rect, shown: Listing) -> None:
         look, rows = gui.look, shown.rows
         self._side = 46 if any(len(row.pictures) > 1 for row in rows) else 34
-        room = (
-            field_rect.height / look.scale - BELOW_CONTEXT_BAR - EDGE - _BENEATH - HEADER - FOOTER
-        )
-        body = max(min(max(len(rows), 1) * (self._side + 6), room), self._side + 6)
+        body = max(len(rows), 1) * (self._side + 6)
         super().__init__(gui, editor, field_rect, _WIDTH, body)
         self._lister, self._listing = Lister.of(editor), shown
         self._pictures: dict[ListingRow, list[pygame.Surface]] = {}

@@ -5,9 +5,7 @@ import pygame
 from life_viewer.editor import wording
 from life_viewer.editor.analysis.compare import HERE_INK, THERE_INK, Comparison, Other
 from life_viewer.editor.editor import Editor
-from life_viewer.ui.floating.cards import (
-    CornerBar,
-)
+from life_viewer.ui.floating.cards import CornerBar
 from life_viewer.ui.kit.look import SMALL, put
 from life_viewer.ui.kit.widgets import Gui
 

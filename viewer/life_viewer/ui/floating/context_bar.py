@@ -7,10 +7,9 @@ from life_viewer.editor.analysis import identity_words
 from life_viewer.editor.editing.drags import Resizing, Selecting, offset_text
 from life_viewer.editor.editor import Editor
 from life_viewer.editor.keys.keymap import key_name
-from life_viewer.ui.floating.cards import (
-    show_caption,
-)
+from life_viewer.ui.floating.cards import EDGE, show_caption
 from life_viewer.ui.kit.action_buttons import ActionPanel
+from life_viewer.ui.kit.look import Look
 from life_viewer.ui.kit.widgets import FLOATING, Gui, Sheet
 
 _TURNS = "turn_left turn_right flip_x flip_y|phase_back phase_on retime"
@@ -79,19 +78,29 @@ def _description(editor: Editor) -> tuple[str, str]:
     return title, "Drag to draw in it" if editor.pointer.paints_in_selection else "Drag to move"
 
 
+def _layout(kind: str, room: float) -> tuple[list[list[str]], float, float]:
+    """The groups of buttons that fit in so many points, the caption's width, and the bar's."""
+    for count in range(len(_SPARE) + 1):
+        named = (group.split() for group in _GROUPS[kind].split("|"))
+        groups = [[name for name in group if name not in _SPARE[:count]] for group in named]
+        groups = list(filter(None, groups))
+        buttons = sum(_GAP + sum(_WIDTHS.get(name, _BUTTON) for name in g) for g in groups)
+        if room - buttons - 2 * _PADDING >= _LEAST_CAPTION:
+            break
+    caption_width = min(_CAPTION, room - buttons - 2 * _PADDING)
+    return groups, caption_width, caption_width + buttons + _PADDING
+
+
+def _place(look: Look, field_rect: pygame.Rect, width: float) -> pygame.Rect:
+    top = field_rect.centerx, field_rect.top + look.px(EDGE)
+    return look.rect(0, 0, width, _HEIGHT).move_to(midtop=top)
+
+
 class ContextBar(ActionPanel):
     def __init__(self, gui: Gui, editor: Editor, field_rect: pygame.Rect, kind: str) -> None:
-        look = gui.look
-        for count in range(len(_SPARE) + 1):
-            named = (group.split() for group in _GROUPS[kind].split("|"))
-            groups = [[name for name in group if name not in _SPARE[:count]] for group in named]
-            groups = list(filter(None, groups))
-            buttons = sum(_GAP + sum(_WIDTHS.get(name, _BUTTON) for name in g) for g in groups)
-            if field_rect.width / look.scale - buttons - 2 * _PADDING >= _LEAST_CAPTION:
-                break
-        caption_width = min(_CAPTION, field_rect.width / look.scale - buttons - 2 * _PADDING)
-        rect = look.rect(0, 0, caption_width + buttons + _PADDING, _HEIGHT)
-        rect.midtop = field_rect.centerx, field_rect.top + look.px(10)
+        look, self._kind = gui.look, kind
+        groups, caption_width, width = self._layout = _layout(kind, field_rect.width / look.scale)
+        rect = _place(look, field_rect, width)
         super().__init__(gui, editor, rect, FLOATING)
         card = self.add_card().surface
         self._caption = Sheet(self, look.rect(12, 3, max(caption_width - 12, 1), 40), "card", 2)
@@ -106,6 +115,11 @@ class ContextBar(ActionPanel):
                 label, style = (" ", "@chip") if name in _WIDTHS else ("", "@flat")
                 self.add_action(name, look.rect(x, 8, width, _BUTTON), label, style)
                 x += width
+
+    def follow(self, rect: pygame.Rect) -> bool:
+        if is_alike := _layout(self._kind, rect.width / self.look.scale) == self._layout:
+            self.set_position(_place(self.look, rect, self._layout[2]).topleft)
+        return is_alike
 
     def refresh(self) -> None:
         super().refresh()

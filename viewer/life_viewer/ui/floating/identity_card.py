@@ -15,14 +15,7 @@ from life_viewer.editor.analysis.identity_words import (
     Remark,
 )
 from life_viewer.editor.editor import Editor
-from life_viewer.ui.floating.cards import (
-    BELOW_CONTEXT_BAR,
-    EDGE,
-    FOOTER,
-    HEADER,
-    MARGIN,
-    ReportCard,
-)
+from life_viewer.ui.floating.cards import MARGIN, ReportCard
 from life_viewer.ui.kit.buttons import Button
 from life_viewer.ui.kit.look import SMALL, Look, put
 from life_viewer.ui.kit.row_list import RowList
@@ -51,8 +44,7 @@ class IdentityCard(ReportCard):
         findings, is_stale = shown
         look, found = gui.look, findings.identity
         wanted = sum(_height(look, row) for row in findings.rows) / look.scale + 1
-        room = field_rect.height / look.scale - BELOW_CONTEXT_BAR - EDGE - HEADER - FOOTER
-        super().__init__(gui, editor, field_rect, _WIDTH, max(min(wanted, room), 1))
+        super().__init__(gui, editor, field_rect, _WIDTH, wanted)
         self._colours, self._ink = findings.map.colours, "muted" if is_stale else "text"
 
         subject = f"{findings.subject} at generation {wording.count(findings.generation, 9)}"

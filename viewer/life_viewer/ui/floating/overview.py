@@ -12,7 +12,7 @@ from life_viewer.editor.editor import Editor
 from life_viewer.editor.moving.camera import Camera
 from life_viewer.editor.moving.navigator import Navigator
 from life_viewer.field import paint_field
-from life_viewer.ui.kit.look import Point, put
+from life_viewer.ui.kit.look import Look, Point, put
 from life_viewer.ui.kit.widgets import FLOATING, Gui, Panel, Sheet, is_left_press
 from life_viewer.ui.surface.field_layer import surface_of
 
@@ -38,15 +38,18 @@ def _is_click(panel: Panel, event: pygame.Event) -> bool:
     return is_left_press(event) and bool(panel.rect.collidepoint(event.pos))
 
 
+def map_rect(look: Look, field_rect: pygame.Rect) -> pygame.Rect:
+    width = min(look.px(_WIDEST_MAP), max(field_rect.width // 4, look.px(60)))
+    corner = field_rect.right - look.px(10), field_rect.bottom - look.px(10)
+    return pygame.Rect(0, 0, width, round(width * _MAP_SHAPE)).move_to(bottomright=corner)
+
+
 class Overview(Panel):
     """A click flies to that part of the pattern, and a drag moves the view with it."""
 
     def __init__(self, gui: Gui, editor: Editor, field_rect: pygame.Rect, _: object) -> None:
         look = gui.look
-        width = min(look.px(_WIDEST_MAP), max(field_rect.width // 4, look.px(60)))
-        rect = pygame.Rect(0, 0, width, round(width * _MAP_SHAPE))
-        rect.bottomright = field_rect.right - look.px(10), field_rect.bottom - look.px(10)
-        super().__init__(gui, rect, _LAYER)
+        super().__init__(gui, map_rect(look, field_rect), _LAYER)
         self._editor = editor
         look.box(Sheet(self, self.area).blank(), self.area, "field", "line")
         self._sheet = Sheet(self, self.area.inflate(-look.px(8), -look.px(8)), "field", 2)

@@ -22,7 +22,8 @@ class ActionPanel(Panel):
     ) -> None:
         """A button that is there already is moved."""
         if name in self.buttons:
-            self.buttons[name].set_relative_position(rect.topleft)
+            if self.buttons[name].relative_rect != rect:
+                self.buttons[name].set_relative_position(rect.topleft)
             return
         action = ACTIONS[name]
         self.buttons[name] = Button(

@@ -133,11 +133,12 @@ class Look:
         edge = self.colours[border or fill or "line"]
         inside = self.colours[fill] if fill else edge + "00"
         r = min(self.px(radius), rect.width // 2, rect.height // 2)
-        for arm in (rect.inflate(-2 * r, 0), rect.inflate(0, -2 * r)):
-            surface.fill(edge, arm.clip(surface.get_rect()))
-        inner = rect.inflate(-2 * self.hairline, -2 * self.hairline)
-        for arm in (rect.inflate(-2 * r, 0), rect.inflate(0, -2 * r)):
-            surface.fill(inside, arm.clip(inner).clip(surface.get_rect()))
+        middle, side = rect.inflate(-2 * r, 0), rect.inflate(0, -2 * r).move_to(width=r)
+        inner, seen = rect.inflate(-2 * self.hairline, -2 * self.hairline), surface.get_rect()
+        for band in (middle, side, side.move_to(right=rect.right)):
+            if edge != inside:
+                surface.fill(edge, band.clip(seen))
+            surface.fill(inside, band.clip(seen if edge == inside else inner.clip(seen)))
         if r > 0:
             disc = _disc(inside, edge, r, self.hairline)
             for x, disc_x in ((rect.left, 0), (rect.right - r, r)):

@@ -13,6 +13,13 @@ from life_viewer.ui.kit.look import Look, Point, looks_at
 
 # Panels lie in these layers, each far enough above the last to clear its controls.
 DOCKED, FLOATING, MODAL = 1, 20, 40
+_VEIL_OPACITY = 128  # exactly half, which SDL blends much faster than any other
+_VEIL_ROWS = 16
+
+
+def _resize(container: UIContainer, size: Point) -> None:
+    """pygame_gui would work out again where each control lies, though none moves."""
+    container.rect.size = container.relative_rect.size = size
 
 
 class Gui(UIManager):
@@ -38,6 +45,17 @@ class Gui(UIManager):
 
     def _update_mouse_position(self) -> None:
         pass
+
+    def set_window_resolution(self, window_resolution: Point) -> None:
+        self.window_resolution = self.ui_window_stack.window_resolution = window_resolution
+        _resize(cast(UIContainer, self.root_container), window_resolution)
+
+    def draw_ui(self, window_surface: pygame.Surface) -> None:
+        for element in self.ui_group.sprites():
+            if isinstance(element, Veil):
+                element.draw(window_surface)
+            elif element.visible and element.image:
+                window_surface.blit(element.image, element.rect, None, element.blendmode)
 
     def focus_on(self, text_box: "TextBox") -> None:
         self.set_focus_set(cast(UIElement, text_box))
@@ -70,10 +88,35 @@ class Panel(UIContainer):
     def refresh(self) -> None:
         """Bring the controls up to date with the editor."""
 
+    def resize(self, size: Point) -> None:
+        _resize(self, size)
+        self.area.size = size
+
+    def follow(self, rect: pygame.Rect) -> bool:
+        """Suit another rectangle than it was built for. False if it must be built again."""
+        return False
+
+    def clear(self) -> None:
+        self.max_element_top_layer = -1  # or each that goes would have the others' layers counted
+        super().clear()
+
     def add_card(self, radius: int = 10) -> "Sheet":
         card = Sheet(self, self.area)
-        self.look.box(card.blank(), self.area, "card", "line", radius)
+        self.look.box(card.surface, self.area, "card", "line", radius)
         return card
+
+
+class Veil(Panel):
+    """Dims all that lies beneath a dialog, with a strip that is small enough to stay in cache."""
+
+    def __init__(self, gui: Gui) -> None:
+        super().__init__(gui, pygame.Rect((0, 0), gui.window_resolution), MODAL - 3)
+        self._strip = pygame.Surface((self.area.width, _VEIL_ROWS))
+        self._strip.fill(self.look.colours["veil"])
+        self._strip.set_alpha(_VEIL_OPACITY)
+
+    def draw(self, window: pygame.Surface) -> None:
+        window.fblits((self._strip, (0, y)) for y in range(0, self.area.height, _VEIL_ROWS))
 
 
 class Sheet(UIElement):
@@ -92,6 +135,11 @@ class Sheet(UIElement):
 
     def _update_container_clip(self) -> None:
         """pygame_gui would show a clipped copy, which no later drawing reaches."""
+
+    def check_hover(self, time_delta: float, hovered_higher_element: bool) -> bool:
+        """Every control is asked in every frame, and pygame_gui is slow to say no."""
+        is_concerned = self.hovered or self.rect.collidepoint(self.ui_manager.get_mouse_position())
+        return is_concerned and super().check_hover(time_delta, hovered_higher_element)
 
     def blank(self) -> pygame.Surface:
         self.surface.fill(self._background)

@@ -60,7 +60,8 @@ class FieldLayer:
         marks += hand_marks(editor, pattern)
         cell_marks = [mark for mark in marks if isinstance(mark, Stencil | Values)]
         # Most frames that are drawn change only a panel or the pointer.
-        subject = (pattern, pattern.generation, view, cell_marks, settings, look)
+        switches = settings.grid, settings.activity
+        subject = (pattern, pattern.generation, view, cell_marks, look, *switches)
         if subject != self._painted:
             self._painted = subject
             blends = fineness(view) > 0 and self._seconds * _BLENDING_COST < _MOST_BLENDING_SECONDS
