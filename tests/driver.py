@@ -173,8 +173,7 @@ class Driver(Onlooker):
 
     def choose(self, label):
         """Click the button with this label."""
-        sprites = self.screen.gui.get_sprite_group().sprites()
-        [button] = [sprite for sprite in sprites if getattr(sprite, "text", None) == label]
+        [button] = [c for c in self.screen.gui.controls if getattr(c, "text", None) == label]
         self.click(button.rect.center)
 
     def resize(self, size):

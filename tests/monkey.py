@@ -169,7 +169,7 @@ class Monkey:
         """Any pixel, with a liking for the controls."""
         choose = self.random
         if choose.random() < 0.4:
-            rect = choose.choice(self.driver.screen.gui.get_sprite_group().sprites()).rect
+            rect = choose.choice(self.driver.screen.gui.controls).rect
         else:
             rect = self.driver.display.surface.get_rect().inflate(20, 20)
         return tuple(int(rect[axis] + choose.random() * rect[axis + 2]) for axis in (0, 1))

@@ -272,6 +272,6 @@ def test_text_that_a_locked_clipboard_refuses_is_not_cut(app, monkeypatch, chord
     with monkeypatch.context() as locked:
         locked.setattr(pygame.scrap, "put_text", refuse)
         app.press("Ctrl+A", "Ctrl+C", "Ctrl+X")
-    assert field.get_text() == "my words"
+    assert field.text == "my words"
     app.press("Ctrl+X")
-    assert (field.get_text(), pygame.scrap.get_text()) == ("", "my words")
+    assert (field.text, pygame.scrap.get_text()) == ("", "my words")

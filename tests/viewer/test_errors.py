@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-import pygame
 import pytest
 
 from life_viewer.editor.actions import ACTIONS
@@ -36,7 +35,7 @@ def test_an_unexpected_error_is_a_notice_and_the_work_goes_on(app, monkeypatch, 
         assert app.question is None or app.screen.dialog
         app.press("Esc")
     assert len(caplog.records) == 1
-    controls = app.screen.gui.get_root_container().elements
+    controls = app.screen.gui.controls
     assert {each for each in controls if isinstance(each, Panel)} == {*app.screen.panels.values()}
     app.drag((2, 0))
     assert app.cells == {(0, 0), (2, 0)}
@@ -60,8 +59,6 @@ def test_every_panel_and_dialog_can_be_shown_at_any_size(launch, size, scale):
     app.press("Ctrl+Shift+D", "Ctrl+A", "F6")
     for chord in ("Ctrl+G", "Ctrl+O", "Ctrl+Shift+S", "I", "H", "F10"):
         app.press(chord)
-        assert pygame.Rect((0, 0), app.screen.gui.window_resolution).contains(
-            app.screen.dialog.rect
-        )
+        assert app.screen.gui.rect.contains(app.screen.dialog.rect)
         app.press("Esc")
     assert min(app.screen.field.rect.size) >= app.screen.look.px(300)

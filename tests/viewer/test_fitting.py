@@ -2,8 +2,6 @@
 
 import pygame
 import pytest
-from pygame_gui import UIManager
-from pygame_gui.core import UIElement
 
 import life_engine as life
 from life_viewer.editor.asking.questions import CANCEL, Choice, Confirm
@@ -64,7 +62,7 @@ def test_a_wordy_question_keeps_its_buttons_in_sight(launch):
     app.session.questions.ask(Confirm("Well?", "word\n" * 5000, choices))
     app.press("Tab")
     dialog = app.screen.dialog
-    buttons = [each.rect for each in dialog.elements if isinstance(each, Button)]
+    buttons = [each.rect for each in dialog.sheets if isinstance(each, Button)]
     assert len(buttons) == 5 and all(map(dialog.rect.contains, buttons))
     assert app.display.surface.get_rect().contains(dialog.rect)
 
@@ -109,11 +107,6 @@ def test_a_long_rule_is_shown_whole(launch, width, text):
     app.type("B36/S23")
     app.press("Enter")
     assert str(app.session.pattern.rule) == "B36/S23"
-
-
-def test_pygame_gui_still_has_the_private_methods_that_are_relied_on():
-    assert callable(UIManager._update_mouse_position)
-    assert callable(UIElement._update_container_clip)
 
 
 def test_a_menu_drops_from_its_button_or_else_has_a_title(app):

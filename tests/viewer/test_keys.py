@@ -26,7 +26,7 @@ def become_a_mac(monkeypatch):
             "editor.keys.keymap",
             "ui.system.keyboard",
             "ui.controls",
-            "ui.system.text_keys",
+            "ui.kit.text_box",
         ):
             monkeypatch.setattr(f"life_viewer.{module}.is_mac", lambda: True)
 
@@ -148,7 +148,10 @@ def test_a_new_key_works_is_named_everywhere_and_is_kept(launch):
     app.press("Ctrl+Alt+K", "C")
     assert app.editor.pointer.tool.value == "pick"
     assert "use Ctrl+Alt+K" in app.notices
-    assert "Ctrl+Alt+K" in app.screen.toolbar.buttons["pick"].tool_tip_text
+    button = app.screen.toolbar.buttons["pick"]
+    app.post_move(button.rect.center)
+    app.settle()
+    assert button.key == "Ctrl+Alt+K"
 
     def stored():
         try:
@@ -206,7 +209,7 @@ def test_text_is_edited_by_words(app, become_a_mac, chord, mac, by_words):
     strike(app, pygame.K_LEFT, by_words)
     strike(app, pygame.K_LEFT, by_words | SHIFT)
     app.type("2 ")
-    assert app.screen.gui.text_box.get_text() == "one 2 three "
+    assert app.screen.gui.text_box.text == "one 2 three "
     if mac:
         strike(app, pygame.K_BACKSPACE, GUI)
-        assert app.screen.gui.text_box.get_text() == "three "
+        assert app.screen.gui.text_box.text == "three "

@@ -233,7 +233,7 @@ def test_every_control_fits(launch, size, scale):
     window = pygame.Rect((0, 0), size)
     for chord in ("Ctrl+A", "H", "F10", "I", "Ctrl+Shift+S"):
         app.press(chord)
-        sprites = app.screen.gui.get_sprite_group().sprites()
+        sprites = app.screen.gui.controls
         assert all(window.contains(sprite.rect) for sprite in sprites)
         app.press("Esc")
     bar = app.screen.toolbar

@@ -28,9 +28,8 @@ FRAMES_PER_SECOND = 60
 SWITCH_SECONDS = 0.0005
 # How long a frame waits in all for the runner's answers, so that quick ones show in the same frame.
 PATIENCE_SECONDS = 0.005
-# Drawing goes on this long after an event, for tooltips to appear and scrolling to come to rest.
+# Drawing goes on this long after an event, for tooltips to appear and submenus to open.
 LINGER_SECONDS = 0.6
-CARET_SECONDS = 0.1
 SECONDS_BEFORE_SPLASH = 0.6
 SPLASH_FRAME_SECONDS = 0.125  # few, since the compilers need the cores
 SECONDS_BETWEEN_TRIMS = 5
@@ -54,7 +53,7 @@ class App:
         self.screen = Screen(self.workspace, display.look(settings.values), display.surface.size)
         self._controls = Controls(self.workspace)
         self._shown = -1  # the revision last drawn
-        self._framed_at = self._drawn_at = self._event_at = self._trimmed_at = time.monotonic()
+        self._framed_at = self._event_at = self._trimmed_at = time.monotonic()
 
     @property
     def editor(self) -> Editor:
@@ -77,13 +76,11 @@ class App:
         self._framed_at = now
 
         shown = workspace.revision.number
-        blinks = self.screen.gui.text_box and now > self._drawn_at + CARET_SECONDS
         lingers = now < self._event_at + LINGER_SECONDS
-        if shown == self._shown and not (lingers or blinks or self.editor.session.slow_job):
+        if shown == self._shown and not (lingers or self.editor.session.slow_job):
             return False
         self._shown = shown
-        self._draw(min(now - self._drawn_at, 0.1) if not events else 1 / FRAMES_PER_SECOND)
-        self._drawn_at = now
+        self._draw()
         if now > self._trimmed_at + SECONDS_BETWEEN_TRIMS:
             self._trimmed_at = now
             workspace.jobs.start("return memory", _return_freed_memory, lane="housekeeping")
@@ -110,7 +107,8 @@ class App:
 
     def type_rule(self) -> None:
         self._arrange()
-        self.screen.toolbar.rule.take_keys()
+        if self.screen.toolbar:
+            self.screen.toolbar.rule.take_keys()
 
     def search_library(self) -> None:
         self.workspace.settings.change(library_open=True)
@@ -118,14 +116,14 @@ class App:
         if self.screen.library:
             self.screen.library.search.take_keys()
 
-    def _draw(self, seconds: float) -> None:
+    def _draw(self) -> None:
         editor = self.editor
         with self.workspace.guard():
             self._arrange()
-            self.screen.gui.set_active_cursor(pygame.Cursor(self._controls.cursor()))
-        self.screen.draw(self.display.surface, seconds)
+        self.screen.draw(self.display.surface)
         mark = "*" * editor.files.holds_work
-        self.display.show(f"{mark}{wording.printable(editor.files.name[:100])} - {TITLE}")
+        title = f"{mark}{wording.printable(editor.files.name[:100])} - {TITLE}"
+        self.display.show(title, self._controls.cursor(self.screen))
 
     def close(self) -> None:
         if size := self.display.windowed_size:

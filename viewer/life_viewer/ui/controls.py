@@ -13,15 +13,17 @@ from life_viewer.editor.keys.chords import is_mac
 from life_viewer.editor.keys.command_search import action_for
 from life_viewer.editor.workspace import Workspace
 from life_viewer.field.view import Pixel
+from life_viewer.ui.kit.widgets import NOWHERE
 from life_viewer.ui.screen import Screen
-from life_viewer.ui.system import keyboard, text_keys
+from life_viewer.ui.system import keyboard
 
-_FOR_TEXT = re.compile(r"Ctrl\+(A|(Shift\+)?(Z|Space|Left|Right|Home|End|Backspace|Delete))")
+_FOR_TEXT = re.compile(r"Ctrl\+(Shift\+)?(Z|Space)")
 _ECHO_SECONDS = 0.5
 _BUTTONS = (pygame.BUTTON_LEFT, pygame.BUTTON_MIDDLE, pygame.BUTTON_RIGHT)  # not the wheel's
 _CURSORS = {
     "arrow": pygame.SYSTEM_CURSOR_ARROW,
     "crosshair": pygame.SYSTEM_CURSOR_CROSSHAIR,
+    "text": pygame.SYSTEM_CURSOR_IBEAM,
     "move": pygame.SYSTEM_CURSOR_SIZEALL,
     "hand": pygame.SYSTEM_CURSOR_HAND,
     "across": pygame.SYSTEM_CURSOR_SIZEWE,
@@ -39,7 +41,7 @@ class Controls:
         self._held_keys: dict[int, tuple[int, int]] = {}  # with the glide that each asks for
         self._shift = False
         self._drag_button: int | None = None
-        self._position = (-1, -1)
+        self._position = NOWHERE
         self._closed_tab_at = -math.inf
         self._key_was_command = False
 
@@ -55,25 +57,23 @@ class Controls:
             case pygame.KEYUP:
                 self._held_keys.pop(event.key, None)
                 self._shift = bool(event.mod & pygame.KMOD_SHIFT)
-                screen.gui.process_events(event)
             # The key that opens a text box must not also be typed into it.
-            case pygame.TEXTINPUT if not self._key_was_command:
-                event.text = screen.look.editable(event.text)
-                screen.gui.process_events(event)
+            case pygame.TEXTINPUT if screen.gui.text_box and not self._key_was_command:
+                screen.gui.text_box.type(screen.look.editable(event.text))
             case pygame.MOUSEMOTION:
                 self._move(event.pos, screen)
-                screen.gui.process_events(event)
+                screen.gui.process_event(event)
             case pygame.MOUSEBUTTONDOWN if event.button in _BUTTONS:
                 self._press_button(event, screen)
             case pygame.MOUSEBUTTONUP if event.button in _BUTTONS:
                 self._move(event.pos, screen)
                 if event.button == self._drag_button:
                     editor.pointer.release()
-                screen.gui.process_events(event)
+                screen.gui.process_event(event)
             case pygame.MOUSEWHEEL:
                 self._turn_wheel(event, screen)
             case pygame.WINDOWLEAVE if not editor.pointer.drag:
-                self._move((-1, -1), screen)
+                self._move(NOWHERE, screen)
             case pygame.WINDOWFOCUSLOST:
                 self._held_keys.clear()
                 self._shift = False
@@ -89,10 +89,10 @@ class Controls:
         glides = list(self._held_keys.values())
         self._editor.glide = sum(x for x, _ in glides), sum(y for _, y in glides)
 
-    def cursor(self) -> int:
+    def cursor(self, screen: Screen) -> int:
         pointer = self._editor.pointer
         kind = pointer.drag or (pointer.drag_for(self._shift) if pointer.on_field else None)
-        return _CURSORS[getattr(kind, "cursor", "crosshair") if kind else "arrow"]
+        return _CURSORS[shown.cursor if (shown := screen.gui.hovered or kind) else "arrow"]
 
     def _press_key(self, event: pygame.Event, screen: Screen) -> None:
         is_repeat = event.key in self._held_keys
@@ -114,14 +114,11 @@ class Controls:
         if focused is None:
             self._move(self._position, screen)
             self._command(action, event.key, is_repeat)
-        elif focused.press(chord) or (text_box and text_keys.press(text_box, chord)):
+        elif focused.press(chord) or (text_box and text_box.press(chord)):
             pass
         elif action and not screen.dialog and _works_while_typing(chord):
-            screen.gui.set_focus_set(None)
+            screen.gui.text_box = None
             self._command(action, event.key, is_repeat)
-        else:
-            latin = event.dict | {"key": keyboard.latin_key(event)}
-            screen.gui.process_events(pygame.Event(pygame.KEYDOWN, latin))
 
     def _command(self, action: Action | None, key: int, is_repeat: bool) -> None:
         self._key_was_command = True
@@ -137,7 +134,7 @@ class Controls:
 
     def _move(self, position: Pixel, screen: Screen) -> None:
         pointer, self._position = self._editor.pointer, position
-        screen.gui.mouse_position = (-1, -1) if pointer.drag else position
+        screen.gui.mouse_position = NOWHERE if pointer.drag else position
         if pointer.drag or screen.is_field(position):
             pointer.move(self._on_field(position, screen))
         else:
@@ -148,7 +145,7 @@ class Controls:
         if self._editor.pointer.drag:
             return
         if screen.is_field(event.pos):
-            screen.gui.set_focus_set(None)
+            screen.gui.text_box = None
             self._drag_button = event.button
             self._editor.pointer.press(
                 self._on_field(event.pos, screen),
@@ -156,13 +153,13 @@ class Controls:
                 shift=self._shift,
             )
         else:
-            screen.gui.process_events(event)
+            screen.gui.process_event(event)
 
     def _turn_wheel(self, event: pygame.Event, screen: Screen) -> None:
         pointer = self._editor.pointer
         self._move(self._position, screen)  # a dialog that was under the pointer may have gone
         if screen.dialog or not pointer.on_field:
-            screen.gui.process_events(event)
+            screen.gui.process_event(event)
             return
         # pygame drops a touchpad's fractions of a notch, so `precise_y` misses most of its
         # movement. SDL adds them up in `y`.
@@ -172,6 +169,6 @@ class Controls:
 
 
 def _works_while_typing(chord: str) -> bool:
-    """Function keys and most Ctrl chords. The others edit the text, or type with AltGr."""
+    """Function keys and most Ctrl chords. The others are habits of typing, or type with AltGr."""
     is_command = re.match(r"(Meta|Ctrl)\+(?!Alt)|(Shift\+)?F\d", chord)
     return bool(is_command) and not _FOR_TEXT.fullmatch(chord)

@@ -1,6 +1,5 @@
 """All that the window shows: where the panels lie, and which of them exist just now."""
 
-import gc
 import time
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
@@ -16,11 +15,12 @@ from life_viewer.ui.catalogue import DIALOGS, FLOATING
 from life_viewer.ui.dialogs.dialog import Modal
 from life_viewer.ui.dialogs.menu_popup import MenuPopup
 from life_viewer.ui.docked import library_panel, status_bar, tab_strip, timeline, toolbar
+from life_viewer.ui.docked.rule_line import RuleLine
 from life_viewer.ui.floating.messages import NoticeCards
 from life_viewer.ui.floating.progress import ProgressCard
 from life_viewer.ui.kit.action_buttons import ActionPanel
 from life_viewer.ui.kit.look import Look, Point
-from life_viewer.ui.kit.widgets import Gui, Panel
+from life_viewer.ui.kit.widgets import Control, Gui, Panel
 from life_viewer.ui.rehearsal import rehearse
 from life_viewer.ui.surface.field_layer import FieldLayer
 from life_viewer.ui.system.display import SMALLEST
@@ -52,59 +52,32 @@ class Screen:
         self.workspace = workspace
         self._guard = workspace.guard
         self._kept: dict[str, _Kept] = {}
-        self._toolbars: dict[Look, toolbar.Toolbar] = {}
         self._whereabouts = library_panel.Whereabouts()
         self.field = FieldLayer()
+        self.editor = workspace.editor
+        self.gui = Gui(size, look)
         self.restyle(look, size)
 
     @property
     def panels(self) -> dict[str, Panel]:
         """Those that exist just now, by role."""
-        kept = {role: each.panel for role, each in self._kept.items() if each.panel}
-        return {"toolbar": self.toolbar} | kept
+        return {role: each.panel for role, each in self._kept.items() if each.panel}
 
     def restyle(self, look: Look, size: Point) -> None:
         for role in list(self._kept):
             self._drop(role)
-        self.look = look
-        # Each theme keeps its Gui and toolbar, which are slow to build. Those of other scales go.
-        if any(old.scale != look.scale for old in self._toolbars):
-            self._toolbars.clear()
-            gc.collect()  # a Gui holds megabytes in reference cycles
-        self.toolbar = self._toolbar_for(look, size)
-        self.gui = self.toolbar.gui
-        self._rehearsed_for: Point | None = None
-        self.gui.mouse_position = (-1, -1)
-        self._turn_to_front_tab()
+        self.look = self.gui.look = look
+        self._notices = NoticeCards(look, self.workspace)
+        self._rehearsal = rehearse(look, self.workspace)
         self.arrange(size)
 
-    def _toolbar_for(self, look: Look, size: Point) -> toolbar.Toolbar:
-        """Fitted to this size, and turned to the tab in front."""
-        if look not in self._toolbars:
-            twin = next((other.gui for other in self._toolbars.values()), None)
-            gui = Gui(_room(look, size), look, twin)
-            self._toolbars[look] = toolbar.Toolbar(gui, self.workspace.editor)
-        bar = self._toolbars[look]
-        if _room(look, size) != bar.gui.window_resolution:
-            bar.gui.set_window_resolution(_room(look, size))
-        bar.editor = self.workspace.editor
-        bar.fit(pygame.Rect(0, 0, bar.gui.window_resolution[0], look.px(toolbar.HEIGHT)))
-        return bar
-
-    def _turn_to_front_tab(self) -> None:
-        self.editor = self.workspace.editor
-        self.gui.set_focus_set(None)
-        self._notices = NoticeCards(self.look, self.editor)
-
     def arrange(self, size: Point) -> None:
-        if self.editor is not self.workspace.editor:
-            self._turn_to_front_tab()
-        gui, workspace, editor, look = self.gui, self.workspace, self.editor, self.look
-        width, height = size = _room(look, size)
-        top = pygame.Rect(self._toolbar_for(look, size).rect)
-        if size != self._rehearsed_for:
-            self._rehearsed_for = size
-            self._rehearsal = rehearse(gui, partial(self._toolbar_for, size=size))
+        gui, workspace, look = self.gui, self.workspace, self.look
+        if self.editor is not workspace.editor:
+            self.editor, gui.text_box = workspace.editor, None
+        editor = self.editor
+        width, height = gui.rect.size = _room(look, size)
+        top = pygame.Rect(0, 0, width, look.px(toolbar.HEIGHT))
         bottom = top.move_to(height=look.px(status_bar.HEIGHT)).move_to(bottom=height)
         is_narrow = width < look.px(_NARROW_WINDOW)
         side_width = library_panel.NARROW_WIDTH if is_narrow else library_panel.WIDTH
@@ -119,6 +92,7 @@ class Screen:
         if self.field.rect.size != (editor.camera.view.width, editor.camera.view.height):
             editor.camera.resize(*self.field.rect.size)
 
+        self._arrange_toolbar(top)
         self._keep("status", editor, bottom, lambda: status_bar.StatusBar(gui, editor, bottom))
         self._keep(
             "tabs", bool(tabs) or None, tabs, lambda: tab_strip.TabStrip(gui, workspace, tabs)
@@ -137,6 +111,15 @@ class Screen:
         )
         self._arrange_floating()
 
+    def _arrange_toolbar(self, rect: pygame.Rect) -> None:
+        gui, editor, typing = self.gui, self.editor, self.gui.text_box
+        facts = editor, str(editor.session.pattern.rule)
+        self.toolbar = self._keep(
+            "toolbar", facts, rect, lambda: toolbar.Toolbar(gui, editor, rect)
+        )
+        if self.toolbar and isinstance(typing, RuleLine) and typing is not self.toolbar.rule:
+            self.toolbar.rule.take_over_from(typing)
+
     def _arrange_floating(self) -> None:
         gui, editor, field_rect = self.gui, self.editor, self.field.rect
         for role, floating in FLOATING.items():
@@ -147,8 +130,8 @@ class Screen:
         panels = self.panels
         bar, card = panels.get("context"), panels.get("findings") or panels.get("listing")
         editor.camera.covered = Covered(
-            int(bar.rect.bottom) - field_rect.top + self.look.px(8) if bar else 0,
-            field_rect.right - int(card.rect.left) if card else 0,
+            bar.rect.bottom - field_rect.top + self.look.px(8) if bar else 0,
+            field_rect.right - card.rect.left if card else 0,
         )
         question = editor.session.questions.top
         self._progress = self._keep(
@@ -160,7 +143,7 @@ class Screen:
         self.dialog = self._keep(
             "dialog",
             question,
-            pygame.Rect((0, 0), gui.window_resolution),
+            gui.rect.copy(),
             lambda: self._dialog_for(question) if question else None,
         )
         if question and self.dialog is None:  # it has failed, and could never be answered
@@ -184,7 +167,7 @@ class Screen:
             return None
         if role not in self._kept:
             kept = self._kept[role] = _Kept(facts, rect)
-            with self._guard(partial(self._remove_all_but, self._controls())):
+            with self._guard(partial(self._remove_all_but, set(self.gui.controls))):
                 kept.panel = build()
         return cast(SomePanel | None, self._kept[role].panel)
 
@@ -197,13 +180,10 @@ class Screen:
             kept.panel = None
             panel.kill()
 
-    def _controls(self) -> set[object]:
-        return set(cast(Panel, self.gui.get_root_container()).elements)
-
-    def _remove_all_but(self, controls: set[object]) -> None:
+    def _remove_all_but(self, controls: set[Control]) -> None:
         """What a panel had built before it failed. Its own `kill` may need what it lacks."""
-        for control in self._controls() - controls:
-            Panel.kill(cast(Panel, control))
+        for control in set(self.gui.controls) - controls:
+            Control.kill(control)
 
     def _dialog_for(self, question: Question) -> Modal:
         gui, questions = self.gui, self.editor.session.questions
@@ -211,7 +191,7 @@ class Screen:
             panels = [panel for panel in self.panels.values() if isinstance(panel, ActionPanel)]
             buttons = {name: b for panel in reversed(panels) for name, b in panel.buttons.items()}
             button = buttons.get(question.action)
-            return MenuPopup(gui, questions, question, pygame.Rect(button.rect) if button else None)
+            return MenuPopup(gui, questions, question, button.rect if button else None)
         return DIALOGS[type(question)](gui, questions, question)
 
     def is_field(self, position: Point) -> bool:
@@ -219,21 +199,20 @@ class Screen:
         covered = (panel.rect.collidepoint(position) for panel in self.panels.values())
         return self.dialog is None and self.field.rect.collidepoint(position) and not any(covered)
 
-    def draw(self, window: pygame.Surface, seconds: float) -> None:
+    def draw(self, window: pygame.Surface) -> None:
         """A panel that fails is left out, and the rest is still drawn."""
-        room, started = self.gui.window_resolution, time.perf_counter()
+        room, started = self.gui.rect.size, time.perf_counter()
         surface = window if window.size == room else pygame.Surface(room)
+        self.gui.update_hovered()
         for role, panel in self.panels.items():
             with self._guard(partial(self._give_up, role)):
                 panel.refresh()
-        with self._guard():
-            self.gui.update(seconds)
         field_rect = self.field.rect
         with self._guard(lambda: surface.fill(self.look.colours["field"], field_rect)):
             self.field.draw(surface, self.look, self.editor)
         with self._guard():
-            self.gui.draw_ui(surface)
-        bottom = int(self._progress.rect.top) if self._progress else field_rect.bottom
+            self.gui.draw(surface)
+        bottom = self._progress.rect.top if self._progress else field_rect.bottom
         self._notices.draw(surface, field_rect, bottom, self.dialog)
         if surface is not window:
             window.blit(surface)

@@ -6,8 +6,9 @@ import pygame
 
 from life_viewer.editor.asking.questions import Question, Questions
 from life_viewer.ui.kit.buttons import Button, button_width
-from life_viewer.ui.kit.look import SMALL, TITLE, Look
-from life_viewer.ui.kit.widgets import MODAL, Gui, Panel, Sheet, TextBox, Veil
+from life_viewer.ui.kit.look import SMALL, TITLE, Look, Point
+from life_viewer.ui.kit.text_box import TextBox
+from life_viewer.ui.kit.widgets import MODAL, Gui, Panel, Sheet, Veil
 
 MARGIN = 20
 BUTTON_HEIGHT = 32
@@ -39,7 +40,7 @@ class Modal(Panel):
         super().__init__(gui, rect, MODAL)
         self.questions = questions
         self.asked = question
-        gui.set_focus_set(None)
+        gui.text_box = None
 
     def close(self) -> None:
         self.questions.close(self.asked)
@@ -50,7 +51,7 @@ class Modal(Panel):
             self.close()
         return chord == "Esc"
 
-    def hover_point(self, hover_x: float, hover_y: float) -> bool:
+    def covers(self, position: Point) -> bool:
         return True  # so that nothing beneath lights up or shows a tooltip
 
     def process_event(self, event: pygame.Event) -> bool:
@@ -72,7 +73,7 @@ class Dialog(Modal):
         width: float,
         height: float,
     ) -> None:
-        look, window = gui.look, pygame.Rect((0, 0), gui.window_resolution)
+        look, window = gui.look, gui.rect
         largest = pygame.Rect(0, 0, window.width - look.px(24), window.height - look.px(24))
         rect = look.rect(0, 0, width, height).clip(largest)
         rect.center = window.center
@@ -112,7 +113,13 @@ class Dialog(Modal):
 
     def refresh(self) -> None:
         if self.text_boxes and self.gui.text_box is None:
-            self.gui.focus_on(self.text_boxes[0])
+            self.gui.text_box = self.text_boxes[0]
+
+    def pass_keys(self, step: int) -> None:
+        """To the next text box, or the one before."""
+        boxes, box = self.text_boxes, self.gui.text_box
+        box = boxes[(boxes.index(box) + step) % len(boxes) if box in boxes else 0]
+        box.take_keys()
 
     def kill(self) -> None:
         self._veil.kill()

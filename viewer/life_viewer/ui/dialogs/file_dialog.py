@@ -78,8 +78,7 @@ class FileDialog(Dialog):
         elif chord == "Tab":
             caret = self._chooser.complete(self._list.current_row)
             self._exchange()
-            self._text_box.select_range, self._text_box.edit_position = [0, 0], caret
-            self._text_box.cursor_has_moved_recently = True
+            self._text_box.select_text(caret, caret)
         elif chord == "Ctrl+Up":
             self._chooser.go_up()
         elif self._list.navigate(chord):

@@ -71,12 +71,8 @@ class FormDialog(Dialog):
             self.close()
 
     def press(self, chord: str) -> bool:
-        boxes = [text_box for _, text_box in self._text_boxes]
         if chord in _ONWARD:
-            place = next(
-                (i for i, text_box in enumerate(boxes) if text_box is self.gui.text_box), -1
-            )
-            boxes[(place + _ONWARD[chord]) % len(boxes)].take_keys()
+            self.pass_keys(_ONWARD[chord])
         elif chord == "Enter":
             self._submit()
         else:

@@ -42,7 +42,7 @@ class HelpPagesDialog(Dialog):
         self.text_boxes.append(self._text_box)
 
         pages = [_PRIMER, _GESTURES, *dict.fromkeys(area for area, _ in self._commands)]
-        pages += [_CHANGED] * bool(self._rows_of(_CHANGED))
+        pages += [_CHANGED] * bool(question.editor.settings.keys and self._rows_of(_CHANGED))
         if question.page not in pages:
             question.page, question.row = _PRIMER, None
         self.pages: RowList[str] = RowList(
@@ -88,13 +88,13 @@ class HelpPagesDialog(Dialog):
         is_primer = page == _PRIMER and not query
         if is_primer and self._primer.changed(True):
             draw_primer(self._primer.blank(), self.look, self._question.editor.settings)
-        for element, is_shown in (
+        for control, is_shown in (
             (self._primer, is_primer),
             (self.list, not is_primer),
             (self._advice, has_commands),
             (self._reset, has_commands and bool(self._question.editor.settings.keys)),
         ):
-            element.show() if is_shown else element.hide()
+            control.visible = is_shown
 
     def _turn(self, page: str) -> None:
         self._question.page, self._question.query = page, ""

@@ -42,7 +42,7 @@ def _size(look: Look, choices: Sequence[Choice]) -> pygame.Rect:
 
 def _in_window(gui: Gui, rect: pygame.Rect) -> pygame.Rect:
     margin = 2 * gui.look.px(_PADDING)
-    room = pygame.Rect((0, 0), gui.window_resolution).inflate(-margin, -margin)
+    room = gui.rect.inflate(-margin, -margin)
     return rect.move_to(height=min(rect.height, room.height)).clamp(room)
 
 
@@ -92,7 +92,7 @@ class MenuPopup(Modal):
             rect.topleft = button.left, button.bottom + look.px(4)
         else:
             rect.size = max(rect.width, look.px(_NARROWEST_TITLED)), rect.height + look.px(_HEADING)
-            rect.midtop = gui.window_resolution[0] // 2, look.px(BELOW_TOOLBAR)
+            rect.midtop = gui.rect.centerx, look.px(BELOW_TOOLBAR)
         super().__init__(gui, _in_window(gui, rect), questions, menu)
         self.list = _fill(self, menu.choices, self._choose, self.title)
         self.sublist: RowList[MenuRow] | None = None
@@ -113,8 +113,8 @@ class MenuPopup(Modal):
         self._subpanel = self.sublist = self._pointed_at = None
         if isinstance(row, Submenu):
             self.list.current = self.list.rows.index(row)
-            top = int(self.rect.top)
-            corner = int(self.rect.right) - 2, top + self.list.row_rect(self.list.current).top
+            top = self.rect.top
+            corner = self.rect.right - 2, top + self.list.row_rect(self.list.current).top
             rect = _size(self.look, row.choices).move(corner)
             self._subpanel = Panel(self.gui, _in_window(self.gui, rect), MODAL + 6)
             self.sublist = _fill(self._subpanel, row.choices, self._choose)

@@ -46,7 +46,7 @@ class NotesDialog(Dialog):
 
     def _record(self) -> None:
         notes = self._notes
-        notes.pages[notes.page] = self._edited(notes.pages[notes.page], self._area.get_text())
+        notes.pages[notes.page] = self._edited(notes.pages[notes.page], self._area.text)
         notes.name = self._edited(notes.name, self._name.text, TextLine.LONGEST)
         notes.author = self._edited(notes.author, self._author.text, TextLine.LONGEST)
 
@@ -81,9 +81,8 @@ class NotesDialog(Dialog):
             self._submit()
         elif chord == "Esc":
             self._escape()
-        elif chord in ("Tab", "Shift+Tab") and focused in self.text_boxes:
-            place = self.text_boxes.index(focused) + (1 if chord == "Tab" else -1)
-            self.gui.focus_on(self.text_boxes[place % len(self.text_boxes)])
+        elif chord in ("Tab", "Shift+Tab"):
+            self.pass_keys(1 if chord == "Tab" else -1)
         elif chord in ("PageUp", "PageDown") and len(self._notes.pages) > 1:
             self._turn_page(1 if chord == "PageDown" else -1)
         else:
@@ -96,6 +95,6 @@ class NotesDialog(Dialog):
         page, pages = self._notes.page + 1, len(self._notes.pages)
         if self._pager.changed((page, pages)):
             for button in self._turners:
-                button.show() if pages > 1 else button.hide()
+                button.visible = pages > 1
             label = "Comments" + f", page {page} of {pages}" * (pages > 1)
             self._pager.blank().blit(self.look.text(label, "muted"))

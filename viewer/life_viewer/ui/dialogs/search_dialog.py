@@ -20,7 +20,7 @@ class SearchDialog(Modal):
     def __init__(self, gui: Gui, questions: Questions, question: CommandSearch) -> None:
         look, inner, list_top = gui.look, _WIDTH - 2 * _MARGIN, _MARGIN + _TEXT_BOX + 6
         rect = look.rect(0, BELOW_TOOLBAR, _WIDTH, list_top + _ROWS * ROW + _MARGIN)
-        rect.centerx = gui.window_resolution[0] // 2
+        rect.centerx = gui.rect.centerx
         super().__init__(gui, rect, questions, question)
         self._question, self._editor = question, question.editor
         self._commands = commands(self._editor)
@@ -77,7 +77,6 @@ class SearchDialog(Modal):
         return chord == "Enter" or self.list.navigate(chord) or super().press(chord)
 
     def refresh(self) -> None:
-        if self.gui.text_box is None:
-            self.gui.set_focus_set(self._text_box)
+        self.gui.text_box = self._text_box
         self._follow_typing()
         self.list.redraw()

@@ -2,8 +2,6 @@
 
 from functools import partial
 
-import pygame
-
 import life_engine as life
 from life_viewer.editor.asking.questions import Confirm, Prompt, Questions
 from life_viewer.editor.wording import shortened
@@ -48,7 +46,7 @@ class ConfirmDialog(Dialog):
 
     def refresh(self) -> None:
         if self._ring.changed(self._current):
-            ring = pygame.Rect(self._buttons[self._current].relative_rect)
+            ring = self._buttons[self._current].place
             ring.inflate_ip(self.look.px(6), self.look.px(6))
             self.look.box(self._ring.blank(), ring, None, "accent", radius=8)
 

@@ -18,7 +18,7 @@ from life_viewer.ui.kit.buttons import Button
 from life_viewer.ui.kit.look import SMALL, put
 from life_viewer.ui.kit.row_list import RowList
 from life_viewer.ui.kit.text_line import TextLine
-from life_viewer.ui.kit.widgets import Gui, Panel, Sheet
+from life_viewer.ui.kit.widgets import DOUBLE_CLICK_SECONDS, Gui, Panel, Sheet
 from life_viewer.ui.surface.thumbnail import draw_thumbnail
 
 WIDTH, NARROW_WIDTH = 264, 216
@@ -91,8 +91,8 @@ class LibraryPanel(Panel):
         self.list.select(whereabouts.highlighted)
         self.list.scroll_to(look.px(whereabouts.scrolled))
         if whereabouts.caret is not None:
-            self.search.take_keys(0)
-            self.search.edit_position = whereabouts.caret
+            self.search.take_keys()
+            self.search.select_text(whereabouts.caret, whereabouts.caret)
         else:
             self._highlight(self._browsing.item)
 
@@ -103,7 +103,7 @@ class LibraryPanel(Panel):
     def kill(self) -> None:
         whereabouts = self._whereabouts
         whereabouts.typed, whereabouts.highlighted = self.search.text, self.list.current
-        whereabouts.caret = self.search.edit_position if self.search.is_focused else None
+        whereabouts.caret = self.search.caret if self.search.is_focused else None
         whereabouts.scrolled = self.list.offset / self.look.scale
         super().kill()
 
@@ -156,13 +156,13 @@ class LibraryPanel(Panel):
         return 82
 
     def _is_over_stamp(self) -> bool:
-        x, _ = self.list.local(self.gui.get_mouse_position())
+        x, _ = self.list.local(self.gui.mouse_position)
         return x >= self.list.row_rect(0).right - self.look.px(_STAMP_WIDTH + 6)
 
     def _clicked(self, row: ShelfRow, double: bool) -> None:
         # The second click of a double one on a folder falls on a row of what is in it.
-        (last_position, when), position = self._entered, self.gui.get_mouse_position()
-        is_soon = time.monotonic() - when < self.gui.get_double_click_time()
+        (last_position, when), position = self._entered, self.gui.mouse_position
+        is_soon = time.monotonic() - when < DOUBLE_CLICK_SECONDS
         if double or (is_soon and math.dist(position, last_position) < self.look.px(4)):
             return
         if isinstance(row, Subfolder):
@@ -173,7 +173,7 @@ class LibraryPanel(Panel):
         if isinstance(row, Subfolder):
             self._shelves.enter(row.folder)
         elif isinstance(row, library.BundledPattern | PatternFile):
-            self.gui.set_focus_set(None)
+            self.gui.text_box = None
             self._browsing.stamp(row) if stamp else self._browsing.open(row)
 
     def _paint(self, surface: pygame.Surface, rect: pygame.Rect, row: ShelfRow) -> None:
@@ -222,7 +222,7 @@ class LibraryPanel(Panel):
             self._shelves.go_up()
         elif chord == "Esc":
             self.search.show_text("")
-            self.gui.set_focus_set(None)
+            self.gui.text_box = None
         else:
             return self.list.navigate(chord)
         return True

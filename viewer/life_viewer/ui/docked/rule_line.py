@@ -13,13 +13,19 @@ _TINY = 10
 class RuleLine(TextLine):
     """At rest a long rule is shown smaller, in up to two lines. For typing, the box widens."""
 
-    def __init__(self, panel: Panel, rect: pygame.Rect) -> None:
-        super().__init__(panel, rect, hint="B3/S23", height=5)
-        self.home = rect  # where it lies at rest
+    def __init__(self, panel: Panel, rect: pygame.Rect, text: str) -> None:
+        super().__init__(panel, rect, text, hint="B3/S23", height=5)
+        self._home = rect  # where it lies at rest
+
+    def take_over_from(self, old: "RuleLine") -> None:
+        """Go on with the typing in a toolbar that has been built again."""
+        self.show_text(old.text)
+        self.take_keys()
+        self.select_text(old.anchor, old.caret)
 
     def _fits(self, text: str, size: int) -> bool:
         padding = self.look.px(_PADDING if size == BODY else _SMALL_PADDING)
-        return self.look.font(size).size(text)[0] <= self.home.width - padding
+        return self.look.font(size).size(text)[0] <= self._home.width - padding
 
     def lines(self) -> tuple[list[str], int]:
         """What is shown at rest, and the size of its letters."""
@@ -30,24 +36,22 @@ class RuleLine(TextLine):
         halves = [[self.text[:cut], self.text[cut:]] for cut in (slash, middle)]
         return next((h for h in halves if all(self._fits(x, _TINY) for x in h)), halves[1]), _TINY
 
-    def update(self, time_delta: float) -> None:
-        look, rect = self.look, self.home.copy()
+    def draw(self, window: pygame.Surface) -> None:
+        look, rect = self.look, self._home.copy()
         if self.is_focused:
             step = look.px(60)  # so that it does not move with every letter
             wanted = look.font().size(self.text)[0] + look.px(_PADDING)
             steps = max(-(-(wanted - rect.width) // step), 0)
             rect.width = min(rect.width + steps * step, self.panel.area.width - look.px(16))
-            rect.left = max(self.home.right - rect.width, look.px(8))
-        if rect != self.relative_rect:
-            self.place(rect)
-        super().update(time_delta)
+            rect.left = max(self._home.right - rect.width, look.px(8))
+        self.place = rect
+        super().draw(window)
 
-    def draw_trim(self, surface: pygame.Surface) -> None:
-        super().draw_trim(surface)
-        look, (lines, size) = self.look, self.lines()
+    def draw_text(self) -> None:
+        look, surface, (lines, size) = self.look, self.surface, self.lines()
         if self.is_focused or size == BODY:
+            super().draw_text()
             return
-        look.box(surface, surface.get_rect(), "well", "line")
         pitch, room = look.px(12), surface.width - look.px(_SMALL_PADDING)
         for place, line in enumerate(lines):
             y = (surface.height + (2 * place + 1 - len(lines)) * pitch) // 2

@@ -57,7 +57,7 @@ class TabStrip(ActionPanel):
                 workspace.show(tab)
                 self._dragged = tab
         elif event.type == pygame.MOUSEMOTION and self._dragged:
-            tab, _ = self._tab_at((event.pos[0], int(self.rect.centery)))
+            tab, _ = self._tab_at((event.pos[0], self.rect.centery))
             if not event.buttons[0] or self._dragged not in workspace.tabs:
                 self._dragged = None
             elif tab:
@@ -71,7 +71,7 @@ class TabStrip(ActionPanel):
     def refresh(self) -> None:
         self.editor = self._workspace.editor
         super().refresh()
-        pointer = self.gui.get_mouse_position() if self._sheet.hovered else (-1, -1)
+        pointer = self.gui.mouse_position if self._sheet.hovered else (-1, -1)
         hovered, is_on_cross = self._tab_at(pointer)
         places = self.places()
         labels = tuple((tab, tab.files.name, tab.files.holds_work) for tab in places)

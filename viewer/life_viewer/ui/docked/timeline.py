@@ -40,7 +40,7 @@ class TimelinePanel(ActionPanel):
         return Graph(snapshot, *self.plot_area.size, self.editor.settings.log_graph)
 
     def _x_in_plot(self, x: int) -> int:
-        return x - int(self.rect.x) - self.plot_area.x
+        return x - self.rect.x - self.plot_area.x
 
     def _is_over_plot(self, position: tuple[int, int]) -> bool:
         reach = self.plot_area.move(self.rect.topleft).inflate(self.look.px(28), self.look.px(8))
@@ -85,7 +85,7 @@ class TimelinePanel(ActionPanel):
             graph = self._beside_its_axis(graph)
             self._graph, self._plotted_at = graph, time.monotonic()
             self._draw_plot(graph)
-        pointer = self.gui.get_mouse_position()
+        pointer = self.gui.mouse_position
         is_hovered = self._sheet.hovered and self._is_over_plot(pointer)
         hovered = graph.sample_near(self._x_in_plot(pointer[0])) if is_hovered else None
         if self._sheet.changed((self._plotted_at, hovered, self._scrubbed_to)):

@@ -41,33 +41,14 @@ def _notch_of(level: int) -> int:
 
 
 class Toolbar(ActionPanel):
-    def __init__(self, gui: Gui, editor: Editor) -> None:
-        rect = pygame.Rect(0, 0, gui.window_resolution[0], gui.look.px(HEIGHT))
+    def __init__(self, gui: Gui, editor: Editor, rect: pygame.Rect) -> None:
         super().__init__(gui, editor, rect, DOCKED)
-        self._rule_text = str(editor.session.pattern.rule)
-        self.rule = RuleLine(self, gui.look.rect(0, 8, _LONGEST_RULE_BOX, _BUTTON))
-        self._lay_out(rect)
-
-    def fit(self, rect: pygame.Rect) -> None:
-        """The buttons and the rule box are only moved: building them takes most of a frame."""
-        rule_text = str(self.editor.session.pattern.rule)
-        if rect != self.rect or rule_text != self._rule_text:
-            self._rule_text = rule_text
-            for element in (self._back, self.slider, self._speed):
-                element.kill()
-            self.resize(rect.size)
-            self._lay_out(rect)
-
-    def _lay_out(self, rect: pygame.Rect) -> None:
         look = self.look
-        self._back = Sheet(self, rect, "panel")
-        back = self._back.blank()
+        self._rule_text = str(editor.session.pattern.rule)
+        self._back = back = Sheet(self, rect, "panel").blank()
         back.fill(look.colours["line"], (0, rect.height - look.hairline, rect.width, look.hairline))
         width = rect.width / look.scale
         left, right = next(groups for least, groups in _LAYOUTS.items() if width >= least)
-        wanted = f"{left} {_ALWAYS} {right} rule_presets".replace("|", " ").split()
-        for name in self.buttons.keys() - wanted:
-            self.buttons.pop(name).kill()
         x = 8.0
         for group in f"{left}|{_ALWAYS}".split("|"):
             x = self._add_group(group, x)
@@ -98,7 +79,7 @@ class Toolbar(ActionPanel):
 
         def label(text: str, width: float) -> float:
             if has_labels:
-                put(self._back.surface, look.text(text, "muted"), midleft=(look.px(x), look.px(24)))
+                put(self._back, look.text(text, "muted"), midleft=(look.px(x), look.px(24)))
             return width * has_labels
 
         x += label("Speed", _LABEL)
@@ -112,7 +93,7 @@ class Toolbar(ActionPanel):
         self._speed = Sheet(self, look.rect(x, 8, _SPEED_TEXT, 32), "panel", height=2)
         x += _SPEED_TEXT + 10 * has_labels
         x += label("Rule", _LABEL - 10)
-        self.rule.home = look.rect(x, 8, rule_width, _BUTTON)
+        self.rule = RuleLine(self, look.rect(x, 8, rule_width, _BUTTON), self._rule_text)
         self.add_action("rule_presets", look.rect(x + rule_width + 2, 9, 24, 30))
 
     def _slide(self, notch: int) -> None:
@@ -124,14 +105,14 @@ class Toolbar(ActionPanel):
         text = self.rule.text
 
         def offer_again() -> None:
-            if self.gui.text_box is None and not self.editor.session.questions.top:
+            if self.visible and not (self.gui.text_box or self.editor.session.questions.top):
                 self.rule.show_text(text)
                 self.rule.take_keys()
 
         if chord == "Enter":
             commands.set_rule(self.editor, text).then(lambda _: None, offer_again)
         if chord in ("Esc", "Enter"):
-            self.gui.set_focus_set(None)
+            self.gui.text_box = None
         return chord in ("Esc", "Enter")
 
     def refresh(self) -> None:

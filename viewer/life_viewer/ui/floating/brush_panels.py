@@ -104,7 +104,7 @@ class StatePalette(ActionPanel):
     def refresh(self) -> None:
         super().refresh()
         chosen = self.editor.pointer.brush.state_under(self._rule)
-        hovered = self._state_at(self.gui.get_mouse_position()) if self._sheet.hovered else None
+        hovered = self._state_at(self.gui.mouse_position) if self._sheet.hovered else None
         if not self._sheet.changed((chosen, hovered)):
             return
         look, surface = self.look, self._sheet.blank()

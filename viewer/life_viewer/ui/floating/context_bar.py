@@ -118,7 +118,7 @@ class ContextBar(ActionPanel):
 
     def follow(self, rect: pygame.Rect) -> bool:
         if is_alike := _layout(self._kind, rect.width / self.look.scale) == self._layout:
-            self.set_position(_place(self.look, rect, self._layout[2]).topleft)
+            self.move_to(_place(self.look, rect, self._layout[2]).topleft)
         return is_alike
 
     def refresh(self) -> None:

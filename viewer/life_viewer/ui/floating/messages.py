@@ -4,8 +4,8 @@ import pygame
 
 import life_engine as life
 from life_viewer.editor import wording
-from life_viewer.editor.editor import Editor
 from life_viewer.editor.keys import keymap
+from life_viewer.editor.workspace import Workspace
 from life_viewer.ui.dialogs.primer import IN_SHORT
 from life_viewer.ui.kit.command_list import key_cap
 from life_viewer.ui.kit.look import Look, put
@@ -75,8 +75,8 @@ def _clear_of(
 class NoticeCards:
     """They take no clicks. They make way for a dialog, and never cover its buttons."""
 
-    def __init__(self, look: Look, editor: Editor) -> None:
-        self._look, self._editor = look, editor
+    def __init__(self, look: Look, workspace: Workspace) -> None:
+        self._look, self._workspace = look, workspace
         self._shown: object = None
         self._cards: list[pygame.Surface] = []
 
@@ -87,7 +87,7 @@ class NoticeCards:
         bottom: int,
         dialog: Panel | None = None,
     ) -> None:
-        look, editor = self._look, self._editor
+        look, editor = self._look, self._workspace.editor
         has_hint = editor.is_welcoming and not editor.session.questions.top
         shown = (editor.session.notices, has_hint, field_rect.width, editor.settings.keys)
         if shown != self._shown:
@@ -95,6 +95,6 @@ class NoticeCards:
             self._cards = [_notice_card(look, notice, field_rect.width) for notice in shown[0]]
             self._cards += [_hint_card(look, keymap.of(editor.settings))] if has_hint else []
         places = _stacked(self._cards, field_rect.centerx, bottom, look.px(10))
-        if dialog and pygame.Rect(dialog.rect).collidelist(places) >= 0:
-            places = _clear_of(pygame.Rect(dialog.rect), places, window.get_rect())
+        if dialog and dialog.rect.collidelist(places) >= 0:
+            places = _clear_of(dialog.rect, places, window.get_rect())
         window.blits(list(zip(reversed(self._cards), places, strict=False)))

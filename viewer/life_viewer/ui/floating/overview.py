@@ -35,7 +35,7 @@ def signpost_subject(editor: Editor) -> bool | None:
 
 
 def _is_click(panel: Panel, event: pygame.Event) -> bool:
-    return is_left_press(event) and bool(panel.rect.collidepoint(event.pos))
+    return is_left_press(event) and panel.covers(event.pos)
 
 
 def map_rect(look: Look, field_rect: pygame.Rect) -> pygame.Rect:
@@ -128,7 +128,7 @@ class Signpost(Panel):
         room = (pygame.Vector2(self._field_rect.size) - self.area.size) / 2
         room -= tuple(map(look.px, _SIGNPOST_INSET))
         reach = max(min(room[axis] / max(abs(way[axis]), 1e-9) for axis in (0, 1)), 0)
-        self.set_position(self.area.move_to(center=self._field_rect.center + way * reach).topleft)
+        self.move_to(self.area.move_to(center=self._field_rect.center + way * reach).topleft)
 
         surface = self._sheet.blank()
         fill = "raised" if self._sheet.hovered else "card"

@@ -20,11 +20,6 @@ class ActionPanel(Panel):
     def add_action(
         self, name: str, rect: pygame.Rect, label: str = "", style: str | None = "@flat"
     ) -> None:
-        """A button that is there already is moved."""
-        if name in self.buttons:
-            if self.buttons[name].relative_rect != rect:
-                self.buttons[name].set_relative_position(rect.topleft)
-            return
         action = ACTIONS[name]
         self.buttons[name] = Button(
             self,
@@ -34,7 +29,6 @@ class ActionPanel(Panel):
             icon=None if label else action.icon,
             style=style,
             tip=action.title,
-            key=keymap.of(self.editor.settings).shown(name),
         )
 
     def refresh(self) -> None:
@@ -45,4 +39,5 @@ class ActionPanel(Panel):
             action = ACTIONS[name]
             enabled = button.is_enabled if is_busy else not action.obstacle(self.editor)
             button.show_state(enabled, action.is_on(self.editor))
-            button.show_tip(action.title, keys.shown(name))
+            if button.hovered:
+                button.key = keys.shown(name)

@@ -1,16 +1,12 @@
 """Buttons, and the slider."""
 
-import html
 from collections.abc import Callable
 from typing import NamedTuple
 
 import pygame
 
-from life_viewer.ui.kit.gui_theme import style_of
 from life_viewer.ui.kit.look import BODY, SMALL, Look, put
 from life_viewer.ui.kit.widgets import Panel, Sheet, is_left_press, is_left_release
-
-TOOLTIP_DELAY = 0.35
 
 
 class _Style(NamedTuple):
@@ -30,10 +26,7 @@ _STYLES = {
 
 
 class Button(Sheet):
-    """A button with an icon or a label, whose tooltip shows even when it is lit or disabled.
-
-    pygame_gui's own takes a millisecond to build, and a change of theme builds fifty.
-    """
+    """A button with an icon or a label, whose tooltip shows even when it is lit or disabled."""
 
     def __init__(
         self,
@@ -44,40 +37,33 @@ class Button(Sheet):
         label: str = "",
         icon: str | None = None,
         style: str | None = None,
-        tip: str | None = None,
+        tip: str = "",
         key: str = "",
     ) -> None:
         super().__init__(panel, rect, height=3)
-        self.text = label
+        self.text, self.tip, self.key = label, tip, key
+        self.is_enabled = True
         self._command, self._icon, self._style = command, icon, _STYLES[style]
         self._is_lit = self._is_held = False
-        self._tip = ("", "")
-        self.show_tip(tip or "", key)
-
-    def show_tip(self, tip: str, key: str) -> None:
-        if tip and (tip, key) != self._tip:
-            self._tip = tip, key
-            hint = f'   <font color="{self.look.colours["muted"]}">{html.escape(key)}</font>'
-            text = html.escape(tip) + (hint if key else "")
-            width = self.look.font(13).size(f"{tip}   {key}".strip())[0] + self.look.px(26)
-            self.set_tooltip(
-                text, style_of(self.look, "tip"), delay=TOOLTIP_DELAY, wrap_width=width
-            )
 
     def show_state(self, enabled: bool = True, lit: bool = False, icon: str | None = None) -> None:
         self.is_enabled, self._is_lit, self._icon = enabled, lit, icon or self._icon
 
-    def can_hover(self) -> bool:
-        return not self._is_held
-
-    def hide(self) -> None:
-        super().hide()
-        self.on_unhovered()
+    def tooltip(self) -> pygame.Surface | None:
+        if self._is_held or not self.tip:
+            return None
+        look, margin = self.look, self.look.px(10)
+        words, key = look.text(self.tip, size=13), look.text(self.key, "muted", 13)
+        width = words.width + key.width + margin * (3 if self.key else 2)
+        card = pygame.Surface((width, look.px(28)), pygame.SRCALPHA)
+        look.box(card, card.get_rect(), "raised", "faint")
+        put(card, words, midleft=(margin, card.height // 2))
+        put(card, key, midright=(width - margin, card.height // 2))
+        return card
 
     def process_event(self, event: pygame.Event) -> bool:
         if is_left_press(event) and self.rect.collidepoint(event.pos):
             self._is_held = self.is_enabled
-            self.on_unhovered()
             return True
         if is_left_release(event) and self._is_held:
             self._is_held = False
@@ -86,7 +72,7 @@ class Button(Sheet):
             return True
         return False
 
-    def update(self, time_delta: float) -> None:
+    def draw(self, window: pygame.Surface) -> None:
         look, style = self.look, self._style
         fill, ink = style.hovered_fill if self.hovered or self._is_held else style.fill, style.ink
         if not self.is_enabled:
@@ -102,6 +88,7 @@ class Button(Sheet):
             else:
                 face = look.text(self.text, ink, style.size, style.bold, surface.width)
             put(surface, face, center=surface.get_rect().center)
+        super().draw(window)
 
 
 def button_width(look: Look, label: str) -> int:

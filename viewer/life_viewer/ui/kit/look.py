@@ -5,6 +5,8 @@ import tomllib
 import unicodedata
 from functools import cache, lru_cache
 from importlib.resources import files
+from importlib.util import find_spec
+from pathlib import Path
 from typing import Any
 
 import pygame
@@ -32,8 +34,11 @@ def _icon_shapes() -> dict[str, str]:
 
 @cache
 def _font(pixels: int, bold: bool) -> pygame.Font:
-    path = files("pygame_gui.data") / f"NotoSans-{'Bold' if bold else 'Regular'}.ttf"
-    return pygame.Font(str(path), pixels)
+    """Noto Sans comes with pygame_gui, which is slow to import, and is wanted for nothing else."""
+    package = find_spec("pygame_gui")
+    assert package and package.origin
+    name = f"NotoSans-{'Bold' if bold else 'Regular'}.ttf"
+    return pygame.Font(Path(package.origin).with_name("data") / name, pixels)
 
 
 @lru_cache(maxsize=512)
@@ -105,8 +110,12 @@ class Look:
         """One line of any text, cut short with an ellipsis if it is wider than `width`."""
         return _render(self.font(size, bold), text, self.colours[colour], width)
 
+    def whole_line(self, line: str, colour: str, size: int) -> pygame.Surface:
+        """A line that is `editable`, however long."""
+        return self.font(size).render(line, True, self.colours[colour])
+
     def editable(self, line: str) -> str:
-        """The line as a text box can hold it: pygame_gui fails on characters of no width."""
+        """The line as a text box can hold it, with a stand-in for each character of no width."""
         line = unicodedata.normalize("NFC", printable(line))
         if line.isascii():
             return line

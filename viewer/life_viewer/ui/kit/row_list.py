@@ -9,7 +9,7 @@ from typing import Generic, TypeVar
 import pygame
 
 from life_viewer.ui.kit.look import Point, put
-from life_viewer.ui.kit.widgets import Panel, Sheet
+from life_viewer.ui.kit.widgets import DOUBLE_CLICK_SECONDS, Panel, Sheet
 
 Row = TypeVar("Row")
 
@@ -72,7 +72,7 @@ class RowList(Sheet, Generic[Row]):
 
     @property
     def _hovered_index(self) -> int | None:
-        return self._index_at(self.ui_manager.get_mouse_position()) if self.hovered else None
+        return self._index_at(self.gui.mouse_position) if self.hovered else None
 
     def is_over_rows(self, position: Point) -> bool:
         return self.rect.collidepoint(position) and not self._is_over_bar(position)
@@ -133,7 +133,7 @@ class RowList(Sheet, Generic[Row]):
 
     def process_event(self, event: pygame.Event) -> bool:
         if event.type == pygame.MOUSEWHEEL and self.hovered:
-            if self.rect.collidepoint(self.ui_manager.get_mouse_position()):
+            if self.rect.collidepoint(self.gui.mouse_position):
                 self.scroll_to(self.offset - event.y * self.look.px(_WHEEL_STEP))
                 return True
         elif event.type == pygame.MOUSEMOTION and self._grip is not None and event.buttons[0]:
@@ -154,7 +154,7 @@ class RowList(Sheet, Generic[Row]):
         elif (index := self._index_at(position)) is not None:
             last, when = self._last_click
             now = time.monotonic()
-            double = last == index and now - when < self.ui_manager.get_double_click_time()
+            double = last == index and now - when < DOUBLE_CLICK_SECONDS
             self._last_click = (-1 if double else index, now)
             self.current = index
             self._clicked(self.rows[index], double)

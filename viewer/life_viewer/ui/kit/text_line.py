@@ -1,83 +1,66 @@
 """One line of text to edit."""
 
 import pygame
-from pygame_gui.elements import UITextEntryLine
 
-from life_viewer.ui.kit.gui_theme import style_of
-from life_viewer.ui.kit.widgets import Panel, Sheet, TextBox
-from life_viewer.ui.system.keyboard import KEY_REPEAT
+from life_viewer.ui.kit.look import BODY, Point, put
+from life_viewer.ui.kit.text_box import TextBox, nearest_gap
+from life_viewer.ui.kit.widgets import Panel
+
+_PADDING = 9
 
 
-class TextLine(UITextEntryLine, TextBox):
-    """One line of text, outlined in the accent colour while it takes the keys."""
+class TextLine(TextBox):
+    """It is outlined in the accent colour while it has the keys, and scrolls with its caret."""
 
     LONGEST = 1024
 
     def __init__(
         self, panel: Panel, rect: pygame.Rect, text: str = "", hint: str = "", height: int = 2
     ) -> None:
-        super().__init__(rect, panel.gui, panel, object_id=style_of(panel.look, "entry"))
-        self.panel = panel
-        self.look = panel.look
-        self.starting_height = height
-        self.change_layer(panel.get_starting_height() + height)
-        self.set_text_length_limit(self.LONGEST)
-        self.show_text(text)
+        super().__init__(panel, rect, height=height)
         self._hint = hint
-        self._add_trim(rect)
-
-    def _add_trim(self, rect: pygame.Rect) -> None:
-        """The box beneath the text, and a sheet over it."""
-        self._well = Sheet(self.panel, rect, height=self.starting_height - 1)
-        self.look.box(self._well.surface, self._well.surface.get_rect(), "well", "line")
-        self._trim = Sheet(self.panel, rect, height=self.starting_height + 1)
-        self._trim.hover_point = lambda *_: False  # type: ignore[method-assign]
-
-    def place(self, rect: pygame.Rect) -> None:
-        selected, position = self.select_range, self.edit_position
-        self.set_relative_position(rect.topleft)
-        self.set_dimensions(rect.size)
-        self.rebuild()
-        self.select_range, self.edit_position = selected, position
-        self.cursor_has_moved_recently = True
-        self._well.kill()
-        self._trim.kill()
-        self._add_trim(rect)
+        self._scrolled = 0
+        self.show_text(text)
 
     def show_text(self, text: str) -> None:
-        text = self.look.editable(text)[: self.LONGEST]
+        text = self.look.editable(text[: self.LONGEST])
         if text != self.text:
-            self.select_range = [0, 0]
-            self.set_text(text)
+            self.text = text
+            self.select_text(len(text), len(text))
 
     def take_keys(self, selected: int | None = None) -> None:
-        """Take the focus, with the first `selected` characters, or all, ready to type over."""
-        self.ui_manager.set_focus_set(self)
-        self.edit_position = len(self.text) if selected is None else selected
-        self.select_range = [0, self.edit_position]
-        self.cursor_has_moved_recently = True
+        """With the first `selected` characters, or all, ready to type over."""
+        super().take_keys()
+        self.select_text(0, len(self.text) if selected is None else selected)
 
-    def put_over_selection(self, text: str) -> None:
-        text = text[: self.LONGEST].strip()
-        start, end = self.replaced_range
-        self.show_text(self.text[:start] + text + self.text[end:])
-        self.edit_position = min(start + len(text), len(self.text))
-        self.cursor_has_moved_recently = True
+    def type(self, text: str) -> None:
+        start, end = self.selected
+        super().type(text[: self.LONGEST - len(self.text) + end - start])
 
-    def unfocus(self) -> None:
-        super().unfocus()
-        pygame.key.set_repeat(*KEY_REPEAT)
+    def paste(self, text: str) -> None:
+        self.type(self.look.editable(text[: self.LONGEST].strip()))
 
-    def update(self, time_delta: float) -> None:
-        super().update(time_delta)
-        if self._trim.changed((self.is_focused, bool(self.text) if self.is_focused else self.text)):
-            self.draw_trim(self._trim.blank())
+    def position_under(self, pixel: Point) -> int:
+        x = self.local(pixel)[0] - self.look.px(_PADDING) + self._scrolled
+        return nearest_gap(self.look.font(), self.text, x)
 
-    def draw_trim(self, surface: pygame.Surface) -> None:
-        """What lies over the text."""
-        look = self.look
-        if self.is_focused:
-            look.box(surface, surface.get_rect(), None, "accent")
+    def draw(self, window: pygame.Surface) -> None:
+        if self.changed((self.text, self.anchor, self.caret, self.is_focused)):
+            border = "accent" if self.is_focused else "line"
+            self.look.box(self.blank(), self.area, "well", border)
+            self.draw_text()
+        super().draw(window)
+
+    def draw_text(self) -> None:
+        look, font = self.look, self.look.font()
+        inside = self.area.inflate(-2 * look.px(_PADDING), font.get_height() - self.area.height)
         if not self.text:
-            hint = look.text(self._hint, "muted", width=surface.width - look.px(20))
-            surface.blit(hint, hint.get_rect(midleft=(look.px(11), surface.height // 2)))
+            hint = look.text(self._hint, "muted", width=inside.width)
+            put(self.surface, hint, midleft=(inside.x + look.px(2), inside.centery))
+        caret, width = (font.size(self.text[:count])[0] for count in (self.caret, None))
+        room = inside.width - look.px(2)
+        scrolled = min(max(self._scrolled, caret - room), caret, max(width - room, 0))
+        self._scrolled = scrolled if self.is_focused else 0
+        self.surface.set_clip(inside)
+        self.draw_run(inside.move(-self._scrolled, 0), 0, self.text, BODY, has_caret=True)
+        self.surface.set_clip(None)

@@ -2,6 +2,7 @@
 
 import os
 import sys
+from contextlib import suppress
 
 import pygame
 
@@ -50,6 +51,7 @@ class Display:
         pygame.key.set_repeat(*KEY_REPEAT)
         self.window.set_icon(look_of("dark", 1).icon("glider", "accent", 64))
         self._is_full_screen = False
+        self._cursor = pygame.SYSTEM_CURSOR_ARROW
 
     @property
     def surface(self) -> pygame.Surface:
@@ -92,7 +94,11 @@ class Display:
         self._is_full_screen = not self._is_full_screen
         self.window.set_fullscreen(True) if self._is_full_screen else self.window.set_windowed()
 
-    def show(self, title: str) -> None:
+    def show(self, title: str, cursor: int = pygame.SYSTEM_CURSOR_ARROW) -> None:
+        if cursor != self._cursor:
+            self._cursor = cursor
+            with suppress(pygame.error):  # not every driver has cursors
+                pygame.mouse.set_cursor(cursor)
         if title != self.window.title:
             self.window.title = title
         self.window.flip()

@@ -44,7 +44,7 @@ _US_KEYS: dict[int, str] = {
 _US_SHIFTED = dict(zip("-=[],./", "_+{}<>?", strict=True))
 
 
-def latin_key(event: pygame.Event) -> int:
+def _latin_key(event: pygame.Event) -> int:
     """The event's key, or, on a layout such as Cyrillic, the Latin key in the same place."""
     if not 0 < event.key < 128 and event.key not in _NAMED and event.scancode in _US_KEYS:
         return ord(_US_KEYS[event.scancode])
@@ -62,7 +62,7 @@ def chord(event: pygame.Event) -> str | None:
     )
     if is_typing and event.unicode and event.unicode in string.punctuation:
         return str(event.unicode)
-    key = latin_key(event)
+    key = _latin_key(event)
     if key in _NAMED:
         return "+".join([*held, _NAMED[key]])
     if not 32 < key < 127:
