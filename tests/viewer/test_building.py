@@ -414,6 +414,40 @@ def test_triangles_do_the_same_after_every_move_flip_and_paste(desk, corner):
         assert history_of(desk.session.pattern) == expected
 
 
+@pytest.mark.parametrize("rule", ["B2/S34H", "R1,C2,S3-5,B4,NL"])
+@pytest.mark.parametrize("corner", [-1, 0])
+def test_each_tile_of_hexagons_or_triangles_does_what_the_first_does(desk, rule, corner):
+    soup = life.random_fill(life.Rect(0, 0, 7, 5), 0.6, 2).with_rule(rule)
+    desk.open(soup)
+    desk.do("copy")
+    area = life.Rect(corner, 0, 130, 130)
+    desk.editor.selection.select(area)
+    answer(desk, "tile", "60")
+    assert history_of(desk.session.pattern) == [4 * count for count in history_of(soup)]
+    desk.clipboard.text = life.to_text(soup, frame=life.Rect(0, 0, 67, 65))
+    desk.do("tile_with_clipboard")
+    assert history_of(desk.session.pattern) == [4 * count for count in history_of(soup)]
+
+
+def test_the_symmetries_offered_are_those_of_the_rules_cells(desk):
+    desk.open(life.empty("B2/S34H"))
+    desk.do("symmetry")
+    assert "Quarter turn" not in [choice.label for choice in desk.question.choices]
+    desk.choose("Sixth of a turn")
+    desk.drag((1, 0))
+    assert desk.cells == {(1, 0), (1, 1), (0, 1), (-1, 0), (-1, -1), (0, -1)}
+    commands.set_rule(desk.editor, "Life")
+    desk.settle()
+    assert desk.editor.pointer.brush.kaleidoscope is None
+
+
+def test_escape_puts_the_eyedropper_away(desk):
+    desk.open(life.empty("WireWorld"))
+    desk.do("eyedropper", "stop")
+    desk.drag((1, 0))
+    assert desk.cells == {(1, 0)}
+
+
 @pytest.mark.parametrize(("scale", "handle"), [(1, None), (2, (1, 1))])
 def test_a_handle_is_reached_from_further_in_a_larger_interface(launch, scale, handle):
     app = launch(interface_scale=scale)

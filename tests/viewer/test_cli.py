@@ -94,7 +94,7 @@ def test_run_does_not_overwrite_dropped_cells_unasked(command):
     Path("marked.rle").write_text(MARKED)
     status, _, err = command("run marked.rle -g 1 --rule Life -o ./marked.rle")
     assert (status, Path("marked.rle").read_text()) == (1, MARKED)
-    assert "1 of the cells lost their state (2)" in err
+    assert "B3/S23 lacks some states: dropped 1 " in err
     assert "--overwrite" in err
     assert command("run marked.rle -g 1 --rule Life -o marked.rle --overwrite")[0] == 0
     assert cells_of(life.load("marked.rle")) == step(drawn("OOO"))

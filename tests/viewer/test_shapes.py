@@ -12,9 +12,10 @@ from hypothesis import strategies as st
 import life_engine as life
 from life_viewer import library
 from life_viewer.editor.cells import flood, shapes
+from life_viewer.editor.cells.lattice import CellShape
 from life_viewer.editor.cells.piece import Piece
 from life_viewer.editor.cells.retiming import retimed
-from life_viewer.editor.cells.symmetry import Kaleidoscope, Symmetry, soup
+from life_viewer.editor.cells.symmetry import Kaleidoscope, soup, symmetries_of
 from reference import cells_of, drawn, step, wrap
 
 SEAM = 2**31 - 5
@@ -75,7 +76,8 @@ def test_an_ellipse_holds_the_cells_whose_middles_are_inside(width, height):
 
 @pytest.mark.parametrize("radii", [(2,), (64,)])
 @pytest.mark.parametrize("seed", range(6))
-def test_a_flood_covers_what_a_plain_search_reaches(monkeypatch, radii, seed):
+@pytest.mark.parametrize(("rule", "more"), [("Life", ()), ("B2/S34H", ((1, 1), (-1, -1)))])
+def test_a_flood_covers_what_a_plain_search_reaches(monkeypatch, radii, seed, rule, more):
     monkeypatch.setattr(flood, "WINDOW_RADII", radii)
     random = Random(seed)
     states = {
@@ -85,10 +87,10 @@ def test_a_flood_covers_what_a_plain_search_reaches(monkeypatch, radii, seed):
     reached, edge = set(), {(12, 12)}
     while edge:
         reached |= edge
-        near = {(x + a, y + b) for x, y in edge for a, b in SIDES} - reached
+        near = {(x + a, y + b) for x, y in edge for a, b in SIDES + more} - reached
         edge = {cell for cell in near if states.get(cell) == seed % 2}
     array = [[states[x, y] for x in range(24)] for y in range(24)]
-    pattern = life.from_array(array, SEAM, SEAM, "LifeHistory")
+    pattern = life.from_array(array, SEAM, SEAM, f"{rule}History")
     region = flood.region(pattern, (wrap(SEAM + 12),) * 2, life.Rect(SEAM, SEAM, 24, 24))
     assert cells_of(region) == moved(reached, SEAM, SEAM)
 
@@ -113,17 +115,35 @@ IMAGES = {
 
 
 @pytest.mark.parametrize("side", [31, 32])
-@pytest.mark.parametrize("kind", Symmetry)
+@pytest.mark.parametrize("kind", symmetries_of(CellShape.SQUARE))
 def test_symmetry_is_about_the_middle_of_a_rectangle(kind, side):
     rect = life.Rect(SEAM, 3, side, side)
-    kaleidoscope, middle = Kaleidoscope.about(kind, rect), (side - 1) / 2
+    kaleidoscope, middle = Kaleidoscope.about(kind, CellShape.SQUARE, rect), (side - 1) / 2
     values = {"x": 2 - middle, "y": 7 - middle, "-x": middle - 2, "-y": middle - 7}
     images = {tuple(int(values[v] + middle) for v in image.split()) for image in IMAGES[kind.name]}
     completed = kaleidoscope.completed(life.from_cells([(SEAM + 2, 10)]))
     assert cells_of(completed) == moved(images | {(2, 7)}, SEAM, 3)
-    cells = soup(rect, 0.3, kind, seed=5)
-    assert kaleidoscope.completed(cells) == cells == soup(rect, 0.3, kind, seed=5)
+    cells = soup(rect, 0.3, kind, CellShape.SQUARE, seed=5)
+    assert kaleidoscope.completed(cells) == cells == soup(rect, 0.3, kind, CellShape.SQUARE, seed=5)
     assert 0.2 < cells.population / side**2 < 0.4
+
+
+ORDERS = {"C1": 1, "D2": 2, "C2": 2, "C3": 3, "D4": 4, "C6": 6, "D6": 6, "D12": 12}
+OTHER_SHAPES = {CellShape.HEXAGON: "B2/S34H", CellShape.TRIANGLE: "R1,C2,S3-5,B4,NL"}
+
+
+@pytest.mark.parametrize("rect", [life.Rect(SEAM, 3, 31, 31), life.Rect(-9, 0, 32, 26)])
+@pytest.mark.parametrize(
+    ("shape", "kind"), [(shape, kind) for shape in OTHER_SHAPES for kind in symmetries_of(shape)]
+)
+def test_a_symmetry_of_hexagons_or_triangles_lasts_under_their_rule(shape, kind, rect):
+    kaleidoscope = Kaleidoscope.about(kind, shape, rect)
+    images = kaleidoscope.completed(life.from_cells([(rect.x + 4, rect.y + 7)]))
+    assert images.population == ORDERS[kind.name.partition("_")[0]]
+    cells = soup(rect, 0.4, kind, shape, seed=5)
+    assert cells.population > 100 and not cells.clear(rect)
+    later = cells.with_rule(OTHER_SHAPES[shape]).advance(3).with_rule("Life")
+    assert later and kaleidoscope.completed(later) == later
 
 
 def recipe():

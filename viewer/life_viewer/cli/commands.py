@@ -13,6 +13,7 @@ from pathlib import Path
 import life_engine as life
 from life_viewer.cli.arguments import UsageError
 from life_viewer.cli.terminal import ProgressBar, complain, say, send_file
+from life_viewer.editor.cells.states import converted
 from life_viewer.field import View, animation_bounds, check_export, export_image
 from life_viewer.sources import STANDARD_INPUT, Opened, open_source
 from life_viewer.storage import why_unwritable
@@ -228,21 +229,10 @@ def _open_under(source: str, rule: life.Rule | None) -> Opened:
     """With no rule, it keeps its own. Whatever is dropped on the way is told."""
     with _progress("Loading"):
         opened = open_source(source)
-        pattern, losses = _converted(opened.pattern, rule) if rule else (opened.pattern, [])
+        pattern, losses = converted(opened.pattern, rule) if rule else (opened.pattern, ())
     for notice in (*opened.notices, *losses):
         complain(f"warning: {notice}")
     return opened._replace(pattern=pattern, lossy=opened.lossy or bool(losses))
-
-
-def _converted(pattern: life.Pattern, rule: life.Rule) -> tuple[life.Pattern, list[str]]:
-    free, losses = pattern.with_rule(rule.unbounded()), []
-    if lost := pattern.lost_under(rule):
-        cells, which = sum(lost.values()), ", ".join(map(str, lost))
-        losses.append(f"{cells:,} of the cells lost their state ({which}), which {rule} lacks.")
-    converted = free.with_rule(rule)
-    if outside := free.occupied().population - converted.occupied().population:
-        losses.append(f"{outside:,} of the cells lay outside {rule}, and were dropped.")
-    return converted, losses
 
 
 def _check_writable(output: Path) -> None:

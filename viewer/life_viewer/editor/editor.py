@@ -121,6 +121,7 @@ class Editor:
         camera.pan(right, down)
         camera.advance(seconds, self.settings.motion)
         self.selection.update()
+        self.pointer.suit_brush(self.session.pattern.rule)
         if camera.locked and not self.selection.picked:
             camera.locked = False
             self.session.say("The camera has let go of the object")
@@ -149,15 +150,15 @@ class Editor:
         session.runner.reset()
 
     def escape(self) -> None:
-        """Stop the most immediate thing: a drag, a ghost, work or a run, then the selection."""
+        """Stop the most immediate thing: a drag, what is in hand, work or a run, the selection."""
         session = self.session
         is_working = session.runner.busy or session.jobs.active(*USER_LANES)
         if self.pointer.drag:
             self.pointer.release(cancelled=True)
         elif self.ghost.active and not session.slow_job:
             self.ghost.dismiss()
-        elif any(extension.escape() for extension in self._extensions()):
-            pass
+        elif self.pointer.borrowed:
+            self.pointer.borrowed = None
         elif is_working or session.runner.running:
             for job in session.jobs.active(*USER_LANES):
                 job.cancel()
@@ -191,8 +192,6 @@ class Editor:
         return True
 
     def close(self) -> None:
-        for extension in self._extensions():
-            extension.close()
         # A tab lies in reference cycles, and its patterns must not wait for Python's collector.
         self.extensions.clear()
         self.session.runner.replace(life.empty())

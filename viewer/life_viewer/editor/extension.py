@@ -24,16 +24,10 @@ class Extension:
 
     def opened(self) -> None:
         """Another pattern has taken the place of the tab's."""
-
-    def escape(self) -> bool:
-        """Esc, before it stops work or a run. True if that ended something, and is used up."""
-        return False
+        self.dismiss()
 
     def dismiss(self) -> None:
         """Esc, with nothing left to stop: put away what is shown."""
 
     def hidden(self) -> None:
         """Another tab has come to the front."""
-
-    def close(self) -> None:
-        """The tab is closing."""

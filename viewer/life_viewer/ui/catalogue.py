@@ -7,9 +7,8 @@ import pygame
 
 from life_viewer.editor.analysis import findings
 from life_viewer.editor.asking.file_chooser import FileChooser
-from life_viewer.editor.asking.forms import Form
 from life_viewer.editor.asking.notes_form import NotesForm
-from life_viewer.editor.asking.questions import Confirm, Prompt, Question, Questions
+from life_viewer.editor.asking.questions import Confirm, Form, Prompt, Question, Questions
 from life_viewer.editor.editor import Editor
 from life_viewer.editor.keys.command_search import CommandSearch, HelpPages, KeyChange
 from life_viewer.ui.dialogs.dialog import Modal

@@ -23,11 +23,6 @@ def _change_state(editor: Editor, by: int) -> None:
     editor.pointer.choose_state((editor.pointer.brush.state_under(rule) + by) % rule.states)
 
 
-def _toggle_eyedropper(editor: Editor) -> None:
-    editor.ghost.dismiss()
-    editor.pointer.borrowed = None if editor.pointer.borrowed is Sampling else Sampling
-
-
 # fmt: off
 AREA = Area("Build", [
     [
@@ -56,9 +51,9 @@ AREA = Area("Build", [
                obstacle=_needs_states, repeats=True, also="colour palette"),
         Action("previous_state", "Previous state", "Shift+Q", lambda e: _change_state(e, -1),
                obstacle=_needs_states, repeats=True, also="colour palette"),
-        Action("eyedropper", "Eyedropper", "E", _toggle_eyedropper, icon="eyedropper",
-               obstacle=_needs_states, is_on=lambda e: e.pointer.borrowed is Sampling,
-               also="state colour"),
+        Action("eyedropper", "Eyedropper", "E", lambda e: e.pointer.toggle_borrowed(Sampling),
+               icon="eyedropper", obstacle=_needs_states,
+               is_on=lambda e: e.pointer.borrowed is Sampling, also="state colour"),
         Action("repaint", "Give its live cells this state", "Shift+E", building.repaint,
                obstacle=lambda e: _needs_states(e) or needs_selection(e), also="mark colour"),
     ],

@@ -78,7 +78,7 @@ AREA = Area("Tabs and scripts", [
                obstacle=_needs_other_tab, also="difference"),
         Action("fit_differences", "Fit the differences", "", lambda e: Comparison.of(e).fit(),
                icon="fit", obstacle=_needs_differences, also="compare"),
-        Action("stop_comparing", "Stop comparing", "", lambda e: Comparison.of(e).stop(),
+        Action("stop_comparing", "Stop comparing", "", lambda e: Comparison.of(e).dismiss(),
                icon="close", obstacle=_needs_comparison),
     ],
     [

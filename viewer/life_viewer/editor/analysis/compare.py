@@ -87,19 +87,13 @@ class Comparison(Overlay):
         self.session.runner.before_last_edit().then(begin)
 
     def _begin(self, other: Other) -> None:
-        self.stop()
+        self.dismiss()
         self.other = other
 
-    def stop(self) -> None:
+    def dismiss(self) -> None:
         self.hidden()
         self.other = self._latest = None
         self.session.touch()
-
-    def opened(self) -> None:
-        self.stop()
-
-    def dismiss(self) -> None:
-        self.stop()
 
     def hidden(self) -> None:
         self.session.jobs.cancel(_LANE)
@@ -112,7 +106,7 @@ class Comparison(Overlay):
     def update(self, seconds: float) -> None:
         if self.other and self.other.tab and self.other.tab not in self.editor.workspace.tabs:
             self.session.say(f"The comparison has ended, since {self.other.title} was closed")
-            self.stop()
+            self.dismiss()
         if self.other is None:
             return
         session, here, edits = self.session, self.session.pattern, self.other.edits()

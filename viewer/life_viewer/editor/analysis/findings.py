@@ -77,9 +77,6 @@ class Identifier(Overlay):
     def dismiss(self) -> None:
         self.findings = None
 
-    def opened(self) -> None:
-        self.dismiss()
-
 
 def card(editor: "Editor") -> Card | None:
     """What the panel is to show."""

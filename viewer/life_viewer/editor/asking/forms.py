@@ -1,41 +1,17 @@
 """The building commands that ask for numbers first."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from functools import partial
 
 import life_engine as life
 from life_viewer.editor import wording
-from life_viewer.editor.asking.questions import Choice, Menu, Prompt, Question
+from life_viewer.editor.asking.questions import Choice, Form, FormRow, Menu, Prompt
 from life_viewer.editor.asking.typed_numbers import one_or_two, pair, percentage, signed, within
-from life_viewer.editor.cells.symmetry import Symmetry, check_soup
+from life_viewer.editor.cells.symmetry import Symmetry, check_soup, symmetries_of
 from life_viewer.editor.editing import building, commands
 from life_viewer.editor.editor import Editor
 from life_viewer.editor.keys.keymap import key_name
 
 LONGEST_SOUP = 100_000
-
-
-@dataclass
-class FormRow:
-    """A line of text, or one of `choices`."""
-
-    label: str
-    text: str
-    choices: Sequence[str] = ()
-    hint: str = ""
-
-
-@dataclass(eq=False)
-class Form(Question):
-    """`accept` gets each row's text. It raises a LifeError if one is unusable."""
-
-    title: str
-    hint: str
-    rows: Sequence[FormRow]
-    verb: str
-    accept: Callable[..., object]
-    problem: str = ""
 
 
 def move(editor: Editor) -> None:
@@ -98,12 +74,13 @@ def random_fill(editor: Editor) -> None:
 
 
 def soup(editor: Editor) -> None:
-    kinds, settings = {kind.title: kind for kind in Symmetry}, editor.settings
+    shape, settings = building.cell_shape(editor), editor.settings
+    kinds = {kind.value: kind for kind in symmetries_of(shape)}
 
     def accept(size: str, density: str, seed: str, title: str) -> None:
         width, height = (within(side, 1, LONGEST_SOUP, "A side") for side in one_or_two(size))
         chosen = within(signed(seed), 0, 2**64, "A seed") if seed.strip() else None
-        check_soup(width, height, kinds[title])
+        check_soup(width, height, kinds[title], shape)
         editor.session.settings.change(
             soup_size=(width, height),
             fill_density=percentage(density),
@@ -115,7 +92,7 @@ def soup(editor: Editor) -> None:
         FormRow("Size", "{} × {}".format(*settings.soup_size)),
         FormRow("Density", f"{settings.fill_density * 100:g}%"),
         FormRow("Seed", "", hint="Any"),
-        FormRow("Symmetry", building.soup_symmetry(editor).title, list(kinds)),
+        FormRow("Symmetry", building.soup_symmetry(editor).value, list(kinds)),
     ]
     hint = f"It replaces the field. {key_name(settings, 'soup')} makes another of the same kind."
     editor.session.questions.ask(Form("New random soup", hint, rows, "Make", accept))
@@ -124,9 +101,10 @@ def soup(editor: Editor) -> None:
 def choose_symmetry(editor: Editor) -> None:
     kaleidoscope = editor.pointer.brush.kaleidoscope
     current = kaleidoscope.symmetry if kaleidoscope else Symmetry.C1
+    shape, choose = building.cell_shape(editor), partial(building.set_symmetry, editor)
     choices = [
-        Choice(kind.title, partial(building.set_symmetry, editor, kind), ticked=kind is current)
-        for kind in Symmetry
+        Choice(kind.value, partial(choose, kind, shape), ticked=kind is current)
+        for kind in symmetries_of(shape)
     ]
     editor.session.questions.ask(Menu("symmetry", choices))
 

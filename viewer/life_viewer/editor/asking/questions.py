@@ -54,6 +54,28 @@ class Prompt(Question):
 
 
 @dataclass
+class FormRow:
+    """A line of text, or one of `choices`."""
+
+    label: str
+    text: str
+    choices: Sequence[str] = ()
+    hint: str = ""
+
+
+@dataclass(eq=False)
+class Form(Question):
+    """`accept` gets each row's text. It raises a LifeError if one is unusable."""
+
+    title: str
+    hint: str
+    rows: Sequence[FormRow]
+    verb: str
+    accept: Callable[..., object]
+    problem: str = ""
+
+
+@dataclass
 class Questions:
     """The open questions, oldest first."""
 

@@ -115,3 +115,12 @@ def first_cell(pattern: life.Pattern) -> Cell:
     row = box and pattern.crop(box._replace(height=1)).bounds
     assert row
     return row.x, row.y
+
+
+def centred(cells: life.Pattern, on: life.Rect) -> life.Pattern:
+    """Moved to the middle of a rectangle. Rounding toward zero lets the way back cancel it."""
+    if not (own := cells.bounds):
+        return cells
+    dx = on.x - own.x + int((on.width - own.width) / 2)
+    dy = on.y - own.y + int((on.height - own.height) / 2)
+    return cells.shift(dx, dy)

@@ -7,7 +7,7 @@ from functools import partial
 
 import life_engine as life
 from life_viewer.editor import wording
-from life_viewer.editor.cells import states
+from life_viewer.editor.cells import shapes, states
 from life_viewer.editor.measuring import measured
 from life_viewer.editor.overlay import Overlay
 from life_viewer.field.marks import Box, Mark, Stencil
@@ -178,18 +178,11 @@ class Finder(Overlay):
     def hidden(self) -> None:
         self.session.jobs.cancel(_SEARCHING)
 
-    def opened(self) -> None:
-        self.dismiss()
-
 
 def copies(count: int) -> str:
     return "1 copy" if count == 1 else f"{wording.count(count, 20)} copies"
 
 
 def _centred(cells: life.Pattern, on: life.Pattern) -> life.Pattern:
-    own, other = cells.bounds, on.bounds
-    if not (own and other):
-        return cells
-    dx = other.x - own.x + int((other.width - own.width) / 2)
-    dy = other.y - own.y + int((other.height - own.height) / 2)
-    return cells.with_rule(cells.rule.unbounded()).shift(dx, dy)
+    free = cells.with_rule(cells.rule.unbounded())
+    return shapes.centred(free, on.bounds) if on.bounds else free

@@ -120,9 +120,6 @@ class Lister(Extension):
     def dismiss(self) -> None:
         self.listing = None
 
-    def opened(self) -> None:
-        self.dismiss()
-
 
 def _name(pattern: life.Pattern, otherwise: str) -> str:
     name = life.identify(pattern).name

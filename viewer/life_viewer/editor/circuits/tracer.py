@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import pairwise
 
 import life_engine as life
@@ -63,11 +64,7 @@ class SignalTracer(Overlay):
             return
         camera, before = self.editor.camera, self._view_set
         view = camera.view
-        is_alike = before and (view.zoom, view.width, view.height) == (
-            before.zoom,
-            before.width,
-            before.height,
-        )
+        is_alike = before and replace(view, left=before.left, top=before.top) == before
         if before and (camera.fitting or camera.locked or (is_alike and view != before)):
             self.is_following = False  # The user has taken the camera.
         elif place := self.trace.place_at(self.session.pattern.generation):
@@ -106,6 +103,3 @@ class SignalTracer(Overlay):
 
     def dismiss(self) -> None:
         self.trace, self.is_following = None, False
-
-    def opened(self) -> None:
-        self.dismiss()

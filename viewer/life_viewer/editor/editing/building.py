@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING
 
 import life_engine as life
 from life_viewer.editor import wording
-from life_viewer.editor.cells import shapes, states, symmetry
+from life_viewer.editor.cells import lattice, states, symmetry
+from life_viewer.editor.cells.lattice import CellShape
 from life_viewer.editor.cells.symmetry import Kaleidoscope, Symmetry
 from life_viewer.editor.editing.selected import Selected
 from life_viewer.editor.keys.keymap import key_name
@@ -56,10 +57,7 @@ def tile(editor: "Editor", gap_x: int, gap_y: int) -> None:
             raise life.PatternError("there are no cells in the selection to tile it with")
         x, y, width, height = cells.bounds
         unit = life.Rect(x, y, width + gap_x, height + gap_y)
-        left = -((x - rect.x) % life.FIELD_SIDE) % unit.width
-        top = -((y - rect.y) % life.FIELD_SIDE) % unit.height
-        area = life.Rect(rect.x - left, rect.y - top, rect.width + left, rect.height + top)
-        return shapes.tiled(cells, unit, area).crop(rect)
+        return lattice.tiled(cells, unit, rect)
 
     editor.selection.rewrite("tile", change)
 
@@ -74,15 +72,23 @@ def tile_with_clipboard(editor: "Editor") -> None:
         cells, losses = states.converted(loaded.pattern, pattern.rule.unbounded())
         if not cells.bounds:
             raise life.PatternError("there are no cells on the clipboard to tile with")
-        sheet = shapes.tiled(cells, loaded.frame or cells.bounds, rect)
+        unit = loaded.frame or cells.bounds
+        dx, dy = lattice.aligned(pattern.rule, rect.x - unit.x, rect.y - unit.y)
+        sheet = lattice.tiled(cells.shift(dx, dy), unit.shift(dx, dy), rect)
         sheet, spills = states.converted(sheet, pattern.rule)
         return life.Edited(pattern.clear(rect) | sheet, Selected(rect), losses + spills)
 
     editor.selection.edit("tile", change)
 
 
+def cell_shape(editor: "Editor") -> CellShape:
+    return CellShape.of(editor.session.pattern.rule)
+
+
 def soup_symmetry(editor: "Editor") -> Symmetry:
-    return Symmetry.__members__.get(editor.settings.soup_symmetry, Symmetry.C1)
+    """The one last chosen, if this rule's cells have it."""
+    offered = {kind.name: kind for kind in symmetry.symmetries_of(cell_shape(editor))}
+    return offered.get(editor.settings.soup_symmetry, Symmetry.C1)
 
 
 def new_soup(editor: "Editor", seed: int | None = None) -> None:
@@ -91,11 +97,12 @@ def new_soup(editor: "Editor", seed: int | None = None) -> None:
     kind, chosen = soup_symmetry(editor), secrets.randbelow(SEEDS) if seed is None else seed
     rect = life.Rect(-(width // 2), -(height // 2), width, height)
     facts = f"{wording.dimensions(width, height)}, {density * 100:g}%, seed {chosen}"
-    facts += f", symmetry: {kind.title.lower()}" * bool(kind.motions)
-    undo_key = key_name(editor.settings, "undo")
+    facts += f", symmetry: {kind.value.lower()}" * (kind is not Symmetry.C1)
+    undo_key, shape = key_name(editor.settings, "undo"), cell_shape(editor)
 
     def change(pattern: life.Pattern) -> life.Edited:
-        soup, losses = states.converted(symmetry.soup(rect, density, kind, chosen), pattern.rule)
+        cells = symmetry.soup(rect, density, kind, shape, chosen)
+        soup, losses = states.converted(cells, pattern.rule)
         displaces = pattern and not pattern.name.startswith("Soup ")
         remarks = (f"The soup replaces the pattern; {undo_key} brings it back",) * bool(displaces)
         return life.Edited(soup.with_notes(f"Soup {chosen}", "", [facts]), None, remarks + losses)
@@ -105,12 +112,14 @@ def new_soup(editor: "Editor", seed: int | None = None) -> None:
     reply.then(lambda _: editor.camera.fit_rect(rect.grow(max(width, height) // 4)))
 
 
-def set_symmetry(editor: "Editor", kind: Symmetry) -> None:
+def set_symmetry(editor: "Editor", kind: Symmetry, shape: CellShape) -> None:
     """About the middle of the selection, or else of the view."""
     pointer = editor.pointer
     rect = editor.selection.frame or life.Rect(*editor.camera.view.centre, 1, 1)
-    kaleidoscope = Kaleidoscope.about(kind, rect) if kind.motions else None
-    pointer.brush = replace(pointer.brush, kaleidoscope=kaleidoscope)
+    kaleidoscope = Kaleidoscope.about(kind, shape, rect)
+    pointer.brush = replace(
+        pointer.brush, kaleidoscope=kaleidoscope if kaleidoscope.motions else None
+    )
     pointer.choose_state(pointer.brush.state)
 
 

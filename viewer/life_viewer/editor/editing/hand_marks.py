@@ -65,9 +65,10 @@ def _mirrors(kaleidoscope: Kaleidoscope, view: View) -> Iterator[Mark]:
     x, y = hub.x + (hub.width - 1) / 2, hub.y + (hub.height - 1) / 2
     away = max(abs(life.wrap(hub.x - seen.x)), abs(life.wrap(hub.y - seen.y)))
     reach = min(away + max(seen.width, seen.height), life.FIELD_SIDE // 2)
-    for dx, dy in kaleidoscope.symmetry.mirrors:
-        for sign in (1, -1):
-            yield Polyline([(x, y), (x + sign * dx * reach, y + sign * dy * reach)], "muted")
+    for dx, dy in filter(None, (motion.mirror for motion in kaleidoscope.motions)):
+        for way in (reach, -reach):
+            steps = way / max(abs(dx), abs(dy))
+            yield Polyline([(x, y), (x + dx * steps, y + dy * steps)], "muted")
     yield Dot((x, y), "muted")
 
 

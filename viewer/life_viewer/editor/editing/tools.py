@@ -6,6 +6,7 @@ from enum import Enum
 from itertools import product
 
 import life_engine as life
+from life_viewer.editor.cells.lattice import CellShape
 from life_viewer.editor.cells.piece import Placement
 from life_viewer.editor.cells.shapes import Cell
 from life_viewer.editor.editing import painting
@@ -17,8 +18,6 @@ from life_viewer.editor.moving.camera import Camera
 from life_viewer.editor.session import Session
 from life_viewer.field.marks import Place
 from life_viewer.field.view import Pixel
-
-__all__ = ["SHAPES", "Panning", "Pointer", "Tool"]
 
 PICK_REACH_POINTS = 12
 MOST_PICK_REACH_CELLS = 256
@@ -89,6 +88,17 @@ class Pointer:
     def rest_brush(self) -> None:
         """A mirror or a state that suited one pattern would be a surprise in the next."""
         self.brush = Brush(is_solid=self.brush.is_solid)
+
+    def suit_brush(self, rule: life.Rule) -> None:
+        """Mirrors are put away when the cells change shape."""
+        if self.brush.kaleidoscope and self.brush.kaleidoscope.shape is not CellShape.of(rule):
+            self.brush = replace(self.brush, kaleidoscope=None)
+
+    def toggle_borrowed(self, kind: type[Drag], advice: str = "") -> None:
+        self.ghost.dismiss()
+        self.borrowed = None if self.borrowed is kind else kind
+        if self.borrowed and advice:
+            self.session.say(advice)
 
     def choose_state(self, state: int) -> None:
         self.brush = replace(self.brush, state=state)

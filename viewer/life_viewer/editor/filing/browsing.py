@@ -147,10 +147,8 @@ class Browsing(Extension):
 
         save = partial(self.session.jobs.start, f"save {path.name}", write, saved, lane=FILES)
         if os.path.exists(path):  # noqa: PTH110
-            message, choices = (
-                f"You have a stamp named {path.stem}.",
-                [CANCEL, Choice("Replace", save)],
-            )
+            message = f"You have a stamp named {path.stem}."
+            choices = [CANCEL, Choice("Replace", save)]
             self.session.questions.ask(Confirm("Replace the stamp?", message, choices))
         else:
             save()

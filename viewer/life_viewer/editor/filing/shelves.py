@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
-from itertools import chain, groupby
+from itertools import chain, groupby, islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -78,9 +78,8 @@ class Shelves:
         self._stamps = Shelf("My stamps", stamps_folder())
         self._has_stamps = os.path.isdir(self._stamps.path)  # noqa: PTH112
         gollys = (rules.with_name("Patterns") for rules in life.golly_folders()[1])
-        self._golly = [Shelf("Golly’s patterns", path) for path in filter(os.path.isdir, gollys)][
-            :1
-        ]
+        first = islice(filter(os.path.isdir, gollys), 1)
+        self._golly = [Shelf("Golly’s patterns", path) for path in first]
         self._added: dict[str, Shelf] = {}
         self._rows: list[ShelfRow] | None = None
 

@@ -43,16 +43,8 @@ class Ruler(Overlay):
         return self.editor.pointer.borrowed is self._measuring
 
     def toggle(self) -> None:
-        if not self.escape():
-            self.editor.ghost.dismiss()
-            self.editor.pointer.borrowed = self._measuring
-            self.session.say("Drag from one cell to another to measure the way")
-
-    def escape(self) -> bool:
-        was_out, self._measured = self.is_out, None
-        if was_out:
-            self.editor.pointer.borrowed = None
-        return was_out
+        advice = "Drag from one cell to another to measure the way"
+        self.editor.pointer.toggle_borrowed(self._measuring, advice)
 
     def opened(self) -> None:
         self._measured = None

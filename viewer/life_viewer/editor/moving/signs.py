@@ -90,17 +90,9 @@ class Signs(Overlay):
             else:
                 yield Plate(sign.text, place, size=13)
 
-    def escape(self) -> bool:
-        was_labelling = self.is_labelling
-        if was_labelling:
-            self.editor.pointer.borrowed = None
-        return was_labelling
-
     def start_label(self) -> None:
-        if not self.escape():
-            self.editor.ghost.dismiss()
-            self.editor.pointer.borrowed = self._labelling
-            self.session.say("Click where the label goes, or on a label to change it")
+        advice = "Click where the label goes, or on a label to change it"
+        self.editor.pointer.toggle_borrowed(self._labelling, advice)
 
     def ask_for_label(self, pointer: Pointer) -> None:
         view = self.editor.camera.view

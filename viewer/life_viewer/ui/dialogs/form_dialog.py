@@ -5,8 +5,7 @@ from functools import partial
 import pygame
 
 import life_engine as life
-from life_viewer.editor.asking.forms import Form, FormRow
-from life_viewer.editor.asking.questions import Questions
+from life_viewer.editor.asking.questions import Form, FormRow, Questions
 from life_viewer.ui.dialogs.dialog import BUTTON_HEIGHT, HEADER, MARGIN, Dialog, show_remark
 from life_viewer.ui.kit.buttons import Button
 from life_viewer.ui.kit.look import put

@@ -63,10 +63,8 @@ class LibraryPanel(Panel):
         self._shelves = workspace.shelves
         back = Sheet(self, self.area, "panel").blank()
         back.fill(look.colours["line"], (rect.width - look.hairline, 0, look.hairline, rect.height))
-        self._width, self._bottom = (
-            rect.width / look.scale,
-            rect.height / look.scale - _CAPTION_HEIGHT,
-        )
+        self._width = rect.width / look.scale
+        self._bottom = rect.height / look.scale - _CAPTION_HEIGHT
         box = look.rect(10, 10, self._width - 52, 32)
         self.search = TextLine(self, box, whereabouts.typed, "Search patterns")
         beside, tip = look.rect(self._width - 39, 10, 32, 32), "Add a folder or zip"

@@ -16,7 +16,7 @@ from life_viewer.ui.kit.widgets import DOCKED, Gui, Sheet
 HEIGHT = 48
 _BUTTON, _PITCH, _GAP = 32, 34, 13
 _SPEED_TEXT, _LABEL = 104, 48
-_SHORTEST_SLIDER, _LONGEST_RULE_BOX = 44, 240
+_SHORTEST_SLIDER, _USUAL_RULE_BOX = 44, 240
 
 # The groups of buttons at the left and at the right, for windows of at least this width.
 _LAYOUTS = {
@@ -74,7 +74,7 @@ class Toolbar(ActionPanel):
         has_labels = room >= 310 and room - 2 * _LABEL - 100 >= needed
         room -= has_labels * 2 * _LABEL
         # A long rule takes room from the slider.
-        rule_width = min(max(min(room * 0.55, _LONGEST_RULE_BOX), needed), room - _SHORTEST_SLIDER)
+        rule_width = min(max(min(room * 0.55, _USUAL_RULE_BOX), needed), room - _SHORTEST_SLIDER)
         slider_width = min(room - rule_width, 180)
 
         def label(text: str, width: float) -> float:
@@ -83,12 +83,7 @@ class Toolbar(ActionPanel):
             return width * has_labels
 
         x += label("Speed", _LABEL)
-        self.slider = Slider(
-            self,
-            look.rect(x, 17, slider_width, 14),
-            _NOTCHES,
-            self._slide,
-        )
+        self.slider = Slider(self, look.rect(x, 17, slider_width, 14), _NOTCHES, self._slide)
         x += slider_width
         self._speed = Sheet(self, look.rect(x, 8, _SPEED_TEXT, 32), "panel", height=2)
         x += _SPEED_TEXT + 10 * has_labels

@@ -7,7 +7,7 @@ import pygame
 
 import life_engine as life
 from life_viewer.editor import wording
-from life_viewer.editor.editing.tools import Panning
+from life_viewer.editor.editing.drags import Panning
 from life_viewer.editor.editor import Editor
 from life_viewer.editor.moving.camera import Camera
 from life_viewer.editor.moving.navigator import Navigator
