@@ -2,10 +2,11 @@
 
     NUMBA_BOUNDSCHECK=1 python tests/monkey.py --seconds 600 [--seed N] [--patterns FOLDER]
 
-Rounds of random input, at every window size and in several tabs, alternate with edits whose result
-is worked out on plain sets, and with edits under many states, which one undo must take back.
-Throughout, any two frames of one history must agree with the reference stepper. It writes only
-inside its own temporary folder. The seed fixes the input; the threads' timing still varies.
+Rounds of random input, at every window size, in several tabs and on any number of threads,
+alternate with three checks: edits whose result is worked out on plain sets; edits and tools under
+other rules, which one undo must take back; and a large soup, run in a second tab and changed by a
+script. Throughout, any two frames of one history must agree with the reference stepper. It
+writes only inside its own temporary folder. The seed fixes the input; timing still varies.
 """
 
 import argparse
@@ -22,6 +23,7 @@ import time
 from collections import Counter
 from pathlib import Path
 
+import numpy as np
 import pygame
 
 import life_engine as life
@@ -43,13 +45,17 @@ MOST_REPLAYED_CELL_STEPS = 20_000
 
 CHORDS = [chord for action in ACTIONS.values() for chord in action.default_keys.split()]
 KEYS = [*CHORDS, *["Enter", "Esc", "Tab", "Up", "Down", "Left", "PageDown", "Ctrl+V"] * 4]
+KEYS += ["Shift+Home", "End", "Ctrl+Left", "Ctrl+Shift+Right", "Ctrl+Backspace", "Shift+Up"]
 KEYS.remove("Ctrl+Q")
 SCALES = [0.0, *(quarters / 4 for quarters in range(2, 17))]
+THREADS = (None, 1, 2, 3, 8)
+LONGEST_SIDES = (400, 2000, 2000, 4000)
+TRIANGLES = "R1,C2,S3-5,B4,NL"
 TYPED = [
     *("12", "1e9", "2^70", "-3", "2^31, 2^31", "0, 0", "50%", "glider", "saved", "saved.mc.gz"),
     *("B36/S23", "B3/S23", "B0/S2", "B3/S23:T30,20", "B3/S23:K20*,20", "B2-a/S12", "/2/3"),
     *("LifeHistory", "LifeSuper", "WireWorld", "345/2/4", "R2,C0,M1,S6..9,B7..8,NM", "W110"),
-    *("B2/S34H", "0", "1", "3, 4", "5, 5, 2", "30", "1e30, -1e30", "64 x 64"),
+    *("B2/S34H", TRIANGLES, "0", "1", "3, 4", "5, 5, 2", "30", "1e30, -1e30", "64 x 64"),
     *("<b>&amp;", "%{x}", "日本語", "\u200d", "\u0301e\u0301\u00ad", "\U0001f600", "x" * 30),
 ]
 PASTED = [
@@ -75,6 +81,8 @@ LAWS = {
 COMMANDS = [action for action in ACTIONS.values() if action.name != "quit"]
 # Those that may change the selected cells.
 EDITS = [a for area in AREAS if area.title in ("Selection", "Build") for a in area.actions]
+BRUSHES = ("draw", "line", "rectangle", "ellipse", "flood")
+TOOLS = (*BRUSHES, "pick", "select", "pan", "ruler", "label", "eyedropper", "symmetry", "trace")
 ROUND_OF_EDITS = (
     "paint", "paint", "paste", "move", "flip", "clear", "step", "run", "undo", "back"
 )  # fmt: skip
@@ -86,6 +94,15 @@ def resident_megabytes():
         return 0
     pages = int(Path("/proc/self/statm").read_text().split()[1])
     return pages * os.sysconf("SC_PAGE_SIZE") / 2**20
+
+
+def stepped(cells, generations):
+    """Life on an array that has room to grow."""
+    for _ in range(generations):
+        rows = cells + np.roll(cells, 1, 0) + np.roll(cells, -1, 0)
+        block = rows + np.roll(rows, 1, 1) + np.roll(rows, -1, 1)
+        cells = (block == 3) | (block == 4) & cells
+    return cells
 
 
 class Monkey:
@@ -122,6 +139,7 @@ class Monkey:
                 self.calm_down()
                 self.edit_with_care()
                 self.edit_and_undo()
+                self.run_in_another_tab()
                 gc.collect()
                 self.memory.append(resident_megabytes())
                 if time.monotonic() > deadline:
@@ -174,12 +192,17 @@ class Monkey:
             rect = self.driver.display.surface.get_rect().inflate(20, 20)
         return tuple(int(rect[axis] + choose.random() * rect[axis + 2]) for axis in (0, 1))
 
+    def on_field(self):
+        rect = self.driver.screen.field.rect
+        return tuple(rect[axis] + self.random.randrange(rect[axis + 2]) for axis in (0, 1))
+
     def misbehave(self):
         driver, choose = self.driver, self.random
         kinds = {"key": 40, "click": 14, "drag": 16, "wheel": 6, "type": 9, "paste": 6}
         kinds |= {"command": 20, "script": 1, "load": 3, "resize": 3, "wait": 5}
+        kinds |= {"tool": 8, "threads": 1}
         [kind] = choose.choices([*kinds], kinds.values())
-        if driver.question and kind in ("command", "script"):
+        if driver.question and kind in ("command", "script", "tool"):
             driver.post_key(choose.choice(("Enter", "Esc")))
             self.frame()
             return
@@ -190,6 +213,11 @@ class Monkey:
         elif kind in ("command", "script"):
             script = f"Script to {choose.choice([*SCRIPTS])}"
             self.post_command(choose.choice(COMMANDS).title if kind == "command" else script)
+        elif kind == "tool":
+            self.post_command(ACTIONS[choose.choice(TOOLS)].title)
+            driver.post_drag(*(self.on_field() for _ in range(choose.randint(1, 3))))
+        elif kind == "threads":
+            life.set_threads(choose.choice(THREADS))
         elif kind in ("click", "drag"):
             driver.post_drag(
                 *(self.somewhere() for _ in range(1 if kind == "click" else 3)),
@@ -202,7 +230,7 @@ class Monkey:
             driver.post_wheel(choose.choice((-20, -3, -1, 1, 3, 20)))
         elif kind == "type":
             if not driver.question:
-                driver.post_key(choose.choice(("R", "Ctrl+G", "Ctrl+J", "I", "Ctrl+F")))
+                driver.post_key(choose.choice(("R", "R", "Ctrl+G", "Ctrl+J", "I", "Ctrl+F")))
             text = choose.choice(TYPED)
             driver.post_text(text.replace("/", "") if in_chooser else text)
             driver.post_key("Enter")
@@ -212,8 +240,8 @@ class Monkey:
         elif kind == "load":
             driver.post(pygame.DROPFILE, file=str(choose.choice(self.files)))
         elif kind == "resize":
-            # Each side is as often tiny as usual, and the scales are all that the settings take.
-            sides = (choose.choice((400, 2000)) for _ in range(2))
+            # The scales are all that the settings take.
+            sides = (choose.choice(LONGEST_SIDES) for _ in range(2))
             driver.display.window.size = [choose.randint(1, most) for most in sides]
             driver.session.settings.change(interface_scale=choose.choice(SCALES))
         else:
@@ -328,7 +356,7 @@ class Monkey:
 
     def edit_and_undo(self):
         driver, choose = self.driver, self.random
-        driver.answer("R", choose.choice([*LAWS, "WireWorld", "Life"]))
+        driver.answer("R", choose.choice([*LAWS, "WireWorld", "Life", "B2/S34H", TRIANGLES]))
         x, y = driver.editor.camera.view.centre
         for _ in range(4):
             driver.press("Ctrl+K", "F2", "Q")
@@ -341,14 +369,45 @@ class Monkey:
             for chord in ("Enter", "Esc"):  # take what a dialog suggests, or else leave it
                 if driver.question:
                     driver.press(chord)
-            if (after := driver.session.pattern) != before:
-                driver.press("Ctrl+Z")
-                assert driver.session.pattern == before, action.name
-                driver.press("Ctrl+Y")
-                assert driver.session.pattern == after, action.name
-                self.counts["commands undone"] += 1
+            self.check_undo(before, action.name)
             if action.name.startswith("soup"):
-                break
+                return
+        driver.press("Shift+S", *["Down"] * choose.randint(1, 9), "Enter")
+        self.post_command(ACTIONS[brush := choose.choice(BRUSHES)].title)
+        before = driver.session.pattern
+        driver.drag((x - 2, y - 1), (x + choose.randint(-4, 4), y + choose.randint(-3, 3)))
+        self.check_undo(before, brush)
+
+    def check_undo(self, before, name):
+        driver = self.driver
+        if (after := driver.session.pattern) != before:
+            driver.press("Ctrl+Z")
+            assert driver.session.pattern == before, name
+            driver.press("Ctrl+Y")
+            assert driver.session.pattern == after, name
+            self.counts["commands undone"] += 1
+
+    def run_in_another_tab(self):
+        """The soup is large enough for helpers to be called."""
+        driver, choose = self.driver, self.random
+        life.set_threads(choose.choice(THREADS))
+        first, untouched = driver.editor, driver.session.pattern
+        side, generations = choose.randint(300, 900), choose.randint(1, 100)
+        rect = life.Rect(choose.choice((0, 2**31 - 200)), -9, side, side)
+        soup, room = life.random_fill(rect, 0.4, choose.randrange(1000)), rect.grow(generations + 1)
+        driver.press("Ctrl+T")
+        driver.runner.replace(soup)
+        driver.answer("Ctrl+G", str(generations))
+        expected = stepped(soup.to_array(room), generations)
+        assert np.array_equal(driver.session.pattern.to_array(room), expected)
+        self.counts["soups checked"] += 1
+        if choose.random() < 0.2:
+            self.post_command("Script to shift")
+            driver.settle()
+            assert np.array_equal(driver.session.pattern.to_array(room.shift(1, 0)), expected)
+            self.counts["scripts checked"] += 1
+        driver.press("Ctrl+Shift+Tab")
+        assert driver.editor is first and driver.session.pattern == untouched
 
 
 def main():

@@ -20,13 +20,17 @@ import life_engine as life
 from life_viewer import app, library, recovery
 from life_viewer.editor.actions import ACTIONS
 from life_viewer.editor.asking.questions import Menu
-from life_viewer.editor.session import USER_LANES
+from life_viewer.editor.cells.lattice import CellShape
+from life_viewer.editor.cells.symmetry import Symmetry
+from life_viewer.editor.editing.building import set_symmetry
 from life_viewer.sources import Opened
 from life_viewer.storage import scripts_folder
 
 PATIENCE_SECONDS = 0.7
+ROOMY_MS = 12
 MOST_QUESTIONS = 3
 FIRST_FRAMES = 30  # no hand is quicker than these
+FRAMES_AFTER = 2  # for what follows an answer, such as thumbnails
 UNREACHED = "not reached "
 COMMENTS = ("[[ TRACK 0 0.1 ]]", *["A line of comment, about as long as those in most files."] * 12)
 SCRIPT = "def run(tab):\n    tab.pattern |= tab.pattern.shift(40, 0)\n"
@@ -51,6 +55,14 @@ BEFORE = {
     "select_none draw zoom_close": "drag",
     "select_none line zoom_close": "drag_line",
     "select_none flood zoom_close": "click_flood",
+    "select_none rectangle": "drag_rectangle",
+    "select_none ellipse": "drag_ellipse",
+    "select_none eightfold draw zoom_close": "drag_mirrored",
+    "select_none select": "drag_to_select",
+    "ruler": "drag_ruler",
+    "label": "click_label",
+    "zoom_close": "drag_overview",
+    "history zoom_close": "draw_states",
 }
 NEEDS = {name: steps.split() for steps, names in BEFORE.items() for name in names.split()}
 # What is typed into each question or field, before Enter.
@@ -69,6 +81,7 @@ TYPED = {
     "go_to": ["100"],
     "jump": ["900, 900"],
     "name_place": ["Here"],
+    "click_label": ["Here"],
     "commands": ["fit"],
     "help": ["zoom"],
 }
@@ -106,7 +119,8 @@ class Walk:
         (scripts_folder() / "double.py").write_text(SCRIPT)
         self.pattern, self.glider, self.eater = with_glider_and_eater(life.load(path))
         self.pattern = self.pattern.with_notes(comments=COMMENTS)
-        life.save(self.pattern, home / "input.mc")
+        for name in ("input.mc", "dropped.mc"):
+            life.save(self.pattern, home / name)
         frames.fresh(leave_work_behind, home / "input.mc")
         self.driver = frames.opened(self.pattern.advance(1), folder=str(home))
         for _ in range(FIRST_FRAMES):
@@ -131,12 +145,33 @@ class Walk:
             plot = driver.screen.timeline.plot_area.move(driver.screen.timeline.rect.topleft)
             driver.post_drag(plot.midright, plot.center, plot.midleft)
 
+        def on(role, *shares):
+            """A drag through places in a panel, given as shares of its width and height."""
+            left, top, width, height = driver.screen.panels[role].rect
+            driver.post_drag(*((int(left + width * a), int(top + height * b)) for a, b in shares))
+
+        def drag_handle():
+            corner = driver.at(driver.editor.pointer.handles[1, 1])
+            driver.post_drag(corner, *near)
+
+        def drop_file():
+            driver.post(pygame.DROPFILE, file=str(Path(self.settings["folder"], "dropped.mc")))
+
+        drags = "selection line rectangle ellipse mirrored to_select ruler"
         return {
+            "eightfold": lambda: set_symmetry(driver.editor, Symmetry.D8, CellShape.SQUARE),
+            **{f"drag_{name}": lambda: driver.post_drag(*near) for name in drags.split()},
+            "drag_handle": drag_handle,
+            "drag_overview": lambda: on("overview", (0.2, 0.2), (0.5, 0.5), (0.8, 0.6)),
+            "drag_tab": lambda: on("tabs", (0.18, 0.5), (0.03, 0.5)),
+            "draw_states": lambda: (on("palette", (0.5, 0.6)), driver.post_drag(*near)),
+            "click_label": lambda: driver.post_drag((x, y)),
+            "click_library": lambda: on("library", (0.3, 0.5)),
+            "scroll_library": lambda: (driver.post_move((99, y)), driver.post_wheel(-9)),
+            "drop_file": drop_file,
             "zoom_close": lambda: camera.show(camera.view.zoom_to(3)),
             "wheel": lambda: (driver.post_move((x, y)), driver.post_wheel(-1)),
             "drag": lambda: driver.post_drag(*near),
-            "drag_line": lambda: driver.post_drag(*near),
-            "drag_selection": lambda: driver.post_drag(*near),
             "drag_view": lambda: driver.post_drag(*near, button=pygame.BUTTON_RIGHT),
             "drag_timeline": drag_timeline,
             "click_flood": lambda: driver.post_drag((x, y)),
@@ -159,18 +194,12 @@ class Walk:
         """Frames until what it brings about is on the screen."""
         driver, deadline = self.driver, time.perf_counter() + PATIENCE_SECONDS
         self._frame(cause)
-        lanes = (*USER_LANES, "folders", "typed folders")
-        while driver.runner.busy or driver.session.jobs.active(*lanes) or self._is_working():
+        while driver.runner.busy or driver.session.jobs.active():
             if time.perf_counter() > deadline:
                 self.gave_up = True
                 return
             time.sleep(0.002)
             self._frame()
-
-    def _is_working(self):
-        """Any other job of the tab, but for the recovery copy, which nobody waits for."""
-        jobs = self.driver.session.jobs
-        return len(jobs.active()) > len(jobs.active("recovery"))
 
     def _do(self, name):
         driver = self.driver
@@ -222,6 +251,9 @@ class Walk:
         self.frames, self.gave_up, started = [], False, time.perf_counter()
         self._do(name)
         seconds = None if self.gave_up else time.perf_counter() - started
+        for _ in range(FRAMES_AFTER):
+            time.sleep(0.002)
+            self._frame()
         return seconds, *map(max, zip(*self.frames, strict=True))
 
 
@@ -230,6 +262,7 @@ def window(path, names=None):
     frames.use_any_display()
     app.favour_frames()
     walk, rows, late = Walk(path), {}, []
+    busy = {}
     for name in names or (*ACTIONS, *walk.gestures()):
         try:
             seconds, longest, busiest = walk.time(name)
@@ -241,5 +274,11 @@ def window(path, names=None):
         is_late = longest * 1e3 > frames.FRAME_MS
         rows[name] = f"{answer} ({longest * 1e3:.1f} / {busiest * 1e3:.1f}){' !'[is_late]}"
         late.append(is_late)
+        busy[name] = busiest * 1e3
     walk.driver.close()
-    return rows | {"with a late frame (!)": f"{sum(late)} of {len(late)} "}
+    worst = max(busy, key=busy.get, default="")
+    return rows | {
+        "with a late frame (!)": f"{sum(late)} of {len(late)} ",
+        f"busy for over {ROOMY_MS} ms": f"{sum(ms > ROOMY_MS for ms in busy.values())} ",
+        "the busiest": f"{worst} {busy.get(worst, 0):.1f} ",
+    }

@@ -84,7 +84,13 @@ def timed(work):
 
 
 def python_features(path):
-    for rule in ("LifeHistory", "345/2/4", BOSCO):  # Their kernels are loaded on demand.
+    for rule in (
+        "LifeHistory",
+        "345/2/4",
+        "WireWorld",
+        "B3/S23:T99",
+        BOSCO,
+    ):  # Their kernels are loaded on demand.
         soup(64, rule).advance(9).to_array()
     life.find(soup(64), named("block"))
     rows = {"load macrocell": timed(lambda: life.load(path))}
@@ -96,11 +102,15 @@ def python_features(path):
     view, block = View(800, 600).fit(box), named("block")
     scene, glider, eater = actions.with_glider_and_eater(pattern)
     corner = life.Rect(box.x, box.y, min(box.width, 2048), min(box.height, 2048))
+    packed, wires = path.with_suffix(".mc.gz"), pattern.alive().with_rule("WireWorld")
     cell = glider.cells()[0].tolist()
     features = {
         "save macrocell": lambda: life.save(pattern, path.with_suffix(".copy.mc")),
         "save RLE": lambda: life.save(pattern, rle),
         "load RLE": lambda: life.load(rle),
+        "to and from text": lambda: life.parse(life.to_text(pattern.crop(corner))),
+        "save and load gzipped": lambda: (life.save(pattern, packed), life.load(packed)),
+        "list the cells": lambda: life.from_cells(pattern.crop(corner).cells()),
         "describe a file": lambda: life.describe(path),
         "pickle": lambda: pickle.loads(pickle.dumps(pattern)),
         "to and from an array": lambda: life.from_array(
@@ -123,6 +133,11 @@ def python_features(path):
         "advance 1000": lambda: pattern.advance(1000).population,
         "advance 1, HighLife": lambda: pattern.with_rule("B36/S23").advance(1).population,
         "advance 10, Generations": lambda: pattern.with_rule("345/2/4").advance(10).population,
+        "advance 10, isotropic": lambda: pattern.with_rule("B2-a/S12").advance(10).population,
+        "advance 10, hexagonal": lambda: pattern.with_rule("B2/S34H").advance(10).population,
+        "advance 10, Super": lambda: pattern.with_rule("LifeSuper").advance(10).population,
+        "advance 10, table": lambda: wires.advance(10).population,
+        "advance 10, torus": lambda: pattern.with_rule("B3/S23:T1000").advance(10).population,
         "advance 1, range 5": lambda: pattern.crop(corner).with_rule(BOSCO).advance(1).population,
         "pick": lambda: life.pick(pattern, *view.centre),
         "find": lambda: life.find(pattern, block).count,
@@ -148,9 +163,14 @@ def command_line(path):
     return {
         "start-up (run glider)": command("run", "glider", "-g", 4),
         "run -g 1000": command("run", path, "-g", 1000),
+        "the same, one thread": command("run", path, "-g", 1000, "--threads", 1),
+        "run under Generations": command("run", path, "-g", 100, "--rule", "345/2/4", "--json"),
         "convert to RLE": command("run", path, "-g", 0, "-o", path.with_suffix(".rle")),
         "identify": command("identify", path, "--limit", IDENTIFY_LIMIT),
         "find": command("find", path, "block", "--most", 10),
+        "find and replace": command(
+            "find", path, "block", "--most", 0, "--replace", "tub", "-o", path.with_name("new.mc")
+        ),
         "collide (glider, block)": command("collide", "glider", "block"),
         "render PNG": command("render", path, "-o", path.with_suffix(".png")),
         "render GIF, 30": command("render", path, "--frames", 30, "-o", path.with_suffix(".gif")),

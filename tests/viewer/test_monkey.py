@@ -10,4 +10,4 @@ def test_a_short_run_of_the_monkey():
     environment = os.environ | {"SDL_VIDEODRIVER": "dummy"}
     run = subprocess.run(command, env=environment, capture_output=True, text=True)
     assert run.returncode == 0, run.stderr
-    assert re.search(r"\d+ edits checked", run.stdout)
+    assert re.search(r"\d+ edits checked.* \d+ soups checked", run.stdout)
