@@ -14,7 +14,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from life_engine.geometry import LEAF_LEVEL, LEAF_SIDE
-from life_engine.kernels.evolve import BOARD_WORDS, RIM, as_rows
+from life_engine.kernels.board import BOARD_WORDS, as_rows
+from life_engine.kernels.evolve import RIM
 from life_engine.kernels.hashlife import Jump, key_parts, spread_parts
 from life_engine.kernels.heap import LOW_HALF, NODES, Heap, find_batch, load_leaf
 from life_engine.kernels.jit import ArrayOf, Ids, Ints, Rows, inline, routine, signed, unsigned
@@ -124,7 +125,7 @@ def pass_each_other(drifts: Drifts, first: int, second: int) -> bool:
 @vector_code(int, Ints, int)
 def _step_rows(code: Value, boards: Memory, first: Value) -> None:
     """One generation of 32 rows, from this word of one board to the same word of the next."""
-    code.call_c(boards.address(first) + -8 * RIM, first.constant(0), first.constant(1))
+    code.call_c(boards.address(first))
 
 
 @inline

@@ -19,7 +19,8 @@ from typing import Annotated, Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from life_engine.kernels.evolve import BAND_ROWS, evolve
+from life_engine.geometry import LEAF_SIDE
+from life_engine.kernels.evolve import BAND_ROWS, LANES, evolve, lay_band
 from life_engine.kernels.heap import (
     LEAVES,
     LOOKUP_BATCH,
@@ -47,7 +48,7 @@ from life_engine.kernels.jit import (
     unsigned,
 )
 from life_engine.kernels.program import Program
-from life_engine.kernels.vectors import Memory, Value, Variables, join, offset_of, vector_code, when
+from life_engine.kernels.vectors import Memory, Value, join, offset_of, repeat, vector_code
 
 BATCH = LOOKUP_BATCH // 9
 # The fewest parts to take, however many workers might share them.
@@ -109,30 +110,44 @@ class Leap(NamedTuple):
     rule_tag: int  # names the program and the parity, above the lowest STEP_BITS
 
 
-@vector_code(Rows, Rows, int, Rows, Ints, int, int)
-def _evolve_middle(
+def _quarters(keys: Memory, index: Value) -> list[Value]:
+    return [keys.load(index, 32, skip=quarter).resize(64) for quarter in range(4)]
+
+
+@vector_code(Rows, Rows, int, Rows)
+def _take_middle(units: Memory, keys: Memory, index: Value, leaves: Memory) -> None:
+    """Put the middle of the four leaves in `keys[index]` in `leaves[index]`."""
+    half = LEAF_SIDE // 2
+    nw, ne, sw, se = (
+        units.load(leaf, 32, half, half * (quarter < 2))
+        for quarter, leaf in enumerate(_quarters(keys, index))
+    )
+    leaves.store(index, join([nw >> half | ne << half, sw >> half | se << half]))
+
+
+@vector_code(Rows, Rows, int, int, Rows, Ints, int, int)
+def _evolve_middles(
     units: Memory,
     keys: Memory,
-    index: Value,
+    first: Value,
+    last: Value,
     leaves: Memory,
     program: Memory,
     parity: Value,
     generations: Value,
 ) -> None:
-    """Run the four leaves in `keys[index]` as one board, and put its middle in `leaves[index]`."""
-    quarters = [keys.load(index, 32, skip=quarter).resize(64) for quarter in range(4)]
-    west, east = (
-        [
-            units.load(leaf, 32, BAND_ROWS, row)
-            for leaf in quarters[side::2]
-            for row in (0, BAND_ROWS)
-        ]
-        for side in range(2)
-    )
-    middle = Variables([join([(west[n] >> 16) | (east[n] << 16) for n in (1, 2)])])
-    with when(~generations.equals(0)):
-        middle.set([evolve(west, east, program, parity, generations)])
-    leaves.store(index, middle.get()[0])
+    """`_take_middle` some generations on, for a sheet of keys. Lanes past the last repeat it."""
+    boards = [_quarters(keys, (first + lane).least(last)) for lane in range(LANES)]
+    bands = LEAF_SIDE // BAND_ROWS
+    for west in (0, 2):
+        with repeat(first.constant(bands)) as band:
+            halves = [
+                [units.load(leaf, 32, BAND_ROWS, band * BAND_ROWS) for leaf in board[west:][:2]]
+                for board in boards
+            ]
+            lay_band(program, band + bands * west // 2, halves)
+    for lane, middle in enumerate(evolve(program, parity, generations)):
+        leaves.store(first + lane, middle)
 
 
 @vector_code(Rows, int, Rows, int)
@@ -210,10 +225,14 @@ def run_leaves(heap: Heap, jump: Jump, leap: Leap, count: int, generations: int)
         return
     for index in range(count):
         for quarter in range(4):
-            prefetch_leaf(heap.units, jump.keys[min(index + 2, count - 1), quarter])
-        _evolve_middle(
-            heap.units, jump.keys, index, jump.leaves, program.words, leap.parity, generations
-        )
+            prefetch_leaf(heap.units, jump.keys[min(index + LANES, count - 1), quarter])
+        if generations == 0:
+            _take_middle(heap.units, jump.keys, index, jump.leaves)
+        elif index % LANES == LANES - 1 or index == count - 1:
+            keys, first, words = jump.keys, index & -LANES, program.words
+            _evolve_middles(
+                heap.units, keys, first, index, jump.leaves, words, leap.parity, generations
+            )
     find_batch(heap, LEAVES, jump.leaves, jump.ids, count)
 
 

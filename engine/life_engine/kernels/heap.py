@@ -154,9 +154,8 @@ def _prefetch_slots(table: Memory, slot: Value) -> None:
 def _likely_id(table: Memory, slot: Value, hashed: Value) -> Value:
     """The id of an entry with this hash in these four slots, or 0."""
     entries = table.load(slot, 64, 4)
-    return (((entries >> 32) ^ hashed.spread(4)).equals(0).choose(entries, 0)).reduce(
-        "umax"
-    ) & LOW_HALF
+    ids = ((entries >> 32) ^ hashed.spread(4)).equals(0).choose(entries, 0).split(32)
+    return ids.pick([0, 0, 2, 2, 4, 4, 6, 6]).reduce("umax")
 
 
 _SALT = [pow(0x9E3779B1, row + 1, 2**32 - 5) for row in range(LEAF_SIDE)]

@@ -10,8 +10,8 @@ from operator import or_
 from typing import Any
 
 from life_engine.geometry import LEAF_SIDE
+from life_engine.kernels.board import evolve_frame
 from life_engine.kernels.diagram import walk
-from life_engine.kernels.evolve import evolve_frame
 from life_engine.kernels.heap import load_leaf
 from life_engine.kernels.jit import Ids, Ints, Rows, inline, kernel, signed
 from life_engine.kernels.program import (
@@ -100,7 +100,7 @@ def _generations(*arguments: Any) -> None:
     with repeat(planes + -2) as plane:
         higher.set([*map(or_, higher.get(), tile.frame(plane + 2))])
     alive = [one & ~more for one, more in zip(lowest, higher.get(), strict=True)]
-    lives = evolve_frame(alive, words, tile.number(0))
+    lives = evolve_frame(alive, words)
     occupied = lowest[ITSELF] | higher.get()[ITSELF]
     # A cell that is born, or is neither empty nor a survivor, counts up; the last state wraps.
     not_last, carry = (
@@ -126,7 +126,7 @@ def _history(*arguments: Any) -> None:
     sixes = _block([two & four for two, four in zip(twos, fours, strict=True)])
     near_six = reduce(or_, (six & _all_or_none(neighbours, 8 - n) for n, six in enumerate(sixes)))
     was_alive, two, four = ones[ITSELF], twos[ITSELF], fours[ITSELF]
-    lives = evolve_frame(ones, words, tile.number(0))
+    lives = evolve_frame(ones, words)
     lives &= ~(was_alive & near_six | sixes[ITSELF])
     changed, marked = lives ^ was_alive, was_alive & two | four
     new = (

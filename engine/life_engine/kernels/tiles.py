@@ -12,8 +12,19 @@ Any number of workers step tiles; the leader alone then wakes their neighbours a
 With many states a buffer has a leaf for each plane, and a pass is one generation too.
 """
 
+from functools import reduce
+from operator import or_
+
 from life_engine.geometry import LEAF_SIDE
-from life_engine.kernels.evolve import evolve
+from life_engine.kernels.evolve import (
+    BAND_ROWS,
+    LANES,
+    LEAF_WORDS,
+    MIDDLES_START,
+    RIM,
+    evolve,
+    lay_band,
+)
 from life_engine.kernels.gate import (
     Shift,
     begin_shift,
@@ -57,9 +68,9 @@ from life_engine.kernels.tile_tree import (
     remove_tile,
     tile_at,
 )
-from life_engine.kernels.vectors import Memory, Value, join, lowest_bit, offset_of, vector_code
+from life_engine.kernels.vectors import Memory, Value, lowest_bit, offset_of, repeat, vector_code
 
-MAX_PASS_LENGTH = 8
+MAX_PASS_LENGTH = BAND_ROWS
 # The most that one tile's step can make: its neighbours, and those of its mirrors in every join.
 SPARE_TILES, SPARE_BRANCHES = 256, 16384
 WHOLE_NEIGHBOURHOOD = 0x1FF
@@ -71,13 +82,16 @@ FEWEST_TO_SHARE, _STEPPED_AT_ONCE = 96, 128
 
 def reach_of(cells: Value, margin: Value) -> Value:
     """A bit for each tile of the neighbourhood that has one of these cells within its margin."""
-    everything = margin.resize(32).constant(-1)
-    first, last = ~(everything << margin.resize(32)), ~(everything >> margin.resize(32))
+    bands = [cells.pick(range(y, y + BAND_ROWS)) for y in range(0, LEAF_SIDE, BAND_ROWS)]
+    margins = margin.resize(32).spread(BAND_ROWS)
+    everything, downward = margins.constant(-1), (margins & 0) + [*range(BAND_ROWS)]
+    top = downward.is_below(margins).choose(bands[0], 0)
+    bottom = (downward ^ BAND_ROWS - 1).is_below(margins).choose(bands[-1], 0)
     reach = margin.constant(0)
-    for x, columns in enumerate((first, everything, last)):
-        occupied = (~(cells & columns.spread(LEAF_SIDE)).equals(0)).split(32).reduce("or")
-        for y, rows in enumerate((first, everything, last)):
-            reach |= (~(occupied & rows).equals(0)).resize(64) << 3 * y + x
+    left, right = ~(everything << margins), ~(everything >> margins)
+    for y, rows in enumerate((top, reduce(or_, bands), bottom)):
+        for x, columns in enumerate((left, everything, right)):
+            reach |= (~(rows & columns).split(64).reduce("or").equals(0)).resize(64) << 3 * y + x
     return reach
 
 
@@ -96,36 +110,56 @@ def overwrite(cells: Memory, row: Value, new: Value, where: Value) -> Value:
     return changed
 
 
+@vector_code(Rows, Tiles, Ids, int, int, Ints, int, int, int)
+def _step_sheet(
+    cells: Memory,
+    tiles: Memory,
+    queue: Memory,
+    first: Value,
+    last: Value,
+    program: Memory,
+    source: Value,
+    parity: Value,
+    pass_length: Value,
+) -> None:
+    """Step these tiles of the queue into the program's scratch leaves."""
+    lanes = [queue.load((first + n).least(last), 32).resize(64) for n in range(LANES)]
+
+    def halves(buffers: list[Value], row: Value) -> list[Value]:
+        west, middle, east = (cells.load(each, 32, BAND_ROWS, row) for each in buffers)
+        return [west >> RIM | middle << RIM, middle >> RIM | east << RIM]
+
+    # The last band of the tiles above, all of those beside, and the first of those below.
+    for link, first_band, bands in ((0, 1, 1), (3, 2, 4), (6, 6, 1)):
+        buffers = [
+            [tiles.load(tile, 32, skip=link + n).resize(64) * 2 + source for n in range(3)]
+            for tile in lanes
+        ]
+        with repeat(first.constant(bands)) as n:
+            row = ((n + first_band) * BAND_ROWS + RIM) & LEAF_SIDE - 1
+            lay_band(program, n + first_band, [halves(each, row) for each in buffers])
+    for lane, middle in enumerate(evolve(program, parity, pass_length)):
+        program.store(first.constant(MIDDLES_START + lane * LEAF_WORDS), middle)
+
+
 @vector_code(Rows, Tiles, int, int, Ints, int, int, returns=int)
-def _step_tile(
+def _keep_step(
     cells: Memory,
     tiles: Memory,
     tile: Value,
-    source: Value,
+    target: Value,
     program: Memory,
-    parity: Value,
+    lane: Value,
     pass_length: Value,
 ) -> Value:
-    def rows(link: int, first: int, count: int) -> Value:
-        return cells.load(tiles.load(tile, 32, skip=link).resize(64) * 2 + source, 32, count, first)
-
-    def bands(column: int) -> list[Value]:
-        """The rows of a column of tiles, from 8 above the middle one to 8 below it."""
-        top = join([rows(column, 24, 8), rows(column + 3, 0, 8)])
-        bottom = join([rows(column + 3, 24, 8), rows(column + 6, 0, 8)])
-        return [top, rows(column + 3, 8, 16), bottom]
-
-    left, middle, right = map(bands, range(3))
-    west = [a >> 16 | b << 16 for a, b in zip(left, middle, strict=True)]
-    east = [a >> 16 | b << 16 for a, b in zip(middle, right, strict=True)]
-    new = evolve(west, east, program, parity, pass_length)
-    changed = overwrite(cells, tile * 2 + (source ^ 1), new, inside_grid(tiles, tile))
-    return reach_of(changed, pass_length)
+    """Write a tile from its scratch leaf. Returns the reach of what changed."""
+    new = program.load(lane * LEAF_WORDS + MIDDLES_START, 32, LEAF_SIDE)
+    return reach_of(overwrite(cells, tile * 2 + target, new, inside_grid(tiles, tile)), pass_length)
 
 
 @by_address
 def _step_states(cells: Rows, tiles: Tiles, tile: int, source: int, program: Program) -> int:  # type: ignore[empty-body]
-    """As `_step_tile`, for one generation of many states."""
+    """Step and write a tile for one generation of many states. Returns the reach."""
 
 
 @vector_code(Rows, Tiles, int, int, Rows, int, int, returns=int)
@@ -282,12 +316,16 @@ def _step_part(tile_set: TileSet, start: int, end: int) -> None:
     step_states, tile_rows = program.facts.step_tile, 2 * program.facts.depth
     for place in range(end - 1, start - 1, -1):
         tile = signed(queue[unsigned(place)])
-        soon, later = queue[unsigned(max(place - 7, 0))], queue[unsigned(max(place - 11, 0))]
+        soon, later = queue[unsigned(max(place - 11, 0))], queue[unsigned(max(place - 15, 0))]
         prefetch_tile(cells, tiles, soon * tile_rows, later)
         if step_states:
             reach = _step_states(step_states, cells, tiles, tile, source, program)
         else:
-            reach = _step_tile(cells, tiles, tile, source, program.words, parity, pass_length)
+            lane, words = (place - start) & LANES - 1, program.words
+            if lane == LANES - 1 or place == end - 1:
+                first = place - lane
+                _step_sheet(cells, tiles, queue, first, place, words, source, parity, pass_length)
+            reach = _keep_step(cells, tiles, tile, source ^ 1, words, lane, pass_length)
         reaches[unsigned(place)] = reach
 
 

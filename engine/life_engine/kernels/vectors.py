@@ -69,6 +69,9 @@ class Value:
     def equals(self, other: int) -> "Value":
         return self._emit("icmp_unsigned", "==", self.llvm, self._operand(other))
 
+    def is_below(self, other: "Value") -> "Value":
+        return self._emit("icmp_unsigned", "<", self.llvm, other.llvm)
+
     def choose(self, if_set: "Value", otherwise: "Value | int") -> "Value":
         return self._emit("select", self.llvm, if_set.llvm, if_set._operand(otherwise))
 
@@ -116,7 +119,7 @@ class Value:
         return self.call(name, self.llvm.type.element)
 
     def least(self, other: "Value") -> "Value":
-        return self.call(f"llvm.umin.v{self.lanes}i{self.bits}", self.llvm.type, other.llvm)
+        return self.is_below(other).choose(self, other)
 
     def count_ones(self) -> "Value":
         vector = f"v{self.lanes}" if self.lanes else ""
@@ -274,6 +277,22 @@ def repeat(count: Value) -> Iterator[Value]:
     """Emit the block as a loop; it gets the index."""
     with cgutils.for_range(count.builder, count.llvm) as loop:
         yield Value(count.builder, loop.index)
+
+
+@contextmanager
+def repeat_carrying(count: Value, carried: list[Value]) -> Iterator[Value]:
+    """`repeat`, at least once. What a turn leaves in `carried` stays in registers."""
+    builder, firsts = count.builder, [count.constant(0), *carried]
+    before, body, after = builder.block, builder.append_basic_block(), builder.append_basic_block()
+    builder.branch(body)
+    builder.position_at_end(body)
+    index, *carried[:] = joined = [Value(builder, builder.phi(each.llvm.type)) for each in firsts]
+    yield index
+    for value, first, later in zip(joined, firsts, [index + 1, *carried], strict=True):
+        value.llvm.add_incoming(first.llvm, before)
+        value.llvm.add_incoming(later.llvm, builder.block)
+    builder.cbranch((index + 1).is_below(count).llvm, body, after)
+    builder.position_at_end(after)
 
 
 @contextmanager

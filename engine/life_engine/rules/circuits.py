@@ -1,14 +1,14 @@
 """A small circuit of two-input gates for any two-state table.
 
 A signal is known by its truth table, an integer with a bit for each block. The search starts from
-the cells and the digits of their sum, and splits the wanted function on whichever signal tells most
+the cells and the neighbours' sum, and splits the wanted function on whichever signal tells most
 about it. Each half leaves the other's blocks open, so that signals made already often fit.
 """
 
 import math
 from typing import NamedTuple
 
-from life_engine.rules.neighbourhoods import BLOCKS, CENTRE, neighbourhood_of
+from life_engine.rules.neighbourhoods import BLOCKS, neighbourhood_of
 
 EVERY_BLOCK = (1 << BLOCKS) - 1
 _CELLS = [sum(1 << block for block in range(BLOCKS) if block & 256 >> n) for n in range(9)]
@@ -19,7 +19,7 @@ _INFORMATION = [0.0, *(n * math.log(n) for n in range(1, BLOCKS + 1))]
 class Gate(NamedTuple):
     """An operation on earlier signals.
 
-    "cells" has a dy, and is the row there. "beside" has a signal and a dx, and is that signal at
+    "cells" has a dy, and is the cell there. "beside" has a signal and a dx, and is that signal at
     the cell there. The others are "&", "|", "^", "~" and "0".
     """
 
@@ -27,45 +27,67 @@ class Gate(NamedTuple):
     first: int = 0
     second: int = 0
 
+    @property
+    def inputs(self) -> tuple[int, ...]:
+        return (self.first, self.second)[: _SIGNALS_TAKEN.get(self.operation, 2)]
+
 
 class Circuit(NamedTuple):
-    gates: dict[int, Gate]  # by the signal that each makes
+    gates: dict[int, Gate]  # by the signal that each makes, after those that it takes
     result: int
+
+    @classmethod
+    def pruned(cls, gates: dict[int, Gate], result: int) -> "Circuit":
+        needed = {result}
+        for signal in reversed(gates):
+            needed.update(gates[signal].inputs if signal in needed else ())
+        return cls({signal: gate for signal, gate in gates.items() if signal in needed}, result)
 
     @property
     def size(self) -> int:
-        """The gates that the result needs."""
-        needed, waiting = set(), [self.result]
-        while waiting:
-            if (signal := waiting.pop()) not in needed:
-                needed.add(signal)
-                operation, *operands = self.gates[signal]
-                waiting += operands[: _SIGNALS_TAKEN.get(operation, 2)]
-        return len(needed)
+        return sum(len(gate.inputs) == 2 for gate in self.gates.values())
+
+    def signals_of_a_line(self) -> list[int]:
+        """Those that take nothing from beside."""
+        line: list[int] = []
+        for signal, gate in self.gates.items():
+            if gate.operation != "beside" and all(each in line for each in gate.inputs):
+                line.append(signal)
+        return line
 
 
 class _Search:
-    def __init__(self, counted: int) -> None:
+    def __init__(self, neighbours: int) -> None:
         self.gates: dict[int, Gate] = {}
         self._add(0, Gate("0"))
         for n in (1, 4, 7):
             self._add(_CELLS[n], Gate("cells", n // 3 - 1))
             for dx in (-1, 1):
                 self._add(_CELLS[n + dx], Gate("beside", _CELLS[n], dx))
-        columns = [[_CELLS[n] for n in range(x, 9, 3) if counted & 256 >> n] for x in range(3)]
-        sums = [self._sum(*columns[1])] * 3
-        if counted == BLOCKS - 1:
-            # All three columns have the middle one's sum, a place to the side.
-            for x in (0, 2):
-                west, cell, east = (_CELLS[n] for n in range(x, 9, 3))
-                sums[x] = west ^ cell ^ east, west & cell | east & (west ^ cell)
-                for digit, middle in zip(sums[x], sums[1], strict=True):
-                    self._add(digit, Gate("beside", middle, x - 1))
-        else:
-            sums = [self._sum(*column) for column in columns]
-        (_, carry), (twos, fours) = (self._sum(*digits) for digits in zip(*sums, strict=True))
-        self._sum(self._gate("&", carry, twos), fours)
-        self._gate("^", carry, twos)
+        # What is worked out for the middle column serves the other two, a place to the side.
+        self._sum(*_CELLS[1::6], _CELLS[4])
+        for x in (0, 2):
+            moved = (_column_signals(*_CELLS[n::3]) for n in (x, 1))
+            for signal, middle in zip(*moved, strict=True):
+                self._add(signal, Gate("beside", middle, x - 1))
+        west, middle, east = (
+            self._sum(*(_CELLS[n] for n in (x, x + 6, x + 3) if neighbours & 256 >> n))
+            for x in range(3)
+        )
+        _, carry = self._sum(west[0], east[0], middle[0])
+        twos, fours = self._sum(west[1], east[1], middle[1])
+        self._sum(self._gate("&", twos, carry), fours)
+        odd_twos = self._gate("^", twos, carry)
+        either = self._gate("|", west[1], east[1]), self._gate("|", middle[1], carry)
+        self._gate("&", odd_twos, self._gate("^", *either))  # The sum is 2 or 3.
+
+    def know_opposite_cells(self) -> "_Search":
+        """The shapes of isotropic rules differ mostly in which opposite cells are alive."""
+        for pairs in (((1, 7), (3, 5)), ((0, 8), (2, 6))):
+            one, both = ([self._gate(how, _CELLS[a], _CELLS[b]) for a, b in pairs] for how in "^&")
+            for how, signals in (("^", one), ("|", one), ("|", both)):
+                self._gate(how, *signals)
+        return self
 
     def _add(self, signal: int, gate: Gate) -> int:
         self.gates.setdefault(signal, gate)
@@ -119,6 +141,11 @@ class _Search:
         return self._gate("|", self._gate("&", first, guess) if guess & zeros else guess, rest)
 
 
+def _column_signals(top: int, cell: int, bottom: int) -> tuple[int, ...]:
+    odd, both = top ^ bottom, top & bottom
+    return odd, both, odd ^ cell, both | cell & odd
+
+
 def _disorder(ones: int, zeros: int) -> float:
     a, b = ones.bit_count(), zeros.bit_count()
     return _INFORMATION[a + b] - _INFORMATION[a] - _INFORMATION[b]
@@ -131,7 +158,16 @@ def _doubt(ones: int, zeros: int, part: int) -> float:
     return _disorder(ones & part, zeros & part) + _disorder(ones & ~part, zeros & ~part)
 
 
+def transposed(table: bytes) -> bytes:
+    """The table with x and y swapped."""
+    return bytes(
+        table[sum((block >> n & 1) << n % 3 * 3 + n // 3 for n in range(9))]
+        for block in range(BLOCKS)
+    )
+
+
 def circuit_for(table: bytes) -> Circuit:
-    search = _Search(neighbourhood_of(table).mask | CENTRE)
-    ones = sum(1 << block for block in range(BLOCKS) if table[block])
-    return Circuit(search.gates, search.find(ones, ones ^ EVERY_BLOCK))
+    ones, mask = sum(1 << n for n in range(BLOCKS) if table[n]), neighbourhood_of(table).mask
+    searches = _Search(mask), _Search(mask).know_opposite_cells()
+    found = (Circuit.pruned(each.gates, each.find(ones, ones ^ EVERY_BLOCK)) for each in searches)
+    return min(found, key=lambda circuit: circuit.size)

@@ -15,7 +15,7 @@ from life_engine.stepping.rule_code import code_for
 from life_engine.store.memory import new_record, reserve
 from life_engine.store.planes import planes_for
 
-_LIFE_GATES = 24
+_LIFE_GATES = 19
 # These families step tiles by circuits alone. The others walk a diagram, for some cells or all.
 _CIRCUITS = {
     Family.GENERATIONS: tile_states.step_generations,
@@ -35,7 +35,7 @@ def tile_depth(rule: Rule) -> int:
 def _words(rule: Rule) -> Ints:
     words = reserve((evolve.PROGRAM_WORDS,), np.int64)
     if rule.table and (rule.states > 2 or rule.stored_tables != LIFE.stored_tables):
-        code = code_for(rule.stored_tables)
+        code = code_for(rule.stored_tables, rule.states == 2)
         words[0] = code.address
         weakref.finalize(words, id, code)  # which keeps the code for as long as its address
     return words
@@ -46,7 +46,7 @@ def relative_cost(rule: Rule) -> float:
     return (
         1
         if rule.stored_tables == LIFE.stored_tables
-        else code_for(rule.stored_tables).gates / _LIFE_GATES
+        else code_for(rule.stored_tables, True).gates / _LIFE_GATES
     )
 
 

@@ -44,7 +44,8 @@ class _Worker:
         while rows > _FEWEST_DRIFTS and 8 * rows * drift.DRIFT.itemsize > store.spare_bytes():
             rows //= 2
         store.lend(self, rows * drift.DRIFT.itemsize)
-        self.program, self._code = new_program(rule, for_tiles=False), code_for(rule.stored_tables)
+        self.program = new_program(rule, for_tiles=False)
+        self._code = code_for(rule.stored_tables, False)
         self.drifting = drift.Drifting(
             known=reserve((rows,), drift.DRIFT),
             so_far=np.zeros(drift.HIGHEST_LEVEL + 1, drift.DRIFT),
