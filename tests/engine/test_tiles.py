@@ -13,6 +13,7 @@ from life_engine.kernels import tile_tree, tiles
 from life_engine.stepping import stepper as stepping
 from life_engine.stepping.policy import Choice, Method
 from life_engine.stepping.tiler import Tiler
+from life_engine.store.store import store
 from reference import BLOCK, cells_of, drawn, step, step_table, wrap
 from strategies import clusters
 
@@ -74,6 +75,24 @@ def test_a_pass_that_is_cut_short_can_be_edited_and_resumed():
     assert cells_of(soup._with_planes(tiler.publish())) == step(cells_of(edited), 24)
 
 
+@pytest.mark.parametrize("reports", range(0, 12, 2))
+def test_a_cancelled_snapshot_is_made_again_after_a_collection(reports, monkeypatch):
+    def cancel(_):
+        if next(left, None) is None:
+            raise life.Cancelled
+
+    soup = life.random_fill((-250, -250, 500, 500), 0.4, seed=reports, rule="345/2/4")
+    tiler, left = Tiler(soup.rule), iter(range(reports))
+    tiler.load(soup._planes, 0, 1)
+    assert tiler.step(1, 1) == 1
+    monkeypatch.setattr("life_engine.stepping.tiler._FOUND_A_SLICE", 1)
+    with life.watching(cancel), pytest.raises(life.Cancelled):
+        tiler.publish()
+    store._begin(store._collect(keep_results=False))
+    life.random_fill((0, 0, 900, 900), 0.5, seed=1)  # which finishes that, and takes freed ids
+    assert soup._with_planes(tiler.publish()) == soup.advance(1)
+
+
 def test_a_cancelled_change_of_pass_length_is_made_again(monkeypatch):
     def cancel(_):
         raise life.Cancelled
@@ -102,11 +121,11 @@ def test_settled_tiles_sleep():
 def test_a_glider_leaves_no_tiles_behind():
     stepper, glider = stepping.Stepper(), life.from_cells(GLIDER)
     assert on_tiles(stepper, glider, 4 * 10**7) == glider.shift(10**7, 10**7)
-    field = stepping._idle_tiles[stepper].tile_set
-    assert field.state["issued"][tile_tree.TILES] < 100
-    tiles.prune(field)
-    assert field.state["live"][tile_tree.TILES] <= 9
-    assert field.state["live"][tile_tree.BRANCHES] <= 4 * 20
+    tile_set = stepping._idle_tiles[stepper].tile_set
+    assert tile_set.state["issued"][tile_tree.TILES] < 100
+    tiles.prune(tile_set)
+    assert tile_set.state["live"][tile_tree.TILES] <= 9
+    assert tile_set.state["live"][tile_tree.BRANCHES] <= 4 * 20
 
 
 def test_playing_on_and_painting_keep_the_tiles_and_publish_only_changes():
@@ -203,21 +222,24 @@ def test_a_glider_crosses_the_edge_of_the_largest_torus():
 
 
 @numba.njit(_nrt=False)
-def tile_at(field, start, x, y):
-    return tile_tree.tile_at(field, start, x, y)
+def tile_at(tile_set, start, x, y):
+    return tile_tree.tile_at(tile_set, start, x, y)
 
 
 @numba.njit(_nrt=False)
-def climb(field, tile, dx, dy):
-    return tile_tree.climb(field, tile, dx, dy, True)
+def climb(tile_set, tile, dx, dy):
+    return tile_tree.climb(tile_set, tile, dx, dy, True)
 
 
 @pytest.fixture(params=["x", "y"])
 def row_of_eight(request):
-    """The article's tree on one axis: leaves 0..7 under three levels."""
-    field, axis = Tiler(life.LIFE).tile_set, 1 if request.param == "x" else -1
-    leaves = [tile_at(field, 0, *(n, 0)[::axis]) for n in range(8)]
-    return field, leaves, axis
+    """The article's tree on one axis: leaves 0..7 under three levels, from an absolute place."""
+    tile_set, axis = Tiler(life.LIFE).tile_set, 1 if request.param == "x" else -1
+    return lambda at: (
+        tile_set,
+        [tile_at(tile_set, 0, *(at + n, 0)[::axis]) for n in range(8)],
+        axis,
+    )
 
 
 @pytest.mark.parametrize(
@@ -225,28 +247,31 @@ def row_of_eight(request):
     [(6, 1, 1, 1), (7, -1, 1, 0), (6, -2, 2, 0), (6, -5, 3, 1)],
 )
 def test_the_articles_climbs(row_of_eight, start, offset, levels, within):
-    field, leaves, axis = row_of_eight
-    assert climb(field, leaves[start], *(offset, 0)[::axis])[1:] == (levels, *(within, 0)[::axis])
-    assert tile_at(field, leaves[start], *(start + offset, 0)[::axis]) == leaves[start + offset]
+    tile_set, leaves, axis = row_of_eight(0)
+    assert climb(tile_set, leaves[start], *(offset, 0)[::axis])[1:] == (
+        levels,
+        *(within, 0)[::axis],
+    )
+    assert tile_at(tile_set, leaves[start], *(start + offset, 0)[::axis]) == leaves[start + offset]
 
 
 @pytest.mark.parametrize(("start", "offset", "old_side", "within"), [(7, 4, 0, 11), (1, -4, 1, 5)])
 def test_the_articles_new_roots(row_of_eight, start, offset, old_side, within):
-    field, leaves, axis = row_of_eight
-    old_root = field.state["root"]
-    root, *place = climb(field, leaves[start], *(offset, 0)[::axis])
-    assert (root, *place) == (field.state["root"], 4, *(within, 0)[::axis])
-    assert field.branches[root, old_side * (1 if axis == 1 else 2)] == old_root
+    tile_set, leaves, axis = row_of_eight(8 * old_side)
+    old_root = tile_set.state["root"]
+    root, *place = climb(tile_set, leaves[start], *(offset, 0)[::axis])
+    assert (root, *place) == (tile_set.state["root"], 4, *(within, 0)[::axis])
+    assert tile_set.branches[root, old_side * (1 if axis == 1 else 2)] == old_root
 
 
 def test_the_tree_wraps_once_it_spans_the_torus():
-    field, across = Tiler(life.LIFE).tile_set, tile_tree.TILES_ACROSS
+    tile_set, across = Tiler(life.LIFE).tile_set, tile_tree.TILES_ACROSS
     lines = [0, across // 3, across // 2, across - 1]
-    made = {place: tile_at(field, 0, *place) for place in itertools.product(lines, lines)}
+    made = {place: tile_at(tile_set, 0, *place) for place in itertools.product(lines, lines)}
     assert len(set(made.values())) == 16
     for start, (place, tile) in itertools.product(made.values(), made.items()):
-        assert tile_at(field, start, *place) == tile
-    assert field.tiles["links"][made[0, 0], 0] == made[across - 1, across - 1]
+        assert tile_at(tile_set, start, *place) == tile
+    assert tile_set.tiles["links"][made[0, 0], 0] == made[across - 1, across - 1]
 
 
 def test_ctrl_c_just_after_a_kernel_does_not_spoil_the_next_step(monkeypatch):

@@ -1,12 +1,21 @@
-"""From the tiles that have changed to new trees.
+"""From the tiles that have changed to new trees, a level at a time.
 
-Most of the time goes to looking their leaves up, which all workers do. The leader then grafts them.
+Each branch keeps the ids and the populations of its children, as last published from each buffer.
+The workers look up the changed tiles, and note them in their branches. The leader lists those
+branches, which are then looked up in turn, and so on to the root.
 """
 
+from typing import NamedTuple
+
+import numpy as np
+
+from life_engine.geometry import LEAF_SIDE
 from life_engine.kernels.gate import Shift, is_open, wait
 from life_engine.kernels.heap import (
     LEAVES,
+    LOW_HALF,
     NO_ROOM,
+    NODES,
     PAUSED,
     Heap,
     begin_writing,
@@ -15,8 +24,8 @@ from life_engine.kernels.heap import (
     has_room,
     load_leaf,
 )
-from life_engine.kernels.jit import Ids, Ints, Rows, inline, kernel, routine, unsigned
-from life_engine.kernels.leaves import GRAFT_BATCH, GRAFT_ROOM, GraftBatch, graft, place_of
+from life_engine.kernels.jit import Ids, Ints, Rows, inline, kernel, routine, signed, unsigned
+from life_engine.kernels.leaves import DEPTH
 from life_engine.kernels.shares import (
     MOST_IN_A_PART,
     note_done,
@@ -24,63 +33,126 @@ from life_engine.kernels.shares import (
     take_part,
     wait_until_done,
 )
-from life_engine.kernels.tile_tree import CHANGED, PUBLISHED, Tiles, TileSet
-from life_engine.kernels.tiles import (
-    CHANGED_LISTS,
-    LEAF_IDS,
-    inside_grid,
-    note_published,
-    prefetch_tile,
-    row_of_tile,
+from life_engine.kernels.tile_cells import inside_grid
+from life_engine.kernels.tile_tree import (
+    CHANGED,
+    LISTED,
+    POPULATIONS,
+    SOCKET,
+    TILES_ACROSS,
+    Tiles,
+    TileSet,
+    climb,
+    published_row,
 )
+from life_engine.kernels.tiles import CHANGED_LISTS, FEWEST_TO_SHARE, SOCKETS, row_of_tile
 from life_engine.kernels.vectors import Memory, Value, vector_code
 
-# A lone worker grafts each batch while its tiles are in the cache.
-_AT_ONCE_TOGETHER = 16 * GRAFT_BATCH
+_AT_ONCE_ALONE, _AT_ONCE_FOR_EACH = 128, 4096
+_AHEAD = 8  # how many items later what is prefetched is used
 
 
-@vector_code(Rows, Tiles, int, int, Rows, int)
-def _copy_inside(
+class PublishingBatch(NamedTuple):
+    """A worker's scratch space."""
+
+    leaves: Rows
+    keys: Rows
+    populations: Ints
+    ids: Ids
+
+
+def new_batch() -> PublishingBatch:
+    leaves, keys = (np.empty((MOST_IN_A_PART, words), np.uint32) for words in (LEAF_SIDE, 4))
+    return PublishingBatch(
+        leaves, keys, np.empty(MOST_IN_A_PART, np.int64), np.empty_like(keys[:, 0])
+    )
+
+
+@vector_code(Rows, Tiles, int, int, Rows, int, returns=int)
+def _copy_tile(
     cells: Memory, tiles: Memory, tile: Value, row: Value, leaves: Memory, index: Value
-) -> None:
-    leaves.store(index, load_leaf(cells, row) & inside_grid(tiles, tile))
+) -> Value:
+    """Returns its population."""
+    leaf = load_leaf(cells, row) & inside_grid(tiles, tile)
+    leaves.store(index, leaf)
+    return leaf.split(64).count_ones().reduce("add")
+
+
+@vector_code(Rows, int, Rows, int, returns=int)
+def _copy_branch(published: Memory, row: Value, keys: Memory, index: Value) -> Value:
+    """Returns its population, or at least LOW_HALF if that is too large to keep."""
+    keys.store(index, published.load(row, 32, 4))
+    return published.load(row, 32, 4, POPULATIONS).resize(64).reduce("add")
+
+
+@vector_code(Rows, Tiles, int, int)
+def _prefetch_tile(cells: Memory, tiles: Memory, tile: Value, row: Value) -> None:
+    tiles.prefetch(tile)
+    for line in range(2):
+        cells.prefetch(row, 64 * line)
+
+
+@routine
+def _find_part(tile_set: TileSet, heap: Heap, batch: PublishingBatch, start: int, end: int) -> None:
+    """Look up these of the changes, in the current plane, and note each in its parent."""
+    state, cells, tiles, published = (
+        tile_set.state,
+        tile_set.cells,
+        tile_set.tiles,
+        tile_set.published,
+    )
+    source, plane, count = state.source & 1, state.plane, end - start
+    changes = tile_set.lists[unsigned(CHANGED_LISTS + source)][start:end]
+    sockets, of_branches = tile_set.lists[SOCKETS][start:end], state.height > 0
+    if of_branches:
+        for n in range(count):
+            row = published_row(tile_set, changes[n], source, plane)
+            batch.populations[n] = _copy_branch(published, row, batch.keys, n)
+            sockets[n] = tile_set.branches[changes[n], SOCKET]
+        find_batch(heap, NODES, batch.keys, batch.ids, count)
+    else:
+        for n in range(count):
+            tile, soon = changes[n], changes[unsigned(min(n + _AHEAD, count - 1))]
+            _prefetch_tile(cells, tiles, soon, row_of_tile(tile_set, soon, source, plane))
+            row = row_of_tile(tile_set, tile, source, plane)
+            batch.populations[n] = _copy_tile(cells, tiles, tile, row, batch.leaves, n)
+            sockets[n] = tiles[tile].socket
+        find_batch(heap, LEAVES, batch.leaves, batch.ids, count)
+    for n in range(count):
+        found, population, quarter = (
+            batch.ids[n],
+            min(batch.populations[n], LOW_HALF),
+            sockets[n] & 3,
+        )
+        row = published_row(tile_set, sockets[n] >> 2, source, plane)
+        published[row, unsigned(quarter)] = found
+        published[row, unsigned(POPULATIONS + quarter)] = population
+        if of_branches and 0 < population < LOW_HALF and heap.nodes[found].population == 0:
+            heap.nodes[found].population = population
 
 
 @routine
 def _find_shares(
-    tile_set: TileSet, heap: Heap, batch: GraftBatch, shares: Ints, shift: Shift
+    tile_set: TileSet, heap: Heap, batch: PublishingBatch, shares: Ints, shift: Shift
 ) -> int:
-    """Find the leaves of changed tiles while there is room. Returns how many this worker found."""
-    state, found = tile_set.state, 0
+    """Find parts while there is room. Returns how many changes this worker found."""
+    found = 0
     while has_room(heap, MOST_IN_A_PART):
         start, end = take_part(shares, shift)
         if start == end:
             break
-        changed = tile_set.lists[CHANGED_LISTS + state.source]
-        for place in range(start, end):
-            tile, soon = changed[unsigned(place)], changed[unsigned(min(place + 8, end - 1))]
-            row = row_of_tile(tile_set, soon, 0, 0)
-            prefetch_tile(tile_set.cells, tile_set.tiles, row, soon)
-            row = row_of_tile(tile_set, tile, state.source, state.plane)
-            _copy_inside(tile_set.cells, tile_set.tiles, tile, row, batch.leaves, place - start)
-        find_batch(heap, LEAVES, batch.leaves, tile_set.lists[LEAF_IDS][start:], end - start)
+        _find_part(tile_set, heap, batch, start, end)
         found += end - start
     note_done(shares, found)
     return found
 
 
 @inline
-def _find_leaves(
-    tile_set: TileSet,
-    heap: Heap,
-    batch: GraftBatch,
-    shares: Ints,
-    shift: Shift,
-    start: int,
-    end: int,
+def _find_together(
+    tile_set: TileSet, heap: Heap, batch: PublishingBatch, shares: Ints, shift: Shift, end: int
 ) -> bool:
     """Says whether there was room for all."""
-    share_out(shares, shift, start, end)
+    share_out(shares, shift, tile_set.state.found, end)
     _find_shares(tile_set, heap, batch, shares, shift)
     dropped, (start, end) = 0, take_part(shares, shift)
     while start < end:
@@ -91,69 +163,67 @@ def _find_leaves(
 
 
 @inline
+def _list_parents(tile_set: TileSet, end: int) -> None:
+    """Replace the changes that have just been found by their parents, each once."""
+    state, branches, sockets = tile_set.state, tile_set.branches, tile_set.lists[SOCKETS]
+    source, parents, of_branches = state.source & 1, unsigned(state.parents), state.height > 0
+    changes = tile_set.lists[unsigned(CHANGED_LISTS + source)]
+    for place in range(state.found, end):
+        change, parent = changes[unsigned(place)], unsigned(sockets[unsigned(place)] >> 2)
+        if of_branches:
+            branches[change, LISTED] = False
+        else:
+            tile_set.flags[change] &= ~(CHANGED << source)
+        changes[parents] = parent
+        parents += unsigned(not branches[parent, LISTED])
+        branches[parent, LISTED] = True
+    state.found, state.parents = end, parents
+
+
+@inline
 def _lead(
-    tile_set: TileSet,
-    heap: Heap,
-    roots: Ids,
-    batch: GraftBatch,
-    shares: Ints,
-    shift: Shift,
-    fuel: int,
+    tile_set: TileSet, heap: Heap, batch: PublishingBatch, shares: Ints, shift: Shift, fuel: int
 ) -> int:
-    source, lengths = tile_set.state.source, tile_set.state.lengths
-    changed, leaf_ids = tile_set.lists[CHANGED_LISTS + source], tile_set.lists[LEAF_IDS]
-    while lengths[CHANGED_LISTS + source]:
-        end = lengths[CHANGED_LISTS + source]
-        start = max(end - (_AT_ONCE_TOGETHER if shift.workers > 1 else GRAFT_BATCH), 0)
+    state, changes = tile_set.state, CHANGED_LISTS + tile_set.state.source
+    if state.lengths[changes] and state.height == state.found == 0:
+        # Reaching across the torus adds any roots that the tree still lacks.
+        climb(tile_set, signed(tile_set.lists[changes, 0]), TILES_ACROSS // 2, 0, True)
+    while state.lengths[changes]:
         if fuel <= 0:
             return PAUSED
-        # Without room, what has been grafted will be grafted again, to no effect.
-        for plane in range(len(roots)):
-            tile_set.state.plane, done = plane, start
-            if not _find_leaves(tile_set, heap, batch, shares, shift, start, end):
-                return NO_ROOM
-            while done < end:
-                if not has_room(heap, GRAFT_ROOM):
+        left = state.lengths[changes] - state.found
+        is_shared = shift.workers > 1 and left >= FEWEST_TO_SHARE
+        count = min(left, _AT_ONCE_FOR_EACH * shift.workers if is_shared else _AT_ONCE_ALONE)
+        end = state.found + count
+        # Without room, what has been found will be found again, to no effect.
+        for plane in range(tile_set.program.facts.planes):
+            state.plane, fuel = plane, fuel - count
+            if is_shared:
+                if not _find_together(tile_set, heap, batch, shares, shift, end):
                     return NO_ROOM
-                count = min(end - done, GRAFT_BATCH)
-                for n in range(count):
-                    tile = changed[unsigned(done + n)]
-                    batch.places[n] = place_of(tile_set.tiles[tile].x, tile_set.tiles[tile].y)
-                    batch.ids[n] = leaf_ids[unsigned(done + n)]
-                    tile_set.flags[tile] |= PUBLISHED << source
-                roots[plane], count = graft(heap, roots[plane], batch, count)
-                done += count
-        for place in range(start, end):
-            tile = changed[unsigned(place)]
-            if not leaf_ids[unsigned(place)]:
-                note_published(tile_set, tile)
-            tile_set.flags[tile] &= ~(CHANGED << source)
-        lengths[CHANGED_LISTS + source] = start
-        fuel -= (end - start) * len(roots)
+            elif has_room(heap, count):
+                _find_part(tile_set, heap, batch, state.found, end)
+            else:
+                return NO_ROOM
+        _list_parents(tile_set, end)
+        if count == left:
+            state.lengths[changes] = state.parents * (state.height < DEPTH)
+            state.height, state.found, state.parents = state.height + 1, 0, 0
+    state.height = 0
     return 0
 
 
 @kernel
 def publish(
-    tile_set: TileSet,
-    heap: Heap,
-    roots: Ids,
-    batch: GraftBatch,
-    shares: Ints,
-    shift: Shift,
-    fuel: int,
+    tile_set: TileSet, heap: Heap, batch: PublishingBatch, shares: Ints, shift: Shift, fuel: int
 ) -> int:
-    """Graft changed tiles into the roots, a plane each, last published from the current buffer.
-
-    Returns 0 if that was all of them, or else PAUSED or NO_ROOM.
-    """
+    """Bring the current buffer's rows of `published` up to date. Returns 0, PAUSED or NO_ROOM."""
     if not begin_writing(heap, shift):
         return PAUSED
     outcome = spins = 0
     if shift.worker == 0:
-        outcome = _lead(tile_set, heap, roots, batch, shares, shift, fuel)
+        outcome = _lead(tile_set, heap, batch, shares, shift, fuel)
     while shift.worker and is_open(shift):
-        found = _find_shares(tile_set, heap, batch, shares, shift)
-        spins = 0 if found else wait(shift.gate, spins)
+        spins = 0 if _find_shares(tile_set, heap, batch, shares, shift) else wait(shift.gate, spins)
     end_writing(heap, shift)
     return outcome

@@ -23,8 +23,8 @@ from life_engine.kernels.program import (
     Program,
 )
 from life_engine.kernels.states import row_of, states_of
+from life_engine.kernels.tile_cells import inside_grid, overwrite, reach_of
 from life_engine.kernels.tile_tree import ITSELF, Tiles
-from life_engine.kernels.tiles import inside_grid, overwrite, reach_of
 from life_engine.kernels.vectors import (
     Memory,
     Value,

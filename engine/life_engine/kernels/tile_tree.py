@@ -3,6 +3,9 @@
 No branch knows its place. To get from a tile to another, climb until the offset lies inside the
 current branch, and descend by the offset's bits. A new tile finds its eight neighbours that way,
 and keeps them as links. Tile 0 is empty for ever and stands for every missing one.
+
+Under a new root, the old one goes where its absolute place says. So every branch is a square of the
+heap's trees too, and can be published as one node.
 """
 
 from typing import Annotated, Any, NamedTuple
@@ -29,10 +32,13 @@ TILES_ACROSS = 1 << DEPTH
 ITSELF = 4  # in a 3x3 neighbourhood, numbered in reading order
 
 # A socket is 4 * branch + quarter: where a tile or a branch hangs. The root's is 0.
-SOCKET = 4  # the column of `branches` after the four children
+# The columns of `branches` after the four children. A LISTED one waits to be published.
+SOCKET, LISTED, BRANCH_WORDS = 4, 5, 6
+# A row of `published` has the ids of a branch's four children, and then their populations.
+POPULATIONS, PUBLISHED_WORDS = 4, 8
 
-# A tile's flags. The first three are for buffer 0, and the bit above each is for buffer 1.
-AWAKE, CHANGED, PUBLISHED, IN_USE = 1, 4, 16, 64
+# A tile's flags. The first two are for buffer 0, and the bit above each is for buffer 1.
+AWAKE, CHANGED, IN_USE = 1, 4, 16
 
 TILE = np.dtype(
     [
@@ -40,7 +46,7 @@ TILE = np.dtype(
         # A bit for each column and each row that lies inside the grid.
         ("columns", "u4"),
         ("rows", "u4"),
-        # The absolute place, in tiles: this tree is not aligned with the heap's.
+        # The absolute place, in tiles.
         ("x", "u4"),
         ("y", "u4"),
         ("socket", "u4"),
@@ -59,7 +65,12 @@ TILE_SET_STATE = np.dtype(
         ("made_since_pruning", "i8"),
         ("lengths", "i8", 4),  # of the first four `lists`
         ("stepped", "i8"),  # tiles at the end of the queue that have yet to wake their neighbours
-        ("plane", "i8"),  # that is being published
+        # While publishing, the list of changes holds branches of this height, or tiles at 0. Those
+        # before `found` are done, and have been replaced by so many `parents`.
+        ("height", "i8"),
+        ("found", "i8"),
+        ("parents", "i8"),
+        ("plane", "i8"),
         ("source", "i8"),  # the buffer that holds the current generation
         ("parity", "i8"),  # of the current generation
         ("pass_length", "i8"),  # generations in a pass
@@ -76,12 +87,18 @@ class TileSet(NamedTuple):
     cells: Rows  # leaves: row (2 * tile + buffer) * depth + plane
     flags: Bytes
     branches: Rows
+    published: Rows  # row (2 * branch + buffer) * planes + plane. Branch 0's child is the root.
     # The tiles that are AWAKE for each buffer, and those that are CHANGED. Then, beside the
-    # current ones, what each step reached and the id of each leaf.
+    # current ones, what each step reached and the socket of each change.
     lists: Rows
     joins: IntRows
     program: Program
     state: Annotated[Any, TILE_SET_STATE]
+
+
+@inline
+def published_row(tile_set: TileSet, branch: int, buffer: int, plane: int) -> int:
+    return unsigned((2 * branch + buffer) * tile_set.program.facts.planes + plane)
 
 
 @inline
@@ -117,7 +134,8 @@ def climb(tile_set: TileSet, tile: int, x: int, y: int, grow: bool) -> tuple[int
             return 0, level, x, y
         if socket == 0:
             root = tile_set.state.root = _issue(tile_set, BRANCHES)
-            socket = 4 * root + 2 * (y < 0) + (x < 0)
+            place = tile_set.tiles[tile]
+            socket = 4 * root + 2 * (place.y >> level & 1) + (place.x >> level & 1)
             tile_set.branches[root, socket & 3], tile_set.branches[root, SOCKET] = branch, 0
             tile_set.branches[branch, SOCKET] = socket
 

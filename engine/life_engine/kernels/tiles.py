@@ -12,18 +12,10 @@ Any number of workers step tiles; the leader alone then wakes their neighbours a
 With many states a buffer has a leaf for each plane, and a pass is one generation too.
 """
 
-from functools import reduce
-from operator import or_
-
 from life_engine.geometry import LEAF_SIDE
 from life_engine.kernels.evolve import (
     BAND_ROWS,
     LANES,
-    LEAF_WORDS,
-    MIDDLES_START,
-    RIM,
-    evolve,
-    lay_band,
 )
 from life_engine.kernels.gate import (
     Shift,
@@ -36,7 +28,6 @@ from life_engine.kernels.heap import (
     LOW_HALF,
     Heap,
     leaf_columns,
-    load_leaf,
 )
 from life_engine.kernels.jit import (
     Ids,
@@ -54,142 +45,41 @@ from life_engine.kernels.leaves import (
 )
 from life_engine.kernels.program import Program
 from life_engine.kernels.shares import note_done, share_out, take_part, wait_until_done
+from life_engine.kernels.tile_cells import (
+    fill_tile,
+    keep_step,
+    prefetch_tile,
+    reach_of_life,
+    step_tiles,
+)
 from life_engine.kernels.tile_tree import (
     AWAKE,
     BRANCHES,
     CHANGED,
     IN_USE,
     ITSELF,
-    PUBLISHED,
-    TILE,
     TILES,
     Tiles,
     TileSet,
+    published_row,
     remove_tile,
     tile_at,
 )
-from life_engine.kernels.vectors import Memory, Value, lowest_bit, offset_of, repeat, vector_code
+from life_engine.kernels.vectors import lowest_bit
 
 MAX_PASS_LENGTH = BAND_ROWS
 # The most that one tile's step can make: its neighbours, and those of its mirrors in every join.
 SPARE_TILES, SPARE_BRANCHES = 256, 16384
 WHOLE_NEIGHBOURHOOD = 0x1FF
-CHANGED_LISTS, REACHES, LEAF_IDS = 2, 4, 5
-LISTS = LEAF_IDS + 1
+CHANGED_LISTS, REACHES, SOCKETS = 2, 4, 5
+LISTS = SOCKETS + 1
 # In tiles: a pass that is worth sharing, and what a lone worker steps before it wakes any.
 FEWEST_TO_SHARE, _STEPPED_AT_ONCE = 96, 128
-
-
-def reach_of(cells: Value, margin: Value) -> Value:
-    """A bit for each tile of the neighbourhood that has one of these cells within its margin."""
-    bands = [cells.pick(range(y, y + BAND_ROWS)) for y in range(0, LEAF_SIDE, BAND_ROWS)]
-    margins = margin.resize(32).spread(BAND_ROWS)
-    everything, downward = margins.constant(-1), (margins & 0) + [*range(BAND_ROWS)]
-    top = downward.is_below(margins).choose(bands[0], 0)
-    bottom = (downward ^ BAND_ROWS - 1).is_below(margins).choose(bands[-1], 0)
-    reach = margin.constant(0)
-    left, right = ~(everything << margins), ~(everything >> margins)
-    for y, rows in enumerate((top, reduce(or_, bands), bottom)):
-        for x, columns in enumerate((left, everything, right)):
-            reach |= (~(rows & columns).split(64).reduce("or").equals(0)).resize(64) << 3 * y + x
-    return reach
-
-
-def inside_grid(tiles: Memory, tile: Value) -> Value:
-    columns, rows = (
-        tiles.load(tile, 32, skip=offset_of(TILE, lines, 32)) for lines in ("columns", "rows")
-    )
-    return rows.split(1).choose(columns.spread(LEAF_SIDE), 0)
-
-
-def overwrite(cells: Memory, row: Value, new: Value, where: Value) -> Value:
-    """Write part of a leaf; returns the cells that changed."""
-    old = load_leaf(cells, row)
-    changed = (old ^ new) & where
-    cells.store(row, old ^ changed)
-    return changed
-
-
-@vector_code(Rows, Tiles, Ids, int, int, Ints, int, int, int)
-def _step_sheet(
-    cells: Memory,
-    tiles: Memory,
-    queue: Memory,
-    first: Value,
-    last: Value,
-    program: Memory,
-    source: Value,
-    parity: Value,
-    pass_length: Value,
-) -> None:
-    """Step these tiles of the queue into the program's scratch leaves."""
-    lanes = [queue.load((first + n).least(last), 32).resize(64) for n in range(LANES)]
-
-    def halves(buffers: list[Value], row: Value) -> list[Value]:
-        west, middle, east = (cells.load(each, 32, BAND_ROWS, row) for each in buffers)
-        return [west >> RIM | middle << RIM, middle >> RIM | east << RIM]
-
-    # The last band of the tiles above, all of those beside, and the first of those below.
-    for link, first_band, bands in ((0, 1, 1), (3, 2, 4), (6, 6, 1)):
-        buffers = [
-            [tiles.load(tile, 32, skip=link + n).resize(64) * 2 + source for n in range(3)]
-            for tile in lanes
-        ]
-        with repeat(first.constant(bands)) as n:
-            row = ((n + first_band) * BAND_ROWS + RIM) & LEAF_SIDE - 1
-            lay_band(program, n + first_band, [halves(each, row) for each in buffers])
-    for lane, middle in enumerate(evolve(program, parity, pass_length)):
-        program.store(first.constant(MIDDLES_START + lane * LEAF_WORDS), middle)
-
-
-@vector_code(Rows, Tiles, int, int, Ints, int, int, returns=int)
-def _keep_step(
-    cells: Memory,
-    tiles: Memory,
-    tile: Value,
-    target: Value,
-    program: Memory,
-    lane: Value,
-    pass_length: Value,
-) -> Value:
-    """Write a tile from its scratch leaf. Returns the reach of what changed."""
-    new = program.load(lane * LEAF_WORDS + MIDDLES_START, 32, LEAF_SIDE)
-    return reach_of(overwrite(cells, tile * 2 + target, new, inside_grid(tiles, tile)), pass_length)
 
 
 @by_address
 def _step_states(cells: Rows, tiles: Tiles, tile: int, source: int, program: Program) -> int:  # type: ignore[empty-body]
     """Step and write a tile for one generation of many states. Returns the reach."""
-
-
-@vector_code(Rows, Tiles, int, int, Rows, int, int, returns=int)
-def _fill_tile(
-    cells: Memory,
-    tiles: Memory,
-    tile: Value,
-    row: Value,
-    units: Memory,
-    leaf: Value,
-    margin: Value,
-) -> Value:
-    return reach_of(overwrite(cells, row, load_leaf(units, leaf), inside_grid(tiles, tile)), margin)
-
-
-@vector_code(Rows, int, int, returns=int)
-def _reach_of_life(cells: Memory, row: Value, margin: Value) -> Value:
-    return reach_of(load_leaf(cells, row), margin)
-
-
-@vector_code(Rows, Tiles, int, int, returns=int)
-def _cells_inside(cells: Memory, tiles: Memory, tile: Value, row: Value) -> Value:
-    return (load_leaf(cells, row) & inside_grid(tiles, tile)).reduce("or")
-
-
-@vector_code(Rows, Tiles, int, int)
-def prefetch_tile(cells: Memory, tiles: Memory, row: Value, later_tile: Value) -> None:
-    tiles.prefetch(later_tile)
-    for line in range(4):
-        cells.prefetch(row, 64 * line)
 
 
 @inline
@@ -281,9 +171,11 @@ def prune(tile_set: TileSet) -> None:
     state = tile_set.state
     for tile in range(1, state.issued[TILES] + 1):
         if tile_set.flags[tile] & ~(3 * CHANGED) == IN_USE:
-            occupied = 0
+            occupied, socket = 0, tile_set.tiles[tile].socket
             for plane in range(tile_set.program.facts.planes):
                 for buffer in range(2):
+                    row = published_row(tile_set, socket >> 2, buffer, plane)
+                    occupied |= tile_set.published[row, socket & 3]
                     occupied |= leaf_columns(
                         tile_set.cells, row_of_tile(tile_set, tile, buffer, plane)
                     )
@@ -324,8 +216,8 @@ def _step_part(tile_set: TileSet, start: int, end: int) -> None:
             lane, words = (place - start) & LANES - 1, program.words
             if lane == LANES - 1 or place == end - 1:
                 first = place - lane
-                _step_sheet(cells, tiles, queue, first, place, words, source, parity, pass_length)
-            reach = _keep_step(cells, tiles, tile, source ^ 1, words, lane, pass_length)
+                step_tiles(cells, tiles, queue, first, place, words, source, parity, pass_length)
+            reach = keep_step(cells, tiles, tile, source ^ 1, words, lane, pass_length)
         reaches[unsigned(place)] = reach
 
 
@@ -341,19 +233,29 @@ def _step_shares(tile_set: TileSet, shares: Ints, shift: Shift) -> int:
 
 
 @inline
+def _note_change(tile_set: TileSet, tile: int, buffer: int, has_changed: bool) -> None:
+    """With no branches."""
+    flags, flag = tile_set.flags[unsigned(tile)], has_changed * CHANGED << buffer
+    changes, lengths = unsigned(CHANGED_LISTS + buffer), tile_set.state.lengths
+    tile_set.flags[unsigned(tile)], tile_set.lists[changes, unsigned(lengths[changes])] = (
+        flags | flag,
+        tile,
+    )
+    lengths[changes] += flag & ~flags != 0
+
+
+@inline
 def _wake_stepped(tile_set: TileSet) -> None:
     """Take the tiles that have been stepped off the queue, while there is room for new ones."""
     state, source = tile_set.state, tile_set.state.source & 1
     target, queue, reaches = source ^ 1, tile_set.lists[unsigned(source)], tile_set.lists[REACHES]
-    changed, left = tile_set.lists[unsigned(CHANGED_LISTS + target)], state.lengths[source]
+    left = state.lengths[source]
     unstepped = left - state.stepped
     while left > unstepped and _can_add_tiles(tile_set):
         left -= 1
         tile, reach = signed(queue[unsigned(left)]), signed(reaches[unsigned(left)])
-        flags, flag = tile_set.flags[tile], (reach != 0) * CHANGED << target
-        tile_set.flags[tile] = flags & ~(AWAKE << source) | flag
-        changed[unsigned(state.lengths[CHANGED_LISTS + target])] = tile
-        state.lengths[CHANGED_LISTS + target] += flag & ~flags != 0
+        tile_set.flags[unsigned(tile)] &= ~(AWAKE << source)
+        _note_change(tile_set, tile, target, reach != 0)
         _wake(tile_set, tile, target, reach)
         if tile_set.tiles[tile].on_border and reach:
             _mirror(tile_set, tile, target)
@@ -413,17 +315,6 @@ def run_passes(tile_set: TileSet, shares: Ints, shift: Shift, passes: int, fuel:
     return done
 
 
-@inline
-def note_published(tile_set: TileSet, tile: int) -> None:
-    source, occupied = tile_set.state.source, 0
-    for plane in range(tile_set.program.facts.planes):
-        occupied |= _cells_inside(
-            tile_set.cells, tile_set.tiles, tile, row_of_tile(tile_set, tile, source, plane)
-        )
-    flag = PUBLISHED << source
-    tile_set.flags[unsigned(tile)] = tile_set.flags[unsigned(tile)] & ~flag | flag * (occupied != 0)
-
-
 @kernel
 def put_leaves(tile_set: TileSet, heap: Heap, plane: int, places: Ints, ids: Ids) -> int:
     """Set tiles of the current generation from leaves, while there is room; returns how many."""
@@ -433,10 +324,10 @@ def put_leaves(tile_set: TileSet, heap: Heap, plane: int, places: Ints, ids: Ids
             return index
         tile = tile_at(tile_set, tile, column_of(places[index]), column_of(places[index] >> 1))
         row, pass_length = row_of_tile(tile_set, tile, source, plane), tile_set.state.pass_length
-        reach = _fill_tile(
+        reach = fill_tile(
             tile_set.cells, tile_set.tiles, tile, row, heap.units, ids[index], pass_length
         )
-        note_published(tile_set, tile)
+        _note_change(tile_set, tile, source, True)
         _wake_rarely(tile_set, tile, source, reach)
         _wake_rarely(tile_set, tile, source ^ 1, 1 << ITSELF)
         for link in range(9 if tile_set.program.facts.step_tile else 0):
@@ -453,7 +344,7 @@ def wake_tiles(tile_set: TileSet, start: int, end: int) -> int:
         if not _can_add_tiles(tile_set):
             return tile
         for buffer in range(2 if tile_set.flags[tile] else 0):
-            reach = _reach_of_life(
+            reach = reach_of_life(
                 tile_set.cells, row_of_tile(tile_set, tile, buffer, 0), tile_set.state.pass_length
             )
             _wake_rarely(tile_set, tile, buffer, reach | 1 << ITSELF)

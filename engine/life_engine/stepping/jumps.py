@@ -1,6 +1,5 @@
 """HashLife's driver: its stack, and the labels of its memoised results."""
 
-import itertools
 from collections.abc import Callable
 
 import numpy as np
@@ -8,7 +7,7 @@ import numpy as np
 from life_engine.crew import Crew
 from life_engine.geometry import FIELD_LEVEL, LEAF_SIDE
 from life_engine.kernels import hashlife
-from life_engine.kernels.gate import Shift, new_gate
+from life_engine.kernels.gate import Shift
 from life_engine.kernels.heap import CHUNK_UNITS, LOOKUP_BATCH, NODES, STEP_BITS, Heap
 from life_engine.kernels.jit import Ids, require, unchecked
 from life_engine.kernels.jump import Errand, resume_jump
@@ -16,6 +15,7 @@ from life_engine.kernels.program import Program
 from life_engine.rules import Rule
 from life_engine.stepping.packing import Packer
 from life_engine.stepping.program import new_program
+from life_engine.stepping.shifts import KernelCrew, Slice
 from life_engine.store.memory import new_record, reserve
 from life_engine.store.planes import Planes
 from life_engine.store.store import Root, store
@@ -75,8 +75,7 @@ class Jumper:
         self._jumps = [new_jump(2 * FIELD_LEVEL)]
         self._programs: list[Program] = []
         self._rule: Rule | None = None
-        self._packer, self._crew, self._gate = Packer(), Crew(), new_gate()
-        self._tickets = itertools.count(1)
+        self._packer, self._crew = Packer(), KernelCrew()
         self._serial = self._nodes = self._nodes_of_last_jump = 0
 
     def prepare(self, rule: Rule) -> None:
@@ -111,7 +110,7 @@ class Jumper:
         """`jump` for one plane under a steady rule, with no more than so many nodes to step."""
         self._root, self._parity, self._count = root.id, 0, count
         self._serial, self._jumps[0].state["stepped"] = self._serial + 1, 0
-        return store.attempt(lambda heap: self._slice([heap], nodes)(0))
+        return store.attempt(lambda heap: self._crew.alone(self._slice([heap], nodes)))
 
     def resume(self, heap: Heap) -> int:
         assert self._rule
@@ -123,21 +122,20 @@ class Jumper:
         while len(self._programs) < len(heaps):
             self._programs.append(new_program(self._rule, for_tiles=False))
         work = self._slice(heaps, _NODES_A_SLICE if is_long else fuel)
-        outcome = self._crew.work(len(heaps), work) if is_long else work(0)
+        outcome = self._crew.together(len(heaps), work) if is_long else self._crew.alone(work)
         self._nodes += tally(self._crew, self._jumps[: len(heaps)])
         return outcome
 
-    def _slice(self, heaps: list[Heap], fuel: int) -> Callable[[int], int]:
-        """What each worker calls. One that is late may still call it during a later slice."""
+    def _slice(self, heaps: list[Heap], fuel: int) -> Slice:
         assert self._rule
-        jumps, programs, ticket = self._jumps, self._programs, next(self._tickets)
+        jumps, programs = self._jumps, self._programs
         log2 = max(self._count.bit_length() - 60, 0)
         tag, kernel = rule_tag(heaps[0], self._rule, self._parity), unchecked(resume_jump)
 
-        def work(worker: int) -> int:
+        def work(shift: Shift) -> int:
+            worker = shift.worker
             unit = hashlife.Leap(programs[worker], self._parity, log2, tag)
             errand = Errand(self._serial, self._root, unit, self._count >> log2)
-            shift = Shift(self._gate, ticket, worker, len(heaps))
             return kernel(heaps[worker], jumps[worker], errand, shift, fuel)
 
         return work

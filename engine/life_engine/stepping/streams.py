@@ -1,15 +1,14 @@
 """The driver of HashLife on two layers."""
 
-import itertools
 import weakref
 from collections.abc import Callable
 
 import numpy as np
 
-from life_engine.crew import Crew, threads
+from life_engine.crew import threads
 from life_engine.geometry import FIELD_LEVEL
 from life_engine.kernels import drift, streams
-from life_engine.kernels.gate import Shift, new_gate
+from life_engine.kernels.gate import Shift
 from life_engine.kernels.hashlife import Leap
 from life_engine.kernels.heap import Heap
 from life_engine.kernels.jit import Ids, is_ready, require, unchecked
@@ -17,6 +16,7 @@ from life_engine.rules import Rule
 from life_engine.stepping.jumps import held_by, new_jump, rule_tag, tally
 from life_engine.stepping.program import new_program
 from life_engine.stepping.rule_code import code_for
+from life_engine.stepping.shifts import KernelCrew
 from life_engine.store.memory import new_record, reserve
 from life_engine.store.planes import Planes, union
 from life_engine.store.store import EMPTY, Root, store
@@ -83,7 +83,7 @@ class StreamJumper:
         self._rule: Rule | None = None
         self._workers: list[_Worker] = []
         self._layers: weakref.WeakKeyDictionary[Root, list[Root]] = weakref.WeakKeyDictionary()
-        self._crew, self._gate, self._tickets = Crew(), new_gate(), itertools.count(1)
+        self._crew = KernelCrew()
 
     def prepare(self, rule: Rule) -> None:
         require(streams.resume_streams)
@@ -109,7 +109,7 @@ class StreamJumper:
 
     def resume(self, heap: Heap) -> int:
         assert self._rule
-        workers, ticket = self._workers, next(self._tickets)
+        workers = self._workers
         if self._drifts_are_for is not heap.supply:  # A collection has freed ids.
             for each in workers:
                 each.drifting.known["node"] = 0
@@ -119,15 +119,12 @@ class StreamJumper:
         errand = streams.PairErrand(self._start, pair_tag, _STEPS_A_SLICE)
         heaps = store.heaps_for(min(self._crew.size, len(workers)))
 
-        def work(number: int) -> int:
-            worker, shift = workers[number], Shift(self._gate, ticket, number, len(heaps))
-            leap, kernel = (
-                Leap(worker.program, 0, self._log2, tag),
-                unchecked(streams.resume_streams),
-            )
-            return kernel(heaps[number], worker.jump, worker.streams, leap, errand, shift)
+        def work(shift: Shift) -> int:
+            worker, kernel = workers[shift.worker], unchecked(streams.resume_streams)
+            leap = Leap(worker.program, 0, self._log2, tag)
+            return kernel(heaps[shift.worker], worker.jump, worker.streams, leap, errand, shift)
 
-        outcome = self._crew.work(len(heaps), work)
+        outcome = self._crew.together(len(heaps), work)
         tally(self._crew, [worker.jump for worker in workers[: len(heaps)]])
         return outcome
 

@@ -1,30 +1,29 @@
 """The tile stepper's driver: from trees to tiles, on in time, and back to trees."""
 
-import itertools
 from collections.abc import Callable
 from typing import cast
 
 import numpy as np
 
-from life_engine.crew import Crew
 from life_engine.geometry import FIELD_SIDE, LEAF_SIDE, to_tree
 from life_engine.kernels import tile_tree, tiles
-from life_engine.kernels.gate import Shift, new_gate
+from life_engine.kernels.gate import Shift
 from life_engine.kernels.heap import Heap
 from life_engine.kernels.jit import Bytes, Ids, Rows, require, unchecked
-from life_engine.kernels.publish import publish
+from life_engine.kernels.publish import new_batch, publish
 from life_engine.kernels.shares import new_shares
-from life_engine.kernels.tile_tree import TILES, Tiles, TileSet
+from life_engine.kernels.tile_tree import BRANCHES, TILES, Tiles, TileSet
 from life_engine.progress import report
 from life_engine.rules import Rule
 from life_engine.stepping.program import new_program, tile_depth, walks_diagram
+from life_engine.stepping.shifts import KernelCrew, Slice
 from life_engine.store import transfer
 from life_engine.store.budget import budget
 from life_engine.store.memory import new_record, reserve
-from life_engine.store.planes import Planes, ids_of, planes_for
+from life_engine.store.planes import Planes, planes_for
 from life_engine.store.store import EMPTY, Root, store
 
-_FIRST_SLICE_TILES, _TILES_A_SLICE = 3000, 16_384
+_FIRST_SLICE_TILES, _TILES_A_SLICE, _FOUND_A_SLICE = 3000, 16_384, 32_768
 # A tile that walks a diagram for every cell takes as long as so many others.
 _WALKING_COST = 16
 # Helpers come once so many tiles have been stepped, and to slices of at least so many.
@@ -38,7 +37,8 @@ class TilesFull(Exception):
 
 def _tile_bytes(depth: int) -> int:
     """Its record, two buffers, flags, a branch and its places in the lists."""
-    return tile_tree.TILE.itemsize + 2 * depth * 4 * LEAF_SIDE + 1 + 20 + 4 * tiles.LISTS
+    words = 2 * depth * (LEAF_SIDE + tile_tree.PUBLISHED_WORDS) + tile_tree.BRANCH_WORDS
+    return tile_tree.TILE.itemsize + 1 + 4 * (words + tiles.LISTS)
 
 
 def most_leaves(depth: int) -> int:
@@ -53,7 +53,8 @@ class Tiler:
         require(tiles.run_passes, tiles.put_leaves, publish, tiles.wake_tiles)
         self.rule, self._depth = rule, tile_depth(rule)
         nothing = (EMPTY,) * planes_for(rule.states)
-        self._published, self._batches = [nothing, nothing], [transfer.new_graft_batch()]
+        self._published, self._batches = [nothing, nothing], [new_batch()]
+        self._is_publishing = False
         self._latest: Planes | None = nothing  # the current generation, if it has been published
         self._pass_length, self._fuel = 1, _FIRST_SLICE_TILES
         self._tile_cost = _WALKING_COST if walks_diagram(rule) else 1
@@ -68,21 +69,22 @@ class Tiler:
                 for join in rule.grid.joins
             ]
         joins_array, program = np.array(joins, np.int64).reshape(-1, 8), new_program(rule, True)
-        self._crew, self._gate, self._programs = Crew(), new_gate(), [program]
-        self._tickets = itertools.count(1)
+        self._crew, self._programs = KernelCrew(), [program]
         self._shares, self._work_done = new_shares(1), 0
         self.tile_set = TileSet(*self._reserve(tiles.SPARE_TILES), joins_array, program, state)
 
-    def _reserve(self, needed: int) -> tuple[Tiles, Rows, Bytes, Rows, Rows]:
+    def _reserve(self, needed: int) -> tuple[Tiles, Rows, Bytes, Rows, Rows, Rows]:
         sizes, each = (3 * needed, 2 * needed, needed * 5 // 4), _tile_bytes(self._depth)
         capacity = next((size for size in sizes if store.lend(self, size * each)), 0)
         if not capacity:
             raise TilesFull
+        branches, planes = capacity + tiles.SPARE_BRANCHES, planes_for(self.rule.states)
         return (
             reserve((capacity,), tile_tree.TILE),
             reserve((2 * self._depth * capacity, LEAF_SIDE), np.uint32),
             np.zeros(capacity, np.uint8),
-            reserve((capacity + tiles.SPARE_BRANCHES, 5), np.uint32),
+            reserve((branches, tile_tree.BRANCH_WORDS), np.uint32),
+            reserve((2 * planes * branches, tile_tree.PUBLISHED_WORDS), np.uint32),
             reserve((tiles.LISTS, capacity), np.uint32),
         )
 
@@ -116,7 +118,7 @@ class Tiler:
         for plane, root in enumerate(planes):
             if root.id != published[plane].id:
                 self._load_plane(plane, root, published[plane])
-        self._latest = self._published[state["source"]] = planes
+        self._latest = planes
 
     def _load_plane(self, plane: int, root: Root, published: Root) -> None:
         listed = transfer.list_leaves(root, published, most_leaves(self._depth))
@@ -164,57 +166,77 @@ class Tiler:
         self._work_done += work
         if is_wide and self._work_done > _TILES_BEFORE_HELP:
             workers = min(self._crew.size, 2 * awake // tiles.FEWEST_TO_SHARE)
-            return self._crew.work(workers, self._slice(workers, passes, fuel * workers))
-        return self._slice(1, passes, fuel)(0)
+            return self._crew.together(workers, self._slice(workers, passes, fuel * workers))
+        return self._crew.alone(self._slice(1, passes, fuel))
 
     def _finish_waking(self) -> None:
         while self.tile_set.state["stepped"]:
             self._make_room()
-            self._slice(1, 0, 0)(0)
+            self._crew.alone(self._slice(1, 0, 0))
 
     def _enlist(self, workers: int) -> None:
         while len(self._programs) < workers:
             self._programs.append(new_program(self.rule, for_tiles=True))
-            self._batches.append(transfer.new_graft_batch())
+            self._batches.append(new_batch())
             self._shares = new_shares(len(self._programs))
 
-    def _slice(self, workers: int, passes: int, fuel: int) -> Callable[[int], int]:
+    def _slice(self, workers: int, passes: int, fuel: int) -> Slice:
         self._enlist(workers)
-        tile_set, shares, ticket = self.tile_set, self._shares, next(self._tickets)
+        tile_set, shares, programs = self.tile_set, self._shares, self._programs
 
-        def slice_of(worker: int) -> int:
-            own = tile_set._replace(program=self._programs[worker]) if worker else tile_set
-            shift = Shift(self._gate, ticket, worker, workers)
+        def work(shift: Shift) -> int:
+            own = tile_set._replace(program=programs[shift.worker]) if shift.worker else tile_set
             return unchecked(tiles.run_passes)(own, shares, shift, passes, fuel)
 
-        return slice_of
+        return work
 
     def publish(self) -> Planes:
-        """The current generation: the changed tiles, grafted into their buffer's last planes."""
+        """The current generation, as trees."""
+        if self._is_publishing:
+            self._forget_published()
+        self._is_publishing = True
         store.write(self)
-        self._latest = self._published[int(self.tile_set.state["source"])]
+        self._is_publishing, self._latest = False, self._published[self.tile_set.state["source"]]
         return self._latest
 
+    def _published_rows(self) -> Rows:
+        """The current buffer's, by branch and plane."""
+        state, planes = self.tile_set.state, len(self._published[0])
+        rows = self.tile_set.published.reshape(-1, 2, planes, tile_tree.PUBLISHED_WORDS)
+        return rows[: state["issued"][BRANCHES] + 1, state["source"]]
+
+    def _forget_published(self) -> None:
+        """Start afresh after a cancel, since nothing has kept the nodes that were found by then."""
+        tile_set, state = self.tile_set, self.tile_set.state
+        self._published_rows()[:] = 0
+        tile_set.branches[: state["issued"][BRANCHES] + 1, tile_tree.LISTED] = False
+        every_tile, changes = np.flatnonzero(tile_set.flags), tiles.CHANGED_LISTS + state["source"]
+        tile_set.flags[every_tile] |= tile_tree.CHANGED << int(state["source"])
+        tile_set.lists[changes, : len(every_tile)] = every_tile
+        state["lengths"][changes] = len(every_tile)
+        state["height"] = state["found"] = state["parents"] = 0
+
     def resume(self, heap: Heap) -> int:
-        state = self.tile_set.state
-        source, entries = state["source"], heap.state["entries"]
-        is_wide = state["lengths"][tiles.CHANGED_LISTS + source] >= _FEWEST_FOR_HELP
+        tile_set, entries = self.tile_set, heap.state["entries"]
+        source, planes = int(tile_set.state["source"]), len(self._published[0])
+        is_wide = tile_set.state["lengths"][tiles.CHANGED_LISTS + source] >= _FEWEST_FOR_HELP
         # The journal of a collection has room for one writer.
         is_shared = is_wide and not heap.state["journaling"]
         heaps = store.heaps_for(self._crew.size) if is_shared else [heap]
         self._enlist(len(heaps))
-        tile_set, shares, ticket = self.tile_set, self._shares, next(self._tickets)
-        roots = np.array(ids_of(self._published[source]), np.uint32)
+        shares, batches, fuel = self._shares, self._batches, _FOUND_A_SLICE * len(heaps)
 
-        def work(worker: int) -> int:
-            shift, batch = Shift(self._gate, ticket, worker, len(heaps)), self._batches[worker]
-            fuel = transfer.ROWS_A_SLICE
-            return unchecked(publish)(tile_set, heaps[worker], roots, batch, shares, shift, fuel)
+        def work(shift: Shift) -> int:
+            worker = shift.worker
+            return unchecked(publish)(tile_set, heaps[worker], batches[worker], shares, shift, fuel)
 
-        outcome = self._crew.work(len(heaps), work) if is_shared else work(0)
-        self._published[source] = tuple(map(Root, roots.tolist()))
+        outcome = self._crew.together(len(heaps), work) if is_shared else self._crew.alone(work)
+        if outcome == 0:
+            roots = tile_set.published[source * planes : (source + 1) * planes, 0]
+            self._published[source] = tuple(map(Root, roots.tolist()))
         store.short_lived_entries += heap.state["entries"] - entries
         return outcome
 
     def roots(self) -> Ids:
-        return np.zeros(0, np.uint32)
+        ids = self._published_rows()[..., : tile_tree.POPULATIONS]
+        return ids[ids != 0]

@@ -23,7 +23,7 @@ _ACCESS = mmap.ACCESS_COPY if hasattr(os, "fork") else mmap.ACCESS_WRITE
 def reserve(shape: tuple[int, ...], dtype: Any) -> NDArray[Any]:
     """Zeros, aligned to a page, that cost memory only as they are touched and until dropped."""
     size = max(prod(shape) * np.dtype(dtype).itemsize, 1)
-    huge = size >= HUGE_PAGE // 2 and hasattr(mmap, "MADV_HUGEPAGE")
+    huge = size >= HUGE_PAGE and hasattr(mmap, "MADV_HUGEPAGE")
     try:
         block = mmap.mmap(-1, size + 2 * HUGE_PAGE * huge, access=_ACCESS)
     except OSError as error:
