@@ -66,8 +66,11 @@ def threads() -> int:
 
 def in_passing(chore: Callable[[], object]) -> None:
     """Have a helper do something that nobody waits for."""
-
     _pool.chore = _pool.submit(chore)
+
+
+def has_chore() -> bool:
+    return not (_pool.chore is None or _pool.chore.done())
 
 
 def side_by_side(tasks: Sequence[Callable[[], Result]]) -> list[Result]:
@@ -113,7 +116,7 @@ class Crew:
             return result
 
         # A helper that is busy with a chore says nothing about the machine.
-        is_judged = size == 1 or _pool.chore is None or _pool.chore.done()
+        is_judged = size == 1 or not has_chore()
         start, core_seconds = time.perf_counter(), self._core_seconds if is_judged else []
         futures = [_pool.submit(partial(timed, worker)) for worker in range(1, size)]
         result = timed(0) if futures else slice_of(0)

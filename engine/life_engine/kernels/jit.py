@@ -147,7 +147,9 @@ def unchecked(function: Function) -> Function:
 
     For the calls that every small step or edit makes, with arrays that the engine itself laid out.
     """
-    return cast(Function, cast(_Compiled, function).prepare().entry_point)
+    compiled: Any = function
+    entry_point: Function = (compiled._result or compiled.prepare()).entry_point
+    return entry_point
 
 
 def emitted(signature: Any, emit: Callable[..., Any]) -> Callable[..., Any]:

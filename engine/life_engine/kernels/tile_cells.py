@@ -119,3 +119,11 @@ def prefetch_tile(cells: Memory, tiles: Memory, row: Value, later_tile: Value) -
     tiles.prefetch(later_tile)
     for line in range(4):
         cells.prefetch(row, 64 * line)
+
+
+@vector_code(Rows, Tiles, int, int, int)
+def prefetch_margin(cells: Memory, tiles: Memory, tile: Value, source: Value, depth: Value) -> None:
+    for link, lines in enumerate([[1]] * 3 + [[0, 1], [], [0, 1]] + [[0]] * 3):
+        for line in lines:
+            row = (tiles.load(tile, 32, skip=link).resize(64) * 2 + source) * depth
+            cells.prefetch(row, 64 * line)

@@ -48,6 +48,7 @@ from life_engine.kernels.shares import note_done, share_out, take_part, wait_unt
 from life_engine.kernels.tile_cells import (
     fill_tile,
     keep_step,
+    prefetch_margin,
     prefetch_tile,
     reach_of_life,
     step_tiles,
@@ -75,6 +76,7 @@ CHANGED_LISTS, REACHES, SOCKETS = 2, 4, 5
 LISTS = SOCKETS + 1
 # In tiles: a pass that is worth sharing, and what a lone worker steps before it wakes any.
 FEWEST_TO_SHARE, _STEPPED_AT_ONCE = 96, 128
+_TILES_IN_CACHE = 8192
 
 
 @by_address
@@ -206,10 +208,13 @@ def _step_part(tile_set: TileSet, start: int, end: int) -> None:
     source, pass_length, parity = state.source & 1, state.pass_length, state.parity
     queue, reaches = tile_set.lists[unsigned(source)], tile_set.lists[REACHES]
     step_states, tile_rows = program.facts.step_tile, 2 * program.facts.depth
+    is_large = state.issued[TILES] > _TILES_IN_CACHE
     for place in range(end - 1, start - 1, -1):
         tile = signed(queue[unsigned(place)])
-        soon, later = queue[unsigned(max(place - 11, 0))], queue[unsigned(max(place - 15, 0))]
+        soon, later = queue[unsigned(max(place - 12, 0))], queue[unsigned(max(place - 24, 0))]
         prefetch_tile(cells, tiles, soon * tile_rows, later)
+        if is_large:
+            prefetch_margin(cells, tiles, soon, source, program.facts.depth)
         if step_states:
             reach = _step_states(step_states, cells, tiles, tile, source, program)
         else:

@@ -16,6 +16,7 @@ from life_engine.store.memory import new_record, reserve
 from life_engine.store.planes import planes_for
 
 _LIFE_GATES = 19
+_WALKING_COST = 16
 # These families step tiles by circuits alone. The others walk a diagram, for some cells or all.
 _CIRCUITS = {
     Family.GENERATIONS: tile_states.step_generations,
@@ -42,12 +43,10 @@ def _words(rule: Rule) -> Ints:
 
 
 def relative_cost(rule: Rule) -> float:
-    """About how many times as long as Life's a generation of a two-state rule takes."""
-    return (
-        1
-        if rule.stored_tables == LIFE.stored_tables
-        else code_for(rule.stored_tables, True).gates / _LIFE_GATES
-    )
+    """About how many times as long as Life's a generation takes, in a board or a tile."""
+    if rule.states > 2 or rule.stored_tables == LIFE.stored_tables:
+        return _WALKING_COST if walks_diagram(rule) else 1
+    return code_for(rule.stored_tables, True).gates / _LIFE_GATES
 
 
 def new_program(rule: Rule, for_tiles: bool) -> Program:

@@ -15,7 +15,7 @@ from life_engine.kernels.shares import new_shares
 from life_engine.kernels.tile_tree import BRANCHES, TILES, Tiles, TileSet
 from life_engine.progress import report
 from life_engine.rules import Rule
-from life_engine.stepping.program import new_program, tile_depth, walks_diagram
+from life_engine.stepping.program import new_program, relative_cost, tile_depth
 from life_engine.stepping.shifts import KernelCrew, Slice
 from life_engine.store import transfer
 from life_engine.store.budget import budget
@@ -24,10 +24,8 @@ from life_engine.store.planes import Planes, planes_for
 from life_engine.store.store import EMPTY, Root, store
 
 _FIRST_SLICE_TILES, _TILES_A_SLICE, _FOUND_A_SLICE = 3000, 16_384, 32_768
-# A tile that walks a diagram for every cell takes as long as so many others.
-_WALKING_COST = 16
 # Helpers come once so many tiles have been stepped, and to slices of at least so many.
-_TILES_BEFORE_HELP, _FEWEST_FOR_HELP = 30_000, 3000
+_TILES_BEFORE_HELP, _FEWEST_FOR_HELP = 15_000, 3000
 _MAX_PASSES = 1 << 60
 
 
@@ -57,7 +55,7 @@ class Tiler:
         self._is_publishing = False
         self._latest: Planes | None = nothing  # the current generation, if it has been published
         self._pass_length, self._fuel = 1, _FIRST_SLICE_TILES
-        self._tile_cost = _WALKING_COST if walks_diagram(rule) else 1
+        self._tile_cost = max(round(relative_cost(rule)), 1)
         state = new_record(tile_tree.TILE_SET_STATE)
         state["pass_length"], state["grid"] = 1, (0, 0, FIELD_SIDE, FIELD_SIDE)
         joins = []

@@ -19,11 +19,13 @@ _MOST_REMEMBERED_BLOCKS = 4096
 
 
 def population(root: Root) -> int:
-    heap, path = store.heap, np.empty(FIELD_LEVEL + 1, np.uint32)
-    while not unchecked(measure.count_cells)(heap, root.id, path, _NODES_A_SLICE):
-        report()
-    counts = heap.nodes["population"]
-    return sum(map(counts.item, heap.units[root.id, :4].tolist()))
+    heap = store.heap
+    counts, quarters = heap.nodes["population"], [*filter(None, heap.units[root.id, :4].tolist())]
+    if not all(map(counts.item, quarters)):
+        path = np.empty(FIELD_LEVEL + 1, np.uint32)
+        while not unchecked(measure.count_cells)(heap, root.id, path, _NODES_A_SLICE):
+            report()
+    return sum(map(counts.item, quarters))
 
 
 def _distance_to_life(root: Root, rows: bool, backward: bool, start: int) -> int:

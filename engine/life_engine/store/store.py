@@ -10,6 +10,7 @@ from typing import Protocol, cast
 
 import numpy as np
 
+from life_engine.crew import has_chore
 from life_engine.errors import MemoryBudgetError
 from life_engine.kernels import heap as layout
 from life_engine.kernels.heap import CHUNK_UNITS, CHUNK_WORDS, NO_ROOM, PAUSED, UNIT_BYTES, Heap
@@ -97,6 +98,7 @@ class Store:
         self.live_bytes = self._chunks_ready = 0
         self._supplies: list[object] = [None]
         self._next_table: Ints | None = None
+        self._next_heap: Heap | None = None
         self.short_lived_entries = 0
         if hasattr(os, "register_at_fork"):
             os.register_at_fork(
@@ -125,17 +127,25 @@ class Store:
     def set_budget(self, megabytes: int) -> None:
         with self._turnstile, self._lock:
             budget.resize(megabytes)
-            self._upkeep = self._next_table = None
+            self._upkeep = self._next_table = self._next_heap = None
             self._set_limits(self.heap)
+
+    def _larger_heap(self) -> Heap:
+        if self._next_heap is None:
+            self._next_heap = _reserve_heap(
+                budget.shares.heap // CHUNK_BYTES, np.zeros(0, np.int64)
+            )
+        return self._next_heap
 
     def _move_heap(self) -> None:
         """Copy into the budget's whole share. Ids keep their meaning, so readers may use either."""
-        old, new = self.heap, _reserve_heap(budget.shares.heap // CHUNK_BYTES, self.heap.table)
+        old, new, self._next_heap = self.heap, self._larger_heap(), None
         units = old.state["chunks_touched"] * CHUNK_UNITS
         new.units[:units] = old.units[:units]
         new.survivors[: len(old.survivors)] = old.survivors
         new.chunk_kinds[: len(old.chunk_kinds)] = old.chunk_kinds
-        self.heap, self._chunks_ready = new._replace(state=old.state, supply=old.supply), 0
+        self.heap = new._replace(table=old.table, state=old.state, supply=old.supply)
+        self._chunks_ready = 0
 
     def _can_grow(self) -> bool:
         return self.heap.table.nbytes < budget.shares.table - 8
@@ -257,11 +267,15 @@ class Store:
         touched = int(state["chunks_touched"])
         if state["entries"] < _ENTRIES_OF_A_SMALL_JOB:
             return
-        if len(self.heap.chunk_kinds) == FIRST_CHUNKS and not self._upkeep:
+        if len(self.heap.chunk_kinds) == FIRST_CHUNKS:
             # There is least to copy now. If the system refuses, the job may yet fit as it is.
             with suppress(MemoryBudgetError):
-                self._move_heap()
-                self._set_limits(self.heap)
+                if self._next_heap is None:
+                    touch_soon(self._larger_heap().units[: FIRST_CHUNKS * CHUNK_UNITS])
+                elif not (self._upkeep or has_chore()):
+                    self._move_heap()
+                    self._set_limits(self.heap)
+            return
         wanted = min(touched + min(touched + 128, MOST_CHUNKS_AHEAD), state["chunk_limit"])
         if 2 * (self._chunks_ready - touched) < wanted - touched and wanted > self._chunks_ready:
             start, self._chunks_ready = max(self._chunks_ready, touched), wanted
