@@ -93,6 +93,22 @@ def _released(job):
     return _time(life.load, life.Pattern.advance, attrgetter("population"), job)
 
 
+def _runner(job):
+    """As the window plays, a generation a frame, with checkpoints for rewinding."""
+    import life_engine as life
+
+    def play(pattern, generations):
+        runner = life.Runner(pattern)
+        runner.set_speed(life.Speed.of(1))
+        runner.run()
+        while runner.snapshot.pattern.generation < generations:
+            time.sleep(1 / 60)
+        return runner.snapshot.pattern
+
+    life.warm_up()
+    return _time(life.load, play, attrgetter("population"), job._replace(one_by_one=False))
+
+
 def _ours(stepper, job):
     import life_engine as life
     from life_engine.kernels.jit import require
@@ -123,5 +139,6 @@ if __name__ == "__main__":
         "lifelib": partial(_lifelib, 1),
         "streamlife": partial(_lifelib, -1),
         "released": _released,
+        "runner": _runner,
     }
     print(json.dumps(others.get(contestant, partial(_ours, contestant))(Job(*fields))))

@@ -237,6 +237,10 @@ def playing(bench):
     jobs = [bench.soup(1024, 4096, one_by_one=True), bench.soup(4096, 1024, one_by_one=True)]
     jobs += bench.workload("caterpillar", 64, one_by_one=True)
     bench.table(jobs, bench.quicklife | bench.hashlife)
+    [job] = bench.workload("caterpillar", 600, one_by_one=True)
+    for name in ("ours", "runner") if re.search(bench.options.only, job.name) else ():
+        seconds, _, megabytes = in_python(name, job, FIRST_TIMEOUT)
+        print(f"{job.name}, {name}: {job.generations / seconds:.1f} a second, {megabytes:.0f} MB")
 
 
 def rules(bench):

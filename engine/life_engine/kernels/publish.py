@@ -48,8 +48,9 @@ from life_engine.kernels.tile_tree import (
 from life_engine.kernels.tiles import CHANGED_LISTS, FEWEST_TO_SHARE, SOCKETS, row_of_tile
 from life_engine.kernels.vectors import Memory, Value, vector_code
 
-_AT_ONCE_ALONE, _AT_ONCE_FOR_EACH = 128, 4096
-_AHEAD = 8  # how many items later what is prefetched is used
+# A batch of leaves fits the nearest cache. Workers meet after so many changes each.
+_BATCH, _ROUND = 128, 2048
+_AHEAD = 12  # how many items later what is prefetched is used
 
 
 class PublishingBatch(NamedTuple):
@@ -62,10 +63,8 @@ class PublishingBatch(NamedTuple):
 
 
 def new_batch() -> PublishingBatch:
-    leaves, keys = (np.empty((MOST_IN_A_PART, words), np.uint32) for words in (LEAF_SIDE, 4))
-    return PublishingBatch(
-        leaves, keys, np.empty(MOST_IN_A_PART, np.int64), np.empty_like(keys[:, 0])
-    )
+    leaves, keys = (np.empty((_BATCH, words), np.uint32) for words in (LEAF_SIDE, 4))
+    return PublishingBatch(leaves, keys, np.empty(_BATCH, np.int64), np.empty(_BATCH, np.uint32))
 
 
 @vector_code(Rows, Tiles, int, int, Rows, int, returns=int)
@@ -102,7 +101,9 @@ def _find_part(tile_set: TileSet, heap: Heap, batch: PublishingBatch, start: int
         tile_set.published,
     )
     source, plane, count = state.source & 1, state.plane, end - start
-    changes = tile_set.lists[unsigned(CHANGED_LISTS + source)][start:end]
+    changes = tile_set.lists[unsigned(CHANGED_LISTS + source)][
+        start : state.lengths[CHANGED_LISTS + source]
+    ]
     sockets, of_branches = tile_set.lists[SOCKETS][start:end], state.height > 0
     if of_branches:
         for n in range(count):
@@ -112,7 +113,7 @@ def _find_part(tile_set: TileSet, heap: Heap, batch: PublishingBatch, start: int
         find_batch(heap, NODES, batch.keys, batch.ids, count)
     else:
         for n in range(count):
-            tile, soon = changes[n], changes[unsigned(min(n + _AHEAD, count - 1))]
+            tile, soon = changes[n], changes[unsigned(min(n + _AHEAD, len(changes) - 1))]
             _prefetch_tile(cells, tiles, soon, row_of_tile(tile_set, soon, source, plane))
             row = row_of_tile(tile_set, tile, source, plane)
             batch.populations[n] = _copy_tile(cells, tiles, tile, row, batch.leaves, n)
@@ -141,28 +142,14 @@ def _find_shares(
         start, end = take_part(shares, shift)
         if start == end:
             break
-        _find_part(tile_set, heap, batch, start, end)
+        for first in range(start, end, _BATCH):
+            _find_part(tile_set, heap, batch, first, min(first + _BATCH, end))
         found += end - start
     note_done(shares, found)
     return found
 
 
-@inline
-def _find_together(
-    tile_set: TileSet, heap: Heap, batch: PublishingBatch, shares: Ints, shift: Shift, end: int
-) -> bool:
-    """Says whether there was room for all."""
-    share_out(shares, shift, tile_set.state.found, end)
-    _find_shares(tile_set, heap, batch, shares, shift)
-    dropped, (start, end) = 0, take_part(shares, shift)
-    while start < end:
-        dropped, (start, end) = dropped + end - start, take_part(shares, shift)
-    note_done(shares, dropped)
-    wait_until_done(shares, shift)
-    return dropped == 0
-
-
-@inline
+@routine
 def _list_parents(tile_set: TileSet, end: int) -> None:
     """Replace the changes that have just been found by their parents, each once."""
     state, branches, sockets = tile_set.state, tile_set.branches, tile_set.lists[SOCKETS]
@@ -181,6 +168,28 @@ def _list_parents(tile_set: TileSet, end: int) -> None:
 
 
 @inline
+def _find_together(
+    tile_set: TileSet,
+    heap: Heap,
+    batch: PublishingBatch,
+    shares: Ints,
+    shift: Shift,
+    start: int,
+    end: int,
+) -> bool:
+    """Meanwhile the leader lists the last round's parents. Says whether there was room for all."""
+    share_out(shares, shift, start, end)
+    _list_parents(tile_set, start)
+    _find_shares(tile_set, heap, batch, shares, shift)
+    dropped, (start, end) = 0, take_part(shares, shift)
+    while start < end:
+        dropped, (start, end) = dropped + end - start, take_part(shares, shift)
+    note_done(shares, dropped)
+    wait_until_done(shares, shift)
+    return dropped == 0
+
+
+@inline
 def _lead(
     tile_set: TileSet, heap: Heap, batch: PublishingBatch, shares: Ints, shift: Shift, fuel: int
 ) -> int:
@@ -188,27 +197,29 @@ def _lead(
     if state.lengths[changes] and state.height == state.found == 0:
         # Reaching across the torus adds any roots that the tree still lacks.
         climb(tile_set, signed(tile_set.lists[changes, 0]), TILES_ACROSS // 2, 0, True)
+    start = state.found
     while state.lengths[changes]:
         if fuel <= 0:
             return PAUSED
-        left = state.lengths[changes] - state.found
+        left = state.lengths[changes] - start
         is_shared = shift.workers > 1 and left >= FEWEST_TO_SHARE
-        count = min(left, _AT_ONCE_FOR_EACH * shift.workers if is_shared else _AT_ONCE_ALONE)
-        end = state.found + count
+        end = start + min(left, _ROUND * shift.workers if is_shared else _BATCH)
         # Without room, what has been found will be found again, to no effect.
         for plane in range(tile_set.program.facts.planes):
-            state.plane, fuel = plane, fuel - count
+            state.plane, fuel = plane, fuel - (end - start)
             if is_shared:
-                if not _find_together(tile_set, heap, batch, shares, shift, end):
+                if not _find_together(tile_set, heap, batch, shares, shift, start, end):
                     return NO_ROOM
-            elif has_room(heap, count):
-                _find_part(tile_set, heap, batch, state.found, end)
+            elif has_room(heap, _BATCH):
+                _find_part(tile_set, heap, batch, start, end)
             else:
                 return NO_ROOM
-        _list_parents(tile_set, end)
-        if count == left:
+        start = end
+        if not is_shared or fuel <= 0 or end == state.lengths[changes]:
+            _list_parents(tile_set, end)
+        if end == state.lengths[changes]:
             state.lengths[changes] = state.parents * (state.height < DEPTH)
-            state.height, state.found, state.parents = state.height + 1, 0, 0
+            state.height, state.found, state.parents, start = state.height + 1, 0, 0, 0
     state.height = 0
     return 0
 

@@ -7,7 +7,7 @@ the buffer that it would write already holds the answer. So still lifes and blin
 On a bounded grid a pass is one generation. The ring of cells outside the grid is never stepped: it
 mirrors the cells that the grid's joins name.
 
-Any number of workers step tiles; the leader alone then wakes their neighbours and makes new ones.
+Any number of workers step tiles; the leader alone wakes their neighbours and makes new ones.
 
 With many states a buffer has a leaf for each plane, and a pass is one generation too.
 """
@@ -76,6 +76,7 @@ CHANGED_LISTS, REACHES, SOCKETS = 2, 4, 5
 LISTS = SOCKETS + 1
 # In tiles: a pass that is worth sharing, and what a lone worker steps before it wakes any.
 FEWEST_TO_SHARE, _STEPPED_AT_ONCE = 96, 128
+_LEAST_ROUND = 256  # for each worker
 _TILES_IN_CACHE = 8192
 
 
@@ -249,7 +250,7 @@ def _note_change(tile_set: TileSet, tile: int, buffer: int, has_changed: bool) -
     lengths[changes] += flag & ~flags != 0
 
 
-@inline
+@routine
 def _wake_stepped(tile_set: TileSet) -> None:
     """Take the tiles that have been stepped off the queue, while there is room for new ones."""
     state, source = tile_set.state, tile_set.state.source & 1
@@ -268,28 +269,40 @@ def _wake_stepped(tile_set: TileSet) -> None:
 
 
 @inline
+def _step_together(tile_set: TileSet, shares: Ints, shift: Shift, start: int, end: int) -> None:
+    """Meanwhile the leader wakes those stepped before, unless that would write to a grid's ring.
+
+    A tile that it makes is as empty as the missing one, so a helper may follow either link.
+    """
+    share_out(shares, shift, start, end)
+    if not len(tile_set.joins):
+        _wake_stepped(tile_set)
+    _step_shares(tile_set, shares, shift)
+    wait_until_done(shares, shift)
+
+
+@inline
 def _lead_passes(tile_set: TileSet, shares: Ints, shift: Shift, passes: int, fuel: int) -> int:
     state, done = tile_set.state, 0
     while done < passes or state.stepped:
         source, pass_length, parity = state.source & 1, state.pass_length, state.parity
         target = source ^ 1
         while state.lengths[source]:
-            if not state.stepped:
-                left = state.lengths[source]
-                is_shared = shift.workers > 1 and left >= FEWEST_TO_SHARE
-                state.stepped = min(left, fuel, fuel if is_shared else _STEPPED_AT_ONCE)
-                fuel -= state.stepped
-                if not state.stepped:
+            left = state.lengths[source] - state.stepped
+            count = min(left, fuel)
+            is_shared = shift.workers > 1 and count >= FEWEST_TO_SHARE
+            if is_shared:
+                # The last round's waking has nothing to overlap, so rounds get shorter.
+                count -= count // 3 if count > _LEAST_ROUND * shift.workers else 0
+                _step_together(tile_set, shares, shift, left - count, left)
+            else:
+                count = min(count, _STEPPED_AT_ONCE)
+                _step_part(tile_set, left - count, left)
+            state.stepped, fuel = state.stepped + count, fuel - count
+            if not is_shared:
+                _wake_stepped(tile_set)
+                if state.stepped or not passes or (state.lengths[source] and not fuel):
                     return done
-                if is_shared:
-                    share_out(shares, shift, left - state.stepped, left)
-                    _step_shares(tile_set, shares, shift)
-                    wait_until_done(shares, shift)
-                else:
-                    _step_part(tile_set, left - state.stepped, left)
-            _wake_stepped(tile_set)
-            if state.stepped or not passes:
-                return done
         state.lengths[source], state.source, state.parity = 0, target, parity ^ pass_length & 1
         done += 1
         if state.lengths[target] == 0:

@@ -18,7 +18,7 @@ from life_engine.stepping.program import new_program
 from life_engine.stepping.shifts import KernelCrew, Slice
 from life_engine.store.memory import new_record, reserve
 from life_engine.store.planes import Planes
-from life_engine.store.store import Root, store
+from life_engine.store.store import LARGE_TABLE, Root, store
 
 MAX_LOG2 = 4096
 _FIRST_SLICE_NODES, _NODES_A_SLICE = 500, 8000
@@ -121,8 +121,14 @@ class Jumper:
             self._jumps.append(new_jump(len(self._jumps[0].frames)))
         while len(self._programs) < len(heaps):
             self._programs.append(new_program(self._rule, for_tiles=False))
-        work = self._slice(heaps, _NODES_A_SLICE if is_long else fuel)
+        entries, work = (
+            heap.state["entries"],
+            self._slice(heaps, _NODES_A_SLICE if is_long else fuel),
+        )
         outcome = self._crew.together(len(heaps), work) if is_long else self._crew.alone(work)
+        if self._count == 1 and len(heap.table) >= LARGE_TABLE:
+            # A large pattern that is played makes far more nodes than it will meet again.
+            store.short_lived_entries += heap.state["entries"] - entries
         self._nodes += tally(self._crew, self._jumps[: len(heaps)])
         return outcome
 

@@ -18,6 +18,8 @@ from life_engine.store.planes import ids_of
 _PRICE, _HEAD_START = 24e-6, 30e-6
 _LEAST_PRICE, _LEAST_HEAD_START = 300e-6, 1e-3
 _HEAD_START_SHARE = 0.2
+# It also gets this share of the time to set tiles up, but not in single steps, where it fills memory.
+_SETUP_SHARE = 0.5
 # With small leaves, HashLife has so many times as much to learn before it pays.
 _SMALL_LEAVES_FACTOR = 32
 # HashLife may save this share of its time, up to so many seconds, to outlast a collection.
@@ -184,7 +186,8 @@ class Odds(Choice):
         survey = self._tiles.survey
         most = seconds_a_leaf * max(survey.distinct, _FEW_LEAVES)
         start = min(_HEAD_START_SHARE * self._worth(place.remaining), most)
-        start = max(start + _LEAST_HEAD_START + survey.setup_seconds / 2, self._head_start)
+        setup = survey.setup_seconds * (_SETUP_SHARE if self._task.generations > 1 else 0)
+        start = max(start + _LEAST_HEAD_START + setup, self._head_start)
         self._credit, self._head_start = self._credit + start - self._head_start, start
 
     def _raise_price(self) -> None:

@@ -13,7 +13,8 @@ from life_engine.store.planes import Planes, ids_of, occupied
 from life_engine.store.store import EMPTY
 
 # Rough costs in seconds: three for each leaf, and one for each call.
-_PASS, _SETUP, _PUBLISH, _CALL = 80e-9, 1.5e-6, 50e-9, 25e-6
+_PASS, _SETUP, _PUBLISH, _CALL = 40e-9, 1.5e-6, 35e-9, 25e-6
+_GENERATION = 4e-9  # in a pass, for Life
 _WALKING_PASS = 500e-9
 # Sparse life wakes the empty tiles round it. With so many cells to a leaf, that doubles the cost.
 _SPARSE_CELLS = 12
@@ -59,9 +60,9 @@ class TileCost:
         self.seconds_measured = 0.0
         self._depth, count = tile_depth(task.rule), min(task.generations, FARTHEST)
         # Seconds a generation: for each leaf, for the call, and in all.
-        one_pass = _WALKING_PASS if walks_diagram(task.rule) else _PASS
+        one_pass = _WALKING_PASS if walks_diagram(task.rule) else 2 * _PASS
         if task.rule.states == 2:
-            one_pass *= relative_cost(task.rule)
+            one_pass = (_PASS + _GENERATION * task.pass_length) * relative_cost(task.rule)
         self._leaf_pace = one_pass / task.pass_length + _PUBLISH * self._depth / count
         self._pace = self._call_pace = _CALL / count
 

@@ -22,6 +22,8 @@ from life_engine.store.memory import HUGE_PAGE, new_record, reserve, touch_soon
 
 CHUNK_BYTES = CHUNK_UNITS * UNIT_BYTES
 FIRST_TABLE_SLOTS = 1 << 16
+# Smaller tables grow faster and sooner: there, time is worth more than memory.
+LARGE_TABLE = 1 << 22
 # Small jobs never outgrow the first heap, and so never reserve the budget.
 FIRST_CHUNKS = 128
 # At this load the table grows or, at its largest, is collected.
@@ -132,9 +134,8 @@ class Store:
 
     def _larger_heap(self) -> Heap:
         if self._next_heap is None:
-            self._next_heap = _reserve_heap(
-                budget.shares.heap // CHUNK_BYTES, np.zeros(0, np.int64)
-            )
+            no_table = np.zeros(0, np.int64)
+            self._next_heap = _reserve_heap(budget.shares.heap // CHUNK_BYTES, no_table)
         return self._next_heap
 
     def _move_heap(self) -> None:
@@ -253,9 +254,8 @@ class Store:
 
     def _larger_table(self) -> Ints:
         if self._next_table is None:
-            # Small tables grow faster: there, time is worth more than memory.
             slots = len(self.heap.table)
-            slots = slots * 4 if slots < 1 << 22 else slots * 4 // 3
+            slots = slots * 4 if slots < LARGE_TABLE else slots * 4 // 3
             self._next_table = reserve((min(slots, budget.shares.table // 8),), np.int64)
             if self._next_table.nbytes > HUGE_PAGE:
                 touch_soon(self._next_table)
@@ -290,7 +290,7 @@ class Store:
         if table_is_full and self._can_grow():
             if self.short_lived_entries > max(state["entries"] // 2, SHORT_LIVED_ENTRIES):
                 yield from self._collect(keep_results=True)
-            if self.heap.state["entries"] > slots * FULL_LOAD / 4:
+            if self.heap.state["entries"] > slots * FULL_LOAD / (4 if slots < LARGE_TABLE else 2):
                 table, self._next_table = self._larger_table(), None
                 self.heap = yield from collector.grow_table(self.heap, table)
             return
