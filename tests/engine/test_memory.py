@@ -14,7 +14,7 @@ import pytest
 
 import life_engine as life
 from life_engine.stepping import jumps
-from life_engine.stepping.policy import Choice, Method, Policy, always
+from life_engine.stepping.policy import Chooser, Method, Policy, always
 from life_engine.stepping.stepper import use_policy
 from life_engine.store.store import store
 from reference import cells_of, drawn, step, step_table
@@ -127,7 +127,7 @@ def growth_past_the_budget_stops_and_a_larger_one_lets_it_on():
 
 
 def tiles_that_outgrow_the_budget_hand_over_to_hashlife():
-    choice = Choice(Method.TILES)
+    choice = Chooser(Method.TILES)
     use_policy(Policy(lambda task: choice))
     seeds = life.random_fill((0, 0, 1200, 1200), 0.2, seed=6, rule="B2/S")
     in_a_small_budget = seeds.advance(2200)

@@ -6,7 +6,7 @@ import numpy as np
 
 import life_engine as life
 from life_engine.stepping.odds import Odds, State
-from life_engine.stepping.policy import Method, Place, Policy, Task
+from life_engine.stepping.policy import Method, Milestone, Policy, Task
 from life_engine.stepping.stepper import Stepper
 from reference import drawn
 
@@ -26,12 +26,12 @@ def gives_up(odds, place, generations, seconds):
 def gliders(across, remaining=FAR):
     cells = np.zeros((32, 32))
     cells[8:11, 8:11] = life.from_cells(GLIDER).to_array()
-    return Place(life.from_array(np.tile(cells, (across, across)))._planes, remaining)
+    return Milestone(life.from_array(np.tile(cells, (across, across)))._planes, remaining)
 
 
 def test_a_large_soup_goes_to_tiles_at_once():
     soup = life.random_fill((0, 0, 1024, 1024), 0.4, seed=1)._planes
-    assert gives_up(odds_for(FAR, 8), Place(soup, FAR), 512, 0.0005)
+    assert gives_up(odds_for(FAR, 8), Milestone(soup, FAR), 512, 0.0005)
 
 
 def test_a_slow_start_is_not_hopeless_but_a_very_slow_one_is():
@@ -72,8 +72,8 @@ def test_hashlife_that_keeps_losing_gives_way_and_is_tried_again_later():
 
 def test_hashlife_that_has_long_won_outlasts_a_collection():
     odds, fleet = odds_for(1, 1), gliders(100, 1)
-    for _ in range(1000):
-        odds.jumped(fleet, 1, 0.0004)
+    for _ in range(2000):
+        odds.jumped(fleet, 1, 0.0002)
     odds.jumped(fleet, 1, 0.05)
     assert odds.state is State.ON_CREDIT
 

@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 import life_engine as life
 from life_engine.kernels.jit import require
 from life_engine.kernels.streams import resume_streams
-from life_engine.stepping.policy import Method, Place, Task, always
-from life_engine.stepping.stepper import Stepper, use_policy
+from life_engine.stepping.policy import Method, Milestone, Task, always
+from life_engine.stepping.stepper import Stepper, _idle_streams, use_policy
 from life_engine.stepping.stream_odds import StreamOdds
 from reference import cells_of, step, step_table
 from small_budget import count_collections, in_16_megabytes
@@ -71,7 +71,7 @@ def test_streams_are_parted_and_go_round_the_torus():
     pattern, stepper = opposed("glider", 65, 40), Stepper(always(Method.STREAMS))
     later = advanced(stepper, pattern, 2**36 + 64)
     assert later == pattern.advance(64)
-    layers = stepper._stream_jumper._layers[later._planes[0]]
+    layers = _idle_streams[stepper]._layers[later._planes[0]]
     assert [life.Pattern((layer,)).population for layer in layers] == [200, 200]
 
 
@@ -89,7 +89,7 @@ def test_in_a_small_budget():
 
 def odds_after_steady_jumps(pattern, remaining):
     require(resume_streams)
-    odds, place = StreamOdds(Task(life.LIFE, 10**6, 8)), Place(pattern._planes, remaining)
+    odds, place = StreamOdds(Task(life.LIFE, 10**6, 8)), Milestone(pattern._planes, remaining)
     odds.tiles_do_not_fit()
     for _ in range(3):
         odds.jumped(place, 1000, 0.1)

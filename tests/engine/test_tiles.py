@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 import life_engine as life
 from life_engine.kernels import tile_tree, tiles
 from life_engine.stepping import stepper as stepping
-from life_engine.stepping.policy import Choice, Method
+from life_engine.stepping.policy import Chooser, Method
 from life_engine.stepping.tiler import Tiler
 from life_engine.store.store import store
 from reference import BLOCK, cells_of, drawn, step, step_table, wrap
@@ -58,7 +58,7 @@ def test_any_order_of_steppers_gives_the_same_cells(cells, moves):
     for jump, generations in moves:
         if run.remaining and jump:
             run.max_log2 = generations % 6
-            stepper.jump(run, Choice(Method.HASHLIFE))
+            stepper.jump(run, Chooser(Method.HASHLIFE))
         elif run.remaining:
             stepper.tile_for(run, min(generations, run.remaining))
     assert cells_of(start._with_planes(run.planes)) == step(cells, 200 - run.remaining)

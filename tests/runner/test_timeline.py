@@ -39,6 +39,15 @@ def test_checkpoints_are_dense_near_the_present_and_cover_the_rest():
         assert gap <= min((end - generation) / 4, end / 20)
 
 
+def test_few_single_steps_of_a_large_pattern_are_kept_and_they_push_out_no_others():
+    checkpoints, large = Checkpoints(), life.filled((0, 0, 10**5, 10**5))
+    stops = range(0, 1000, 50)
+    for generation in (*stops, *range(951, 1200)):
+        checkpoints.add(large.with_generation(generation))
+    assert len(checkpoints) == len(stops) + 3
+    assert all(checkpoints.at_or_before(stop).generation == stop for stop in (*stops, 1199))
+
+
 def test_thinning_the_graph_keeps_its_ends_and_peaks():
     populations = Populations()
     for generation in range(20_000):

@@ -68,7 +68,7 @@ PROGRESS = _record(
     "source is_stepping is_full cursor changes lasting summed x y lattice_x lattice_y",
     "window changed",
 )
-Settings = Annotated[Any, SETTINGS]
+SquareSettings = Annotated[Any, SETTINGS]
 Progress = Annotated[Any, PROGRESS]
 
 
@@ -80,7 +80,7 @@ class Index(NamedTuple):
     used: Ints  # one number, which includes entry 0
 
 
-class Squares(NamedTuple):
+class SquareSet(NamedTuple):
     """Square 0 stays empty, and stands for all that are missing."""
 
     table: Index
@@ -95,7 +95,7 @@ class Squares(NamedTuple):
 class Recipe(NamedTuple):
     """A rule as running sums and taps (see `ranged_sums`), with the scratch space for them."""
 
-    settings: Settings
+    settings: SquareSettings
     slopes: IntRows
     taps: IntRows
     tap_sets: IntRows  # for each: the first tap, and how many pairs and others there are
@@ -157,7 +157,7 @@ def _include(box: Ints, left: int, top: int, right: int, bottom: int) -> None:
 
 
 @routine
-def _wake_around(squares: Squares, settings: Settings, change: Ints) -> None:
+def _wake_around(squares: SquareSet, settings: SquareSettings, change: Ints) -> None:
     """Add all within reach of a change to the boxes, in pieces that cross no block or seam."""
     period, grid, log2 = settings["period"], settings["grid"], settings["block_log2"]
     shift_x, shift_y = squares.progress["lattice_x"], squares.progress["lattice_y"]
@@ -182,7 +182,7 @@ def _wake_around(squares: Squares, settings: Settings, change: Ints) -> None:
 
 
 @inline
-def _gather_strip(squares: Squares, recipe: Recipe, x: int, y: int, words: int) -> None:
+def _gather_strip(squares: SquareSet, recipe: Recipe, x: int, y: int, words: int) -> None:
     """Copy rows from (x, y) to the end of their squares, as one square for each 32 columns."""
     settings = recipe.settings
     low, high = settings["period"][LEFT], settings["period"][RIGHT]
@@ -249,7 +249,7 @@ def _bits_between(low: int, high: int) -> int:
 
 
 @inline
-def _write_square(squares: Squares, recipe: Recipe, box: Ints, x: int, y: int) -> None:
+def _write_square(squares: SquareSet, recipe: Recipe, box: Ints, x: int, y: int) -> None:
     """Apply the verdicts to the part of the square at (x, y) that is in the box."""
     settings, source = recipe.settings, squares.progress["source"]
     layers, square = settings["layers"], _find(squares.table, _key_at(x, y), False)
@@ -277,7 +277,7 @@ def _write_square(squares: Squares, recipe: Recipe, box: Ints, x: int, y: int) -
 
 
 @routine
-def _trim_window(squares: Squares, settings: Settings, window: Ints) -> None:
+def _trim_window(squares: SquareSet, settings: SquareSettings, window: Ints) -> None:
     """Cut a window down to its live cells, with a square's width around them.
 
     Sums that go straight down and along do not change across empty space, so a tap that falls
@@ -312,7 +312,7 @@ def _aim_taps(recipe: Recipe, x: int, y: int, pitch: int, height: int) -> None:
 
 
 @routine
-def _step_block(squares: Squares, recipe: Recipe, fuel: int) -> int:
+def _step_block(squares: SquareSet, recipe: Recipe, fuel: int) -> int:
     """Go on with the block at the cursor, a row of squares at a time. Returns the fuel left."""
     settings, progress = recipe.settings, squares.progress
     box, window = squares.boxes[progress["cursor"]], progress["window"][:]
@@ -361,7 +361,7 @@ def _step_block(squares: Squares, recipe: Recipe, fuel: int) -> int:
 
 
 @kernel(on_demand=True)
-def run_generations(squares: Squares, recipe: Recipe, generations: int, fuel: int) -> int:
+def run_generations(squares: SquareSet, recipe: Recipe, generations: int, fuel: int) -> int:
     """Work until so many are done, the fuel is spent, the arrays are full or nothing changes.
 
     Returns how many generations were finished.

@@ -65,7 +65,7 @@ class _Search:
             for dx in (-1, 1):
                 self._add(_CELLS[n + dx], Gate("beside", _CELLS[n], dx))
         # What is worked out for the middle column serves the other two, a place to the side.
-        self._sum(*_CELLS[1::6], _CELLS[4])
+        self._sum(_CELLS[1], _CELLS[7], _CELLS[4])
         for x in (0, 2):
             moved = (_column_signals(*_CELLS[n::3]) for n in (x, 1))
             for signal, middle in zip(*moved, strict=True):

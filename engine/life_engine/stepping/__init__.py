@@ -1,1 +1,1 @@
-"""Two steppers, HashLife and tiles, and the choice between them."""
+"""The steppers, and the choice between them."""

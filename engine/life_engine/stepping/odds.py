@@ -9,7 +9,7 @@ price of a trial, which doubles with each failure.
 
 from enum import Enum, auto
 
-from life_engine.stepping.policy import Choice, Method, Place, Task
+from life_engine.stepping.policy import Chooser, Method, Milestone, Task
 from life_engine.stepping.program import walks_diagram
 from life_engine.stepping.tile_cost import TileCost
 from life_engine.store.planes import ids_of
@@ -18,7 +18,7 @@ from life_engine.store.planes import ids_of
 _PRICE, _HEAD_START = 24e-6, 30e-6
 _LEAST_PRICE, _LEAST_HEAD_START = 300e-6, 1e-3
 _HEAD_START_SHARE = 0.2
-# It also gets this share of the time to set tiles up, but not in single steps, where it fills memory.
+# It gets this share of the tiles' set-up too, but not in single steps, where it fills memory.
 _SETUP_SHARE = 0.5
 # With small leaves, HashLife has so many times as much to learn before it pays.
 _SMALL_LEAVES_FACTOR = 32
@@ -47,7 +47,7 @@ class State(Enum):
     NO_ROOM_FOR_TILES = auto()  # HashLife runs, however slow
 
 
-class Odds(Choice):
+class Odds(Chooser):
     """The account for one line of descent."""
 
     def __init__(self, task: Task) -> None:
@@ -76,11 +76,11 @@ class Odds(Choice):
             return False
         return self._credit >= max(self._price, _LEAST_PRICE * (self.state is State.SAVING_UP))
 
-    def still_jumping(self, start: Place, generations: int, seconds: float) -> None:
+    def still_jumping(self, start: Milestone, generations: int, seconds: float) -> None:
         """Its progress is no guide, since HashLife does the dearest part first."""
         self._give_way_if_behind(start, _CLEAR_LEAD * generations, seconds)
 
-    def jumped(self, end: Place, generations: int, seconds: float) -> None:
+    def jumped(self, end: Milestone, generations: int, seconds: float) -> None:
         self._jump_time += seconds
         is_settled = self.state is State.NO_ROOM_FOR_TILES or not any(ids_of(end.planes))
         if self._jump_time < _LEAST_PRICE or is_settled:
@@ -112,21 +112,21 @@ class Odds(Choice):
         least = _WALKING_SHARE if walks_diagram(self._task.rule) else _LEAST_SHARE
         self._credit += seconds * min(max(_SHARE_OF_THE_REST * rest, least), 1)
 
-    def tiles_paused(self, place: Place) -> None:
+    def tiles_paused(self, milestone: Milestone) -> None:
         """Go back to HashLife, if the price is still met now that the pattern's size is known."""
         if not self.tiles_should_pause:
             return
         generations, seconds = self._jump_to_beat
         if self.state is State.LOOKING and self._tiles.seconds_for(generations) < seconds:
             # The credit was earned against a wrong guess.
-            self._credit = min(self._credit, _HEAD_START_SHARE * self._worth(place.remaining))
+            self._credit = min(self._credit, _HEAD_START_SHARE * self._worth(milestone.remaining))
         is_first = not self._tiles.survey.leaves
-        if any(ids_of(place.planes)):
-            self._tiles.calibrate(place.planes)
+        if any(ids_of(milestone.planes)):
+            self._tiles.calibrate(milestone.planes)
             self._raise_price()
         if self._task.rule.states > 2:
             if is_first and (walks_diagram(self._task.rule) or not self._tiles.survey.is_soup):
-                self._give_head_start(place, _SMALL_LEAVES_FACTOR * _HEAD_START)
+                self._give_head_start(milestone, _SMALL_LEAVES_FACTOR * _HEAD_START)
             # Each jump ends by unpacking the whole pattern, which only a long one can pay for.
             self._first_jump = self._tiles.generations_in(self._credit)
         self._enter(State.ON_CREDIT if self._credit >= self._price else State.SAVING_UP)
@@ -139,15 +139,15 @@ class Odds(Choice):
         handicap = _HANDICAP if self._task.generations > 1 else _SINGLE_STEP_HANDICAP
         return handicap * self._tiles.seconds_for(generations)
 
-    def _give_way_if_behind(self, place: Place, generations: int, seconds: float) -> None:
+    def _give_way_if_behind(self, milestone: Milestone, generations: int, seconds: float) -> None:
         def is_behind() -> bool:
             allowed = self._credit + self._worth(generations)
             return self.state is State.ON_CREDIT and seconds > allowed
 
         if not is_behind():
             return
-        if self._tiles.survey.ids != ids_of(place.planes):
-            self._guess(place)
+        if self._tiles.survey.ids != ids_of(milestone.planes):
+            self._guess(milestone)
         if self.state is State.SAVING_UP or (is_behind() and self._tiles.survey.fits_tiles):
             if self._tiles.seconds_measured:
                 self._price = max(2 * self._price, seconds)
@@ -169,10 +169,10 @@ class Odds(Choice):
             and self._earned < _CLEAR_LEAD * self._jump_time
         )
 
-    def _guess(self, place: Place) -> None:
+    def _guess(self, milestone: Milestone) -> None:
         """Bring the guess for tiles up to date, and with it the price and the head start."""
         is_first = not self._tiles.survey.leaves
-        self._tiles.guess(place.planes)
+        self._tiles.guess(milestone.planes)
         self._next_guess, survey = 1.5 * self._jump_time, self._tiles.survey
         self._raise_price()
         if not survey.fits_tiles:
@@ -180,12 +180,12 @@ class Odds(Choice):
         elif is_first and survey.is_soup and survey.leaves > _FEW_LEAVES:
             self._enter(State.SAVING_UP)
         elif not self._tiles.seconds_measured:
-            self._give_head_start(place, _HEAD_START)
+            self._give_head_start(milestone, _HEAD_START)
 
-    def _give_head_start(self, place: Place, seconds_a_leaf: float) -> None:
+    def _give_head_start(self, milestone: Milestone, seconds_a_leaf: float) -> None:
         survey = self._tiles.survey
         most = seconds_a_leaf * max(survey.distinct, _FEW_LEAVES)
-        start = min(_HEAD_START_SHARE * self._worth(place.remaining), most)
+        start = min(_HEAD_START_SHARE * self._worth(milestone.remaining), most)
         setup = survey.setup_seconds * (_SETUP_SHARE if self._task.generations > 1 else 0)
         start = max(start + _LEAST_HEAD_START + setup, self._head_start)
         self._credit, self._head_start = self._credit + start - self._head_start, start

@@ -25,14 +25,14 @@ class Task(NamedTuple):
     pass_length: int
 
 
-class Place(NamedTuple):
+class Milestone(NamedTuple):
     """Where a run has got to. At its end, `remaining` is that of the next call, should one come."""
 
     planes: Planes
     remaining: int
 
 
-class Choice:
+class Chooser:
     """The stepper tells it what happens, and follows `method`. This one never changes its mind."""
 
     def __init__(self, method: Method) -> None:
@@ -48,16 +48,16 @@ class Choice:
         """Whether to publish soon, so that `tiles_paused` can think again."""
         return False
 
-    def still_jumping(self, start: Place, generations: int, seconds: float) -> None:
+    def still_jumping(self, start: Milestone, generations: int, seconds: float) -> None:
         """A jump is unfinished after so long. If `method` changes, it is called off."""
 
-    def jumped(self, end: Place, generations: int, seconds: float) -> None:
+    def jumped(self, end: Milestone, generations: int, seconds: float) -> None:
         pass
 
     def tiled(self, remaining: int, generations: int, seconds: float) -> None:
         pass
 
-    def tiles_paused(self, place: Place) -> None:
+    def tiles_paused(self, milestone: Milestone) -> None:
         pass
 
     def tiles_do_not_fit(self) -> None:
@@ -70,11 +70,11 @@ _CLOCK = time.perf_counter if sys.platform == "win32" else time.thread_time
 
 
 class Policy(NamedTuple):
-    choose: Callable[[Task], Choice]
+    choose: Callable[[Task], Chooser]
     clock: Callable[[], float] = _CLOCK
     # A short step that HashLife can do in so many nodes costs less than choosing would.
     quick_nodes: int = 0
 
 
 def always(method: Method) -> Policy:
-    return Policy(lambda task: Choice(method))
+    return Policy(lambda task: Chooser(method))

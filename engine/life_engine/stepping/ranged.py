@@ -1,7 +1,6 @@
 """Advancing under Larger than Life and HROT rules."""
 
 import threading
-import weakref
 from typing import NamedTuple
 
 from life_engine.geometry import FIELD_SIDE
@@ -9,7 +8,7 @@ from life_engine.progress import report
 from life_engine.rules import Rule
 from life_engine.stepping.ranged_stepper import RangedStepper
 from life_engine.store import edits, reading
-from life_engine.store.budget import Rank, budget
+from life_engine.store.budget import Idle
 from life_engine.store.planes import Planes, ids_of, occupied
 
 # The state is compared with an earlier one after this many generations, or after more when they
@@ -17,17 +16,7 @@ from life_engine.store.planes import Planes, ids_of, occupied
 _LEAST_INTERVAL, _MOST_INTERVAL = 32, 4096
 
 
-class _IdleSteppers(weakref.WeakKeyDictionary[threading.Thread, RangedStepper]):
-    """Each thread's squares between its calls, so that playing on from a result starts warm."""
-
-    def release(self) -> bool:
-        had_any = bool(self)
-        self.clear()
-        return had_any
-
-
-_idle = _IdleSteppers()
-budget.add_holder(_idle.release, Rank.CACHE)
+_idle = Idle[threading.Thread, RangedStepper]()
 
 
 class _Landmark(NamedTuple):

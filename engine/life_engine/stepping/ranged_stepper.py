@@ -9,7 +9,7 @@ from life_engine.geometry import LEAF_SIDE
 from life_engine.kernels import ranged
 from life_engine.kernels.jit import Ints, unchecked
 from life_engine.kernels.leaves import to_columns, to_places
-from life_engine.kernels.ranged import KEY, ROW_SHIFT, Index, Squares
+from life_engine.kernels.ranged import KEY, ROW_SHIFT, Index, SquareSet
 from life_engine.progress import report
 from life_engine.rules import Rule
 from life_engine.stepping.ranged_recipe import recipe_for
@@ -101,7 +101,7 @@ class RangedStepper:
         self._bytes = size
         # One more square, since a strip that starts within the last reads on past it.
         self._cells = reserve((capacity + 1, 2, self._layers, LEAF_SIDE), np.uint32)
-        self._squares = Squares(
+        self._squares = SquareSet(
             table=_new_index(capacity),
             cells=self._cells.reshape(-1, LEAF_SIDE),
             unpublished=np.zeros(capacity, np.uint8),

@@ -1,7 +1,6 @@
 """Advancing cells with whichever stepper a policy chooses."""
 
 import threading
-import weakref
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -10,12 +9,12 @@ from life_engine.kernels.tiles import MAX_PASS_LENGTH
 from life_engine.progress import report
 from life_engine.rules import Rule
 from life_engine.stepping.jumps import MAX_LOG2, Jumper
-from life_engine.stepping.policy import Choice, Method, Place, Policy, Task
+from life_engine.stepping.policy import Chooser, Method, Milestone, Policy, Task
 from life_engine.stepping.ranged import advance_ranged
 from life_engine.stepping.stream_odds import ADAPTIVE
 from life_engine.stepping.streams import StreamJumper
 from life_engine.stepping.tiler import Tiler, TilesFull
-from life_engine.store.budget import Rank, budget
+from life_engine.store.budget import Idle, budget
 from life_engine.store.planes import Planes, ids_of
 from life_engine.store.store import HeapFull, Root, release_something
 
@@ -29,7 +28,7 @@ _CYCLE_CHECK_GENERATIONS = 1024
 
 
 class _CalledOff(Exception):
-    """The choice has changed during a jump."""
+    """The method has changed during a jump."""
 
 
 def _pass_length_for(rule: Rule, count: int) -> int:
@@ -59,8 +58,8 @@ class Run:
         return self._end - self.remaining
 
     @property
-    def place(self) -> Place:
-        return Place(self.planes, self.remaining or self.count)
+    def milestone(self) -> Milestone:
+        return Milestone(self.planes, self.remaining or self.count)
 
     def report(self, further: int = 0) -> None:
         report((self.count - self.remaining + further) / self.count)
@@ -72,17 +71,7 @@ class Run:
         return first_time
 
 
-class _IdleTiles(weakref.WeakKeyDictionary["Stepper", Tiler]):
-    """Each stepper's tiles between its calls. They are the first to go when memory is short."""
-
-    def release(self) -> bool:
-        had_tiles = bool(self)
-        self.clear()
-        return had_tiles
-
-
-_idle_tiles = _IdleTiles()
-budget.add_holder(_idle_tiles.release, Rank.CACHE)
+_idle_tiles, _idle_streams = Idle["Stepper", Tiler](), Idle["Stepper", StreamJumper]()
 
 
 class Stepper:
@@ -90,15 +79,15 @@ class Stepper:
 
     def __init__(self, policy: Policy = ADAPTIVE) -> None:
         self.policy = policy
-        self._jumper, self._stream_jumper = Jumper(), StreamJumper()
-        self._choice = Choice(Method.HASHLIFE)
-        self._choice_is_for: object = None
+        self._jumper = Jumper()
+        self._chooser = Chooser(Method.HASHLIFE)
+        self._chooser_is_for: object = None
 
     def advance(self, planes: Planes, rule: Rule, generation: int, count: int) -> Planes:
         if not (count and any(ids := ids_of(planes))):
             return planes
         step_class = min(count, _SHORT_STEP)
-        is_new = self._choice_is_for != (ids, rule, step_class)
+        is_new = self._chooser_is_for != (ids, rule, step_class)
         if is_new and (root := self._step_if_quick(planes, rule, count)):
             return (root,)
         run = Run(planes, rule, generation, count)
@@ -106,11 +95,11 @@ class Stepper:
             self._advance_on_grid(run)
             return run.planes
         if is_new:
-            self._choice = self.policy.choose(Task(rule, count, run.pass_length))
+            self._chooser = self.policy.choose(Task(rule, count, run.pass_length))
         while run.remaining and any(ids):
-            _METHODS[self._choice.method](self, run, self._choice)
+            _METHODS[self._chooser.method](self, run, self._chooser)
             ids = ids_of(run.planes)
-        self._choice_is_for = (ids, rule, step_class)
+        self._chooser_is_for = (ids, rule, step_class)
         return run.planes
 
     def _step_if_quick(self, planes: Planes, rule: Rule, count: int) -> Root | None:
@@ -125,22 +114,24 @@ class Stepper:
         self._jumper.prepare(rule)
         return self._jumper.jump_if_quick(planes[0], count, nodes)
 
-    def jump(self, run: Run, choice: Choice) -> None:
+    def jump(self, run: Run, chooser: Chooser) -> None:
         """One HashLife jump, unless it is called off or runs out of memory."""
         # Short jumps go first, while a growing pattern is still small.
-        log2 = min(choice.jump_log2, run.max_log2)
+        log2 = min(chooser.jump_log2, run.max_log2)
         count = run.remaining & (2 << log2) - 1 or 1 << log2
-        clock, method = self.policy.clock, choice.method
+        clock, method = self.policy.clock, chooser.method
         by_powers = method is Method.STREAMS or run.rule.background_period > 1
         if by_powers or count.bit_length() > 60 or log2 == run.max_log2:
             count = min(count & -count, 1 << log2)
-        jumper = self._stream_jumper if method is Method.STREAMS else self._jumper
+        jumper: Jumper | StreamJumper = self._jumper
+        if method is Method.STREAMS:
+            jumper = _idle_streams.pop(self, None) or StreamJumper()
         jumper.prepare(run.rule)
         start = clock()
 
         def watch(fraction: float) -> None:
-            choice.still_jumping(run.place, count, clock() - start)
-            if choice.method is not method:
+            chooser.still_jumping(run.milestone, count, clock() - start)
+            if chooser.method is not method:
                 raise _CalledOff
             run.report(int(fraction * 2**30) * count >> 30)
 
@@ -156,7 +147,9 @@ class Stepper:
         else:
             run.max_log2 = min(run.max_log2 + 1, MAX_LOG2)
             run.remaining -= count
-            choice.jumped(run.place, count, clock() - start)
+            chooser.jumped(run.milestone, count, clock() - start)
+            if isinstance(jumper, StreamJumper) and chooser.method is Method.STREAMS:
+                _idle_streams[self] = jumper
             run.report()
 
     @contextmanager
@@ -175,8 +168,8 @@ class Stepper:
             raise
         run.planes = tiler.publish()
 
-    def tile(self, run: Run, choice: Choice) -> None:
-        """Run on tiles to the end, or until the choice would think again."""
+    def tile(self, run: Run, chooser: Chooser) -> None:
+        """Run on tiles to the end, or until the chooser would think again."""
         # The first two passes wake every tile, so they say little about the pace.
         warm, goal, clock = run.remaining - 3 * run.pass_length, 0, self.policy.clock
         try:
@@ -186,20 +179,20 @@ class Stepper:
                     done = tiler.step(run.remaining - goal, run.pass_length)
                     run.remaining -= done
                     if done and run.remaining > goal:  # A slice that is cut short misleads.
-                        choice.tiled(run.remaining, done, (now := clock()) - start)
+                        chooser.tiled(run.remaining, done, (now := clock()) - start)
                         start = now
-                        if not goal and run.remaining < warm and choice.tiles_should_pause:
+                        if not goal and run.remaining < warm and chooser.tiles_should_pause:
                             unit = _ROUND_NUMBER // MAX_PASS_LENGTH * run.pass_length
                             goal = (run.remaining - 1) // unit * unit
                     run.report()
         except TilesFull:
             if not run.make_room_for_tiles():
-                choice.tiles_do_not_fit()
+                chooser.tiles_do_not_fit()
             return
         if not run.remaining:
             # Every call ends by publishing, so that counts in the pace of the next.
-            choice.tiled(0, done, clock() - start)
-        choice.tiles_paused(run.place)
+            chooser.tiled(0, done, clock() - start)
+        chooser.tiles_paused(run.milestone)
 
     def tile_for(self, run: Run, generations: int) -> None:
         goal = run.remaining - generations

@@ -6,7 +6,7 @@ HashLife does against tiles.
 """
 
 from life_engine.stepping.odds import Odds
-from life_engine.stepping.policy import Choice, Method, Place, Policy, Task
+from life_engine.stepping.policy import Chooser, Method, Milestone, Policy, Task
 from life_engine.stepping.streams import can_start_streams, has_streams
 from life_engine.stepping.tile_cost import FARTHEST, Survey
 from life_engine.stepping.tiler import most_leaves
@@ -24,7 +24,7 @@ _MOST_CELLS_A_LEAF, _FEWEST_LEAVES = 14, 200
 _FIRST_JUMPS = 8  # the trial's credit would buy so many of the first jump
 
 
-class StreamOdds(Choice):
+class StreamOdds(Chooser):
     """Passes everything on to the odds between HashLife and tiles, unless streams are running."""
 
     def __init__(self, task: Task) -> None:
@@ -42,7 +42,7 @@ class StreamOdds(Choice):
     def tiles_should_pause(self) -> bool:
         return self._others.tiles_should_pause or self._seconds > self._next_change
 
-    def still_jumping(self, start: Place, generations: int, seconds: float) -> None:
+    def still_jumping(self, start: Milestone, generations: int, seconds: float) -> None:
         if self.method is not Method.STREAMS:
             self._others.still_jumping(start, generations, seconds)
             self.method = self._others.method
@@ -50,7 +50,7 @@ class StreamOdds(Choice):
             self._seconds += seconds
             self._leave_streams()
 
-    def jumped(self, end: Place, generations: int, seconds: float) -> None:
+    def jumped(self, end: Milestone, generations: int, seconds: float) -> None:
         if self.method is not Method.STREAMS:
             self._others.jumped(end, generations, seconds)
             self._note_pace(generations, seconds)
@@ -67,9 +67,9 @@ class StreamOdds(Choice):
         self._others.tiled(remaining, generations, seconds)
         self._note_pace(generations, seconds)
 
-    def tiles_paused(self, place: Place) -> None:
-        self._others.tiles_paused(place)
-        self._consider_streams(place)
+    def tiles_paused(self, milestone: Milestone) -> None:
+        self._others.tiles_paused(milestone)
+        self._consider_streams(milestone)
 
     def tiles_do_not_fit(self) -> None:
         self._others.tiles_do_not_fit()
@@ -83,15 +83,15 @@ class StreamOdds(Choice):
         self._steady_pace = self._pace if self._pace > _STEADY * earlier > 0 else 0.0
         self._seconds += seconds
 
-    def _consider_streams(self, place: Place) -> None:
+    def _consider_streams(self, milestone: Milestone) -> None:
         self.method = self._others.method
         if self._seconds < self._next_change:
             return
-        rest = self._time_for(place.remaining)
+        rest = self._time_for(milestone.remaining)
         self._next_change = 1.25 * self._seconds
-        if rest < _LONG_RUN or not (has_streams(self._rule) and place.planes[0].id):
+        if rest < _LONG_RUN or not (has_streams(self._rule) and milestone.planes[0].id):
             return
-        survey = Survey.of(place.planes, most_leaves(1))
+        survey = Survey.of(milestone.planes, most_leaves(1))
         if survey.leaves < _FEWEST_LEAVES or survey.cells_a_leaf > _MOST_CELLS_A_LEAF:
             self._next_change = _SPACING * self._seconds
         elif can_start_streams():

@@ -194,7 +194,8 @@ class Tiler:
             self._forget_published()
         self._is_publishing = True
         store.write(self)
-        self._is_publishing, self._latest = False, self._published[self.tile_set.state["source"]]
+        self._is_publishing = False
+        self._latest = self._published[int(self.tile_set.state["source"])]
         return self._latest
 
     def _published_rows(self) -> Rows:
@@ -237,4 +238,4 @@ class Tiler:
 
     def roots(self) -> Ids:
         ids = self._published_rows()[..., : tile_tree.POPULATIONS]
-        return ids[ids != 0]
+        return np.extract(ids, ids)

@@ -8,7 +8,7 @@ from contextvars import ContextVar
 from dataclasses import dataclass
 from enum import IntEnum
 from itertools import count
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from life_engine.errors import MemoryBudgetError, PatternError
 
@@ -16,6 +16,8 @@ DEFAULT_MEGABYTES = 2048
 MIN_MEGABYTES, MAX_MEGABYTES = 16, 100_000
 
 Release = Callable[[], bool]
+Owner = TypeVar("Owner")
+Kept = TypeVar("Kept")
 
 
 class Rank(IntEnum):
@@ -106,6 +108,19 @@ class Budget:
 
 
 budget = Budget()
+
+
+class Idle(weakref.WeakKeyDictionary[Owner, Kept]):
+    """What steppers keep between calls, so as to start warm. It goes first when memory is short."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        budget.add_holder(self.release, Rank.CACHE)
+
+    def release(self) -> bool:
+        had_any = bool(self)
+        self.clear()
+        return had_any
 
 
 def memory_budget() -> int:
