@@ -1,5 +1,7 @@
 """The window on any desktop, and what is in it at any size."""
 
+import math
+
 import pygame
 import pytest
 
@@ -128,7 +130,10 @@ def test_a_tall_card_covers_neither_the_cells_nor_the_overview(launch, size):
     for keys in ((), ("]", "F")):
         app.press(*keys)
         assert all(app.screen.is_field(app.at(cell)) for cell in app.cells)
+    x, y, width, height = app.session.pattern.bounds
+    before = app.at((x + width / 2, y + height / 2))
     app.press("]", "]")
+    assert math.dist(app.at((x + width / 2, y + height / 2)), before) < 8
     assert not card.colliderect(app.screen.panels["overview"].rect)
 
 

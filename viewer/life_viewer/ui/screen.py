@@ -17,6 +17,7 @@ from life_viewer.ui.dialogs.menu_popup import MenuPopup
 from life_viewer.ui.docked import library_panel, status_bar, tab_strip, timeline, toolbar
 from life_viewer.ui.docked.rule_line import RuleLine
 from life_viewer.ui.floating.messages import NoticeCards
+from life_viewer.ui.floating.overview import Overview
 from life_viewer.ui.floating.progress import ProgressCard
 from life_viewer.ui.kit.action_buttons import ActionPanel
 from life_viewer.ui.kit.look import Look, Point
@@ -127,12 +128,7 @@ class Screen:
                 subject = floating.subject(editor)
                 build = partial(floating.build, gui, editor, field_rect, subject)
                 self._keep(role, None if subject is None else (editor, subject), field_rect, build)
-        panels = self.panels
-        bar, card = panels.get("context"), panels.get("findings") or panels.get("listing")
-        editor.camera.covered = Covered(
-            bar.rect.bottom - field_rect.top + self.look.px(8) if bar else 0,
-            field_rect.right - card.rect.left if card else 0,
-        )
+        self._make_way()
         question = editor.session.questions.top
         self._progress = self._keep(
             "progress",
@@ -148,6 +144,17 @@ class Screen:
         )
         if question and self.dialog is None:  # it has failed, and could never be answered
             editor.session.questions.close(question)
+
+    def _make_way(self) -> None:
+        """The camera and the overview keep clear of the selection's bar and of a card."""
+        panels, field_rect = self.panels, self.field.rect
+        bar, card = panels.get("context"), panels.get("findings") or panels.get("listing")
+        self.editor.camera.covered = Covered(
+            bar.rect.bottom - field_rect.top + self.look.px(8) if bar else 0,
+            field_rect.right - card.rect.left if card else 0,
+        )
+        if isinstance(overview := panels.get("overview"), Overview):
+            overview.make_way(card)
 
     def _keep(
         self,

@@ -40,6 +40,7 @@ class Camera:
         self._is_animated = False
         self._flight: Flight | None = None
         self._about: Pixel | None = None
+        self._fit_middle: Pixel | None = None  # until the view is moved from where a fit put it
         self._zooming = False
         # The sum of the notches, unrounded, so that as many back undo them.
         self._wanted_zoom: float | None = None
@@ -86,7 +87,7 @@ class Camera:
 
     def resize(self, width: int, height: int) -> None:
         self._arrive()
-        self.view = self.view.resize(width, height)
+        self.view, self._fit_middle = self.view.resize(width, height), None
 
     def pan(self, right: int, down: int) -> None:
         if right or down:
@@ -101,11 +102,12 @@ class Camera:
             self._flight.end = self._flight.end.shift(dx, dy)
 
     def zoom(self, notches: float, about: Pixel | None = None) -> None:
+        """With no pixel to zoom about, what was last fitted stays where it is."""
         self._stop_flying()
         wanted = self.view.zoom if self._wanted_zoom is None else self._wanted_zoom
         wanted += notches / NOTCHES_PER_DOUBLING
         self._wanted_zoom = min(max(wanted, self.view.min_zoom), MAX_ZOOM)
-        self._about = None if self.locked else about
+        self._about = None if self.locked else about or self._fit_middle
         self._seconds_to_rest = SECONDS_BEFORE_REST if notches % 1 else 0
         self._zooming, self.fitting = True, False
         if not self._is_animated:
@@ -120,7 +122,15 @@ class Camera:
             self._hold_on(x, y)
 
     def fit_rect(self, rect: life.Rect, closest: float = CLOSEST_FIT_ZOOM) -> None:
-        self.fly_to(self._view_of(rect, closest))
+        self._let_go()
+        self._go_to_rect(rect, closest, fly=True)
+
+    def _go_to_rect(self, rect: life.Rect, closest: float, fly: bool) -> None:
+        view = self._view_of(rect, closest)
+        self._go(view, fly)
+        if view != view.fit(rect, closest):
+            left, top, width, height = view.pixel_rect(rect)
+            self._fit_middle = left + width // 2, top + height // 2
 
     def _view_of(self, rect: life.Rect, closest: float = CLOSEST_FIT_ZOOM) -> View:
         """In the middle of the view, or if it would be covered there, of what is left."""
@@ -142,9 +152,10 @@ class Camera:
         self._take_shape(pattern)
         rect = rect or pattern.bounds or (pattern.rule.grid.rect if pattern.rule.grid else None)
         self.locked = False
-        self._go(
-            self._view_of(rect) if rect else self.view.zoom_to(EMPTY_ZOOM).centre_on(0, 0), fly
-        )
+        if rect:
+            self._go_to_rect(rect, CLOSEST_FIT_ZOOM, fly)
+        else:
+            self._go(self.view.zoom_to(EMPTY_ZOOM).centre_on(0, 0), fly)
 
     def toggle_fitting(self, pattern: life.Pattern) -> None:
         self.fitting = not self.fitting
@@ -183,10 +194,11 @@ class Camera:
 
     def _let_go(self) -> None:
         self.fitting = self.locked = False
+        self._fit_middle = None
 
     def _go(self, view: View, fly: bool) -> None:
         view = view.resize(self.view.width, self.view.height)
-        self._zooming, self._wanted_zoom = False, None
+        self._zooming, self._wanted_zoom, self._fit_middle = False, None, None
         if fly and self._is_animated and view != self.view:
             self._flight = Flight(self.view, view)
         else:

@@ -273,6 +273,8 @@ class LibraryPanel(Panel):
             return _caption(row)
         if shelves.is_reading and (shelves.query or shelves.folder):
             return "Reading the folders…", _ADVICE
+        if shelves.query and shelves.folder and not shelves.rows:
+            return "Nothing found in this folder", "Go up to search more widely."
         if not shelves.rows:
             return ("Nothing found", "") if shelves.query else ("No patterns here", "")
         if shelves.folder:

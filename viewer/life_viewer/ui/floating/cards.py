@@ -57,8 +57,11 @@ class ReportCard(ActionPanel):
         self, gui: Gui, editor: Editor, field_rect: pygame.Rect, width: float, body: float
     ) -> None:
         look = gui.look
-        beneath = overview.map_rect(look, field_rect).top - field_rect.top
-        body = min(body, beneath / look.scale - EDGE - BELOW_CONTEXT_BAR - _HEADER - _FOOTER)
+        # It reaches the foot of the field only if a bar and the overview have room beside it.
+        beside = field_rect.width - overview.map_rect(look, field_rect).width
+        is_wide = beside >= look.px(_BAR_WIDTH + width + 4 * EDGE)
+        room = field_rect.height - (0 if is_wide else look.px(_BAR_HEIGHT + EDGE))
+        body = min(body, room / look.scale - EDGE - BELOW_CONTEXT_BAR - _HEADER - _FOOTER)
         rect = look.rect(0, 0, width, _HEADER + body + _FOOTER)
         rect.topright = (
             field_rect.right - look.px(EDGE),

@@ -50,7 +50,7 @@ class Overview(Panel):
     def __init__(self, gui: Gui, editor: Editor, field_rect: pygame.Rect, _: object) -> None:
         look = gui.look
         super().__init__(gui, map_rect(look, field_rect), _LAYER)
-        self._editor = editor
+        self._editor, self._home = editor, self.rect.copy()
         look.box(Sheet(self, self.area).blank(), self.area, "field", "line")
         self._sheet = Sheet(self, self.area.inflate(-look.px(8), -look.px(8)), "field", 2)
         self._camera = Camera(*self._sheet.surface.size)
@@ -73,6 +73,12 @@ class Overview(Panel):
         elif event.type == pygame.MOUSEBUTTONUP:
             self._pressed_at = None
         return super().process_event(event)
+
+    def make_way(self, card: Panel | None) -> None:
+        rect = self._home
+        if card and card.rect.colliderect(rect):
+            rect = rect.move_to(right=card.rect.left - self.look.px(10), bottom=card.rect.bottom)
+        self.move_to(rect.topleft)
 
     def _go_to(self, position: Point, fly: bool) -> None:
         spot = pygame.Rect(self._sheet.local(position), (1, 1)).clamp(self._map.get_rect())
