@@ -8,7 +8,7 @@ from life_engine.kernels.heap import (
     NODES,
     STEP_MASK,
     Heap,
-    home_slot,
+    home_in,
     next_slot,
     prefetch_node,
 )
@@ -95,7 +95,7 @@ def copy_entries(entries: Ints, table: Ints, marks: Ints, chosen: Ints) -> int:
             chosen[unsigned(count)] = entry
             count += _is_marked(marks, entry & LOW_HALF) if len(marks) else signed(entry != 0)
         for entry in chosen[:count]:
-            slot = home_slot(entry >> 32, len(table))
+            slot = home_in(table, entry >> 32)
             while table[unsigned(slot)] != 0 and table[unsigned(slot)] != entry:
                 slot = next_slot(slot, len(table))
             added += table[unsigned(slot)] == 0

@@ -48,7 +48,15 @@ from life_engine.kernels.jit import (
     unsigned,
 )
 from life_engine.kernels.program import Program
-from life_engine.kernels.vectors import Memory, Value, join, offset_of, repeat, vector_code
+from life_engine.kernels.vectors import (
+    Memory,
+    Value,
+    join,
+    lowest_bit,
+    offset_of,
+    repeat,
+    vector_code,
+)
 
 BATCH = LOOKUP_BATCH // 9
 # The fewest parts to take, however many workers might share them.
@@ -241,13 +249,17 @@ def recall(heap: Heap, jump: Jump, level: int, count: int, tag: int) -> None:
     """Replace the frame's parts by their results where those are known; the others wait."""
     frame = jump.frames[unsigned(level)]
     waiting = 0
-    for place in range(count):
-        part = frame.parts[place]
-        memo = result_and_tag(heap.units, part)
-        known = memo >> 32 & LOW_HALF == tag
-        frame.parts[place] = memo if known else signed(part)
-        frame.waiting[unsigned(waiting)] = place
-        waiting += (part != 0) & (not known)
+    for first in range(0, count, 64):
+        unknown = 0
+        for place in range(min(count, first + 64) - 1, first - 1, -1):
+            part = frame.parts[unsigned(place)]
+            memo = result_and_tag(heap.units, part)
+            known = memo >> 32 & LOW_HALF == tag
+            frame.parts[unsigned(place)] = memo if known else signed(part)
+            unknown = 2 * unknown + ((part != 0) & (not known))
+        while unknown:
+            frame.waiting[unsigned(waiting)] = first + lowest_bit(unknown)
+            waiting, unknown = waiting + 1, unknown & unknown - 1
     frame.waiting_count, frame.done, frame.taken = waiting, 0, 0
     frame.put_off, frame.helping = waiting, jump.state.workers == 1
     acquire(heap.table)

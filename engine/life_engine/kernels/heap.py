@@ -32,7 +32,14 @@ from life_engine.kernels.jit import (
     signed,
     unsigned,
 )
-from life_engine.kernels.vectors import Memory, Value, lowest_bit, offset_of, vector_code
+from life_engine.kernels.vectors import (
+    Memory,
+    Value,
+    lowest_bit,
+    lowest_one,
+    offset_of,
+    vector_code,
+)
 
 UNIT_BYTES = 32
 LEAF_UNITS = 4
@@ -44,6 +51,7 @@ SMALL_LEAF_LEVEL = 2
 
 LOW_HALF = 0xFFFFFFFF
 LOOKUP_BATCH = 576
+_SLOTS_AT_ONCE = 4  # No entry's home is nearer than this to the end of the table.
 SUPPLY_SIZE = 8192
 JOURNAL_SIZE = 32768
 # A worker adds its entries to the shared count when it has so many.
@@ -83,7 +91,6 @@ SUPPLY = np.dtype(
         ("uncounted_entries", "i8"),
         ("ids", "u4", (KINDS, SUPPLY_SIZE)),
         ("hashes", "i8", LOOKUP_BATCH),
-        ("wanted", "u4", LOOKUP_BATCH + 1),
     ],
     align=True,
 )
@@ -113,7 +120,8 @@ def copy_leaf(source: Memory, index: Value, target: Memory, target_index: Value)
 
 @vector_code(Rows, int, Rows, int, returns=int)
 def _leaves_differ(first: Memory, index: Value, second: Memory, second_index: Value) -> Value:
-    return (load_leaf(first, index) ^ load_leaf(second, second_index)).split(64).reduce("or")
+    differences = load_leaf(first, index) ^ load_leaf(second, second_index)
+    return ~differences.split(64).reduce("or").equals(0)
 
 
 @vector_code(Rows, int, returns=int)
@@ -153,9 +161,10 @@ def _prefetch_slots(table: Memory, slot: Value) -> None:
 @vector_code(Ints, int, int, returns=int)
 def _likely_id(table: Memory, slot: Value, hashed: Value) -> Value:
     """The id of an entry with this hash in these four slots, or 0."""
-    entries = table.load(slot, 64, 4)
-    ids = ((entries >> 32) ^ hashed.spread(4)).equals(0).choose(entries, 0).split(32)
-    return ids.pick([0, 0, 2, 2, 4, 4, 6, 6]).reduce("umax")
+    halves = table.load(slot, 32, 2 * _SLOTS_AT_ONCE)
+    matches = (halves ^ hashed.resize(32).spread(halves.lanes)).equals(0).split(8).reduce("or")
+    matches = matches.resize(64) >> 1 & 0x55
+    return (~matches.equals(0)).choose(table.load(slot, 32, skip=lowest_one(matches | 0x40)), 0)
 
 
 _SALT = [pow(0x9E3779B1, row + 1, 2**32 - 5) for row in range(LEAF_SIDE)]
@@ -174,8 +183,12 @@ def _hash_leaf(rows: Memory, index: Value) -> Value:
 @vector_code(Rows, int, returns=int)
 def hash_key(keys: Memory, index: Value) -> Value:
     """32 well-mixed bits, the lowest two 0, from the four words that start a row."""
-    north, south = (keys.load(index, 64, skip=half) for half in range(2))
-    return (_scramble(_scramble(north * 0x9E3779B97F4A7C15) + south) >> 34) << 2
+    north, south = (
+        (keys.load(index, 64, skip=half) ^ salt).resize(128)
+        for half, salt in enumerate((0x9E3779B97F4A7C15, 0xC2B2AE3D27D4EB4F))
+    )
+    product = north * south
+    return (product ^ product >> 64).resize(64) >> 34 << 2
 
 
 @vector_code(Rows, int, returns=int)
@@ -186,11 +199,7 @@ def key_bits(keys: Memory, index: Value) -> Value:
 
 @vector_code(Rows, int, Rows, int, returns=int)
 def keys_differ(first: Memory, index: Value, second: Memory, second_index: Value) -> Value:
-    north, south = (
-        first.load(index, 64, skip=half) ^ second.load(second_index, 64, skip=half)
-        for half in range(2)
-    )
-    return north | south
+    return ~(first.load(index, 64, 2) ^ second.load(second_index, 64, 2)).reduce("or").equals(0)
 
 
 @vector_code(Rows, int, Rows, int)
@@ -202,6 +211,11 @@ def _write_node(keys: Memory, index: Value, units: Memory, node: Value) -> None:
 @vector_code(int, int, returns=int)
 def home_slot(hashed: Value, slots: Value) -> Value:
     return ((hashed & LOW_HALF) * slots) >> 32
+
+
+@inline
+def home_in(table: Ints, hashed: int) -> int:
+    return signed(home_slot(hashed, len(table) - _SLOTS_AT_ONCE + 1))
 
 
 @inline
@@ -298,7 +312,7 @@ def has_room(heap: Heap, count: int) -> bool:
 def _find(heap: Heap, kind: int, contents: Rows, index: int, hashed: int) -> int:
     """The id of a row of `contents` that is not empty, made if it is new."""
     state, supply, table = heap.state, heap.supply, heap.table
-    slot = home_slot(hashed, len(table))
+    slot = home_in(table, hashed)
     while True:
         entry = read_word(table, slot)
         found = entry & LOW_HALF
@@ -343,37 +357,35 @@ def _find_batch(heap: Heap, kind: int, contents: Rows, ids: Ids, count: int) -> 
     The rounds hash the rows, read their slots, check what those name, and search for the rest.
     """
     supply, table = heap.supply, heap.table
-    wanted = 0
-    for index in range(count):
-        if kind == LEAVES:
-            hashed, occupied = _hash_leaf(contents, index), leaf_columns(contents, index)
-        else:
-            hashed, occupied = hash_key(contents, index) | kind, key_bits(contents, index)
-        _prefetch_slots(table, home_slot(hashed, len(table)))
-        ids[unsigned(index)] = 0
-        supply.hashes[unsigned(wanted)], supply.wanted[unsigned(wanted)] = hashed, index
-        wanted += occupied != 0
-    for n in range(wanted):
-        hashed = supply.hashes[n]
-        likely = ids[supply.wanted[n]] = _likely_id(
-            table, min(home_slot(hashed, len(table)), len(table) - 4), hashed
-        )
+    for index in range(unsigned(count)):
+        hashed = _hash_leaf(contents, index) if kind == LEAVES else hash_key(contents, index) | kind
+        _prefetch_slots(table, home_in(table, hashed))
+        supply.hashes[index] = hashed
+    for index in range(unsigned(count)):
+        hashed = supply.hashes[index]
+        likely = ids[index] = _likely_id(table, home_in(table, hashed), hashed)
         if kind == LEAVES:
             prefetch_leaf(heap.units, likely)
         else:
             prefetch_node(heap.units, likely)
     acquire(table)
-    unsure, journaling = 0, heap.state.journaling
-    for n in range(wanted):
-        index = supply.wanted[n]
-        if kind == LEAVES:
-            differences = _leaves_differ(contents, index, heap.units, ids[index])
-        else:
-            differences = keys_differ(contents, index, heap.units, ids[index])
-        supply.hashes[unsigned(unsure)], supply.wanted[unsigned(unsure)] = supply.hashes[n], index
-        unsure += differences | journaling != 0
-    for n in range(unsure):
-        ids[supply.wanted[n]] = _find(heap, kind, contents, supply.wanted[n], supply.hashes[n])
+    # An empty row is most likely id 0, and matches it.
+    journaling = heap.state.journaling != 0
+    for first in range(0, count, 64):
+        unsure = 0
+        for back in range(min(count, first + 64) - 1, first - 1, -1):
+            index = unsigned(back)
+            if kind == LEAVES:
+                differs = _leaves_differ(contents, index, heap.units, ids[index])
+            else:
+                differs = keys_differ(contents, index, heap.units, ids[index])
+            unsure = 2 * unsure + (differs | journaling)
+        while unsure:
+            index, unsure = unsigned(first + lowest_bit(unsure)), unsure & unsure - 1
+            occupied = (
+                leaf_columns(contents, index) if kind == LEAVES else key_bits(contents, index)
+            )
+            ids[index] = _find(heap, kind, contents, index, supply.hashes[index]) if occupied else 0
 
 
 @routine

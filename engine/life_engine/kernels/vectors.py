@@ -302,10 +302,12 @@ def when(condition: Value, likely: bool | None = None) -> Iterator[None]:
         yield
 
 
-@vector_code(int, returns=int)
-def lowest_bit(word: Value) -> Value:
+def lowest_one(word: Value) -> Value:
     """The place of the lowest 1, or 64."""
     return word.call("llvm.cttz.i64", I64, cgutils.false_bit)
+
+
+lowest_bit = vector_code(int, returns=int)(lowest_one)
 
 
 @vector_code(int, returns=int)
