@@ -23,6 +23,7 @@ from life_viewer.editor.asking.questions import Menu
 from life_viewer.editor.cells.lattice import CellShape
 from life_viewer.editor.cells.symmetry import Symmetry
 from life_viewer.editor.editing.building import set_symmetry
+from life_viewer.field import MAX_ZOOM
 from life_viewer.sources import Opened
 from life_viewer.storage import scripts_folder
 
@@ -61,7 +62,7 @@ BEFORE = {
     "select_none select": "drag_to_select",
     "ruler": "drag_ruler",
     "label": "click_label",
-    "zoom_close": "drag_overview",
+    "zoom_closest": "drag_overview",
     "history zoom_close": "draw_states",
 }
 NEEDS = {name: steps.split() for steps, names in BEFORE.items() for name in names.split()}
@@ -170,6 +171,7 @@ class Walk:
             "scroll_library": lambda: (driver.post_move((99, y)), driver.post_wheel(-9)),
             "drop_file": drop_file,
             "zoom_close": lambda: camera.show(camera.view.zoom_to(3)),
+            "zoom_closest": lambda: camera.show(camera.view.zoom_to(MAX_ZOOM)),
             "wheel": lambda: (driver.post_move((x, y)), driver.post_wheel(-1)),
             "drag": lambda: driver.post_drag(*near),
             "drag_view": lambda: driver.post_drag(*near, button=pygame.BUTTON_RIGHT),

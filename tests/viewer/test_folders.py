@@ -114,6 +114,16 @@ def test_search_covers_names_and_comments_and_sees_new_files(launch, shelf):
     assert app.editor.files.path == shelf / "p2.rle"
 
 
+def test_enter_does_not_outrun_a_search(launch, shelf):
+    app = launch(library_folders=(str(shelf),))
+    app.press("/")
+    app.type("wombat")
+    assert names(app)[0] == "wombat"
+    app.post_text(" ada")
+    app.press("Enter")
+    assert app.editor.files.path == shelf / "p2.rle"
+
+
 def test_gollys_patterns_are_found(launch, shelf, monkeypatch):
     shelf.rename(shelf.with_name("Patterns"))
     monkeypatch.setattr(life, "golly_folders", lambda: ((), (shelf.with_name("Rules"),)))

@@ -177,6 +177,7 @@ def search(files: Sequence[PatternFile], query: str) -> list[PatternFile]:
     """The files that mention every word of the query, those with all in their name first."""
     found, words = list(files), [plain(word) for word in query.split()]
     for word in words:
+        life.report()
         found = [file for file in found if word in file.words]
     named = found
     for word in words:

@@ -14,7 +14,7 @@ from life_viewer.field.view import Squares
 FADE_PER_FRAME = 2
 TRAIL_FRAMES = FRESH_TRAIL // FADE_PER_FRAME
 # How many squares may be shaded to give trails to a part that has just come into view.
-CATCH_UP_SQUARES = 2_000_000
+CATCH_UP_SQUARES = 700_000
 DEAREST_SCALE_LOG2 = 4  # up to this, a square takes longer to shade the more cells it has
 NOWHERE = Squares(0, 0, 0, 0, 0)
 

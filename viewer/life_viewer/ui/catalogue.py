@@ -10,7 +10,8 @@ from life_viewer.editor.asking.file_chooser import FileChooser
 from life_viewer.editor.asking.notes_form import NotesForm
 from life_viewer.editor.asking.questions import Confirm, Form, Prompt, Question, Questions
 from life_viewer.editor.editor import Editor
-from life_viewer.editor.keys.command_search import CommandSearch, HelpPages, KeyChange
+from life_viewer.editor.keys.command_search import CommandSearch, HelpPages
+from life_viewer.editor.keys.key_change import KeyChange
 from life_viewer.ui.dialogs.dialog import Modal
 from life_viewer.ui.dialogs.file_dialog import FileDialog
 from life_viewer.ui.dialogs.form_dialog import FormDialog

@@ -26,6 +26,6 @@ def rehearse(look: Look, workspace: Workspace) -> Iterator[None]:
             rect = other.rect(0, 0, _WIDE, toolbar.HEIGHT)
             bar = toolbar.Toolbar(Gui(rect.size, other), workspace.editor, rect)
             bar.refresh()
-            bar.gui.draw(pygame.Surface((1, 1)))
-            bar.kill()
-            yield
+            for button in bar.buttons.values():
+                yield
+                button.draw(pygame.Surface((1, 1)))

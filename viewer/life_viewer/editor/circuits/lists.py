@@ -11,7 +11,6 @@ from life_viewer.editor.analysis.findings import Identifier
 from life_viewer.editor.cells.shapes import first_cell
 from life_viewer.editor.circuits.finder import Finder, FoundCopies, Sought
 from life_viewer.editor.extension import Extension
-from life_viewer.editor.measuring import measured
 
 # So many objects of a selection are tried, to find the ship among them.
 MOST_OBJECTS = 16
@@ -19,7 +18,7 @@ MOST_OBJECTS = 16
 
 @dataclass(frozen=True, eq=False)
 class ListingRow:
-    """`pictures` are ready to draw. `choose` is what a click does."""
+    """`choose` is what a click does."""
 
     title: str
     detail: str
@@ -71,7 +70,7 @@ class Lister(Extension):
             first = matches[0].place
             picture = field.masked(matches.within(life.Rect(first.x, first.y, 1, 1)).mask)
             visit = partial(self._visit, sought, FoundCopies.of(field, matches))
-            return ListingRow(name, "", wording.count(matches.count), (measured(picture),), visit)
+            return ListingRow(name, "", wording.count(matches.count), (picture,), visit)
 
         listed = parts_of(field)
         rest = listed.rest.population
@@ -103,10 +102,10 @@ class Lister(Extension):
     def _outcomes(self, ship: life.Pattern, target: life.Pattern) -> Listing:
         def row(outcome: life.Outcome) -> ListingRow:
             start, settles_at = outcome.pattern, outcome.identity.settles_at
-            detail, pictures = wording.counted(outcome.count, "collision"), [measured(start)]
+            detail, pictures = wording.counted(outcome.count, "collision"), [start]
             if settles_at is not None:
                 detail += f" · {wording.counted(settles_at - start.generation, 'tick')}"
-                pictures.append(measured(start.advance(settles_at - start.generation)))
+                pictures.append(start.advance(settles_at - start.generation))
             place = partial(self.editor.ghost.stamp, wording.sentence(outcome.name), lambda: start)
             return ListingRow(wording.sentence(outcome.name), detail, "", tuple(pictures), place)
 

@@ -13,7 +13,7 @@ MOST_KEPT, MOST_WAITING = 500, 48
 # A glance at a folder must not take the time and memory of opening its giants.
 LARGEST_FILE_BYTES, LARGEST_PACKED_BYTES, MOST_SECONDS = 2_000_000, 200_000, 2.0
 
-Portrayed = str | PatternFile  # a text is the pattern itself
+Portrayed = life.Pattern | str | PatternFile  # a text is the pattern itself
 
 
 class _Wanted(NamedTuple):
@@ -37,7 +37,9 @@ def _read(file: PatternFile) -> life.Pattern:
 
 
 def _draw(source: Portrayed, side: int, theme: str) -> Canvas:
-    pattern = life.parse(source) if isinstance(source, str) else _read(source)
+    if isinstance(source, PatternFile):
+        source = _read(source)
+    pattern = life.parse(source) if isinstance(source, str) else source
     return paint_thumbnail(pattern, side, side, theme)
 
 

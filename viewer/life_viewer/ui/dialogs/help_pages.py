@@ -5,7 +5,8 @@ import pygame
 from life_viewer.editor.actions import MOUSE
 from life_viewer.editor.asking.questions import CANCEL, Choice, Confirm, Questions
 from life_viewer.editor.keys import keymap
-from life_viewer.editor.keys.command_search import Command, HelpPages, KeyChange, commands, search
+from life_viewer.editor.keys.command_search import Command, HelpPages, commands, search
+from life_viewer.editor.keys.key_change import KeyChange
 from life_viewer.ui.dialogs.dialog import Dialog
 from life_viewer.ui.dialogs.primer import draw_primer
 from life_viewer.ui.kit.buttons import Button

@@ -2,7 +2,7 @@
 
 from life_viewer.editor.asking.questions import Questions
 from life_viewer.editor.keys.chords import shown_key
-from life_viewer.editor.keys.command_search import KeyChange
+from life_viewer.editor.keys.key_change import KeyChange
 from life_viewer.ui.dialogs.dialog import Dialog
 from life_viewer.ui.kit.command_list import key_caps
 from life_viewer.ui.kit.look import TITLE, put

@@ -11,7 +11,6 @@ from life_viewer.editor.circuits.finder import Finder, Sought, copies
 from life_viewer.editor.circuits.lists import Lister, Listing, ListingRow
 from life_viewer.editor.circuits.tracer import SignalTracer
 from life_viewer.editor.editor import Editor
-from life_viewer.field import paint_thumbnail
 from life_viewer.ui.floating.cards import (
     OUT_OF_DATE,
     CornerBar,
@@ -21,7 +20,7 @@ from life_viewer.ui.floating.cards import (
 from life_viewer.ui.kit.look import put
 from life_viewer.ui.kit.row_list import RowList
 from life_viewer.ui.kit.widgets import Gui
-from life_viewer.ui.surface.field_layer import surface_of
+from life_viewer.ui.surface.thumbnail import draw_thumbnail
 
 _WIDTH = 320
 _VISITS = ("previous_copy", "next_copy")
@@ -101,7 +100,6 @@ class ListCard(ReportCard):
         body = max(len(rows), 1) * (self._side + 6)
         super().__init__(gui, editor, field_rect, _WIDTH, body)
         self._lister, self._listing = Lister.of(editor), shown
-        self._pictures: dict[ListingRow, list[pygame.Surface]] = {}
         self.list: RowList[ListingRow] = RowList(
             self,
             self.body,
@@ -118,18 +116,13 @@ class ListCard(ReportCard):
         row.choose()
 
     def _paint(self, surface: pygame.Surface, rect: pygame.Rect, row: ListingRow) -> None:
-        look, side = self.look, self.look.px(self._side - 4)
-        if row not in self._pictures:
-            canvases = (paint_thumbnail(each, side, side, look.theme) for each in row.pictures)
-            self._pictures[row] = [surface_of(canvas).copy() for canvas in canvases]
-        left = rect.left + look.px(6)
-        for place, picture in enumerate(self._pictures[row]):
+        look, left = self.look, rect.left + self.look.px(6)
+        for place, picture in enumerate(row.pictures):
             if place:
                 arrow = look.icon("right", "muted", 12)
                 left = put(surface, arrow, midleft=(left, rect.centery)).right
             frame = look.rect(0, 0, self._side, self._side).move_to(midleft=(left, rect.centery))
-            look.box(surface, frame, "field", radius=4)
-            put(surface, picture, center=frame.center)
+            draw_thumbnail(surface, frame, look, self.editor.thumbnails, picture)
             left = frame.right
         figure = look.text(row.figure, bold=True)
         right = put(surface, figure, midright=(rect.right - look.px(6), rect.centery)).left
@@ -143,7 +136,7 @@ class ListCard(ReportCard):
             put(surface, title, midleft=(left, rect.centery))
 
     def refresh(self) -> None:
-        self.list.redraw()
+        self.list.redraw(self.editor.thumbnails.version)
         hovered = self.list.hovered_row
         # A long name is cut short in its row.
         detail = hovered.title if hovered and hovered.detail else self._listing.detail

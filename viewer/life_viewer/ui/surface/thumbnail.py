@@ -3,6 +3,7 @@
 import pygame
 
 from life_viewer.editor.filing.thumbnails import Portrayed, Thumbnails
+from life_viewer.folders import PatternFile
 from life_viewer.ui.kit.look import Look, put
 from life_viewer.ui.surface.field_layer import surface_of
 
@@ -19,5 +20,5 @@ def draw_thumbnail(
     picture = thumbnails.get(source, inside.width, look.theme)
     if picture is not None:
         surface.blit(surface_of(picture), inside)
-    elif not isinstance(source, str):
+    elif isinstance(source, PatternFile):
         put(surface, look.icon("file", "faint", 16), center=rect.center)
