@@ -31,6 +31,8 @@ _DECIMALS = re.compile(r"(?<=[01])(?:\.0*+)?(?:[eE]\+?0++)?")
 _DECIMAL_ROW = re.compile(rf"[\s,;]*+(?:[01]{_DECIMALS.pattern}(?:[\s,;]++|$)){{2,}}+")
 _CELL_LIST = re.compile(r"(?:-?[0-9]++,\s*+-?[0-9]++(?:,\s*+|$)){3,}+")
 _WIDE_GAP_OR_LABEL = re.compile(r"\s\s|^[0-9]++\s++[.O*]")
+# With both symbols, and a second row straight below the first, there is nothing to remark on.
+_AS_WRITTEN = re.compile(rb"(?=O*+\.)(?=[.\n]*+O)[.O]++\n[.O][.O\n]*+")
 _AXES = re.compile(r"\s*+x[\s,;]++y\s*+", re.IGNORECASE)
 
 
@@ -80,9 +82,11 @@ def _needs_nothing(text: Text, body: int) -> bool:
     if DBLIFE_OFFSET.fullmatch(text.glance(body)):
         return True
     sample = text.data[body : body + _SAMPLE_BYTES]
-    if not text.has_end and integer_pair(text.glance(body)):
+    if text.has_end:
+        return bool(_AS_WRITTEN.fullmatch(text.data, body))
+    if integer_pair(text.glance(body)):
         return all(map(integer_pair, sample.decode(errors="replace").split("\n")[:9]))
-    return not text.has_end and not sample.translate(None, b".Oo*\n")
+    return not sample.translate(None, b".Oo*\n")
 
 
 def _rows(lines: list[str]) -> tuple[Rows, Rows]:
