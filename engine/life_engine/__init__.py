@@ -11,7 +11,7 @@ with collector_paused():
     from life_engine.crew import set_threads
     from life_engine.errors import Cancelled, LifeError, MemoryBudgetError, PatternError
     from life_engine.geometry import FIELD_SIDE, Rect, wrap
-    from life_engine.kernels import stretches, text  # noqa: F401  (for `warm_up`)
+    from life_engine.kernels import lineage, match, stretches, text  # noqa: F401  (for `warm_up`)
     from life_engine.kernels.jit import warm_up
     from life_engine.notes import Anchor
     from life_engine.pattern import Pattern

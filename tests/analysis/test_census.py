@@ -235,7 +235,7 @@ def test_clusters_are_the_chains_of_near_cells(density):
 
 
 @pytest.mark.parametrize("rule", ["B3/S23", "B3/S23:T50,40"])
-def test_descent_is_the_same_when_it_is_followed_in_bands(rule, monkeypatch):
+def test_descent_is_the_same_when_it_is_followed_in_slices(rule, monkeypatch):
     cells = life.random_fill(life.Rect(-25, -20, 50, 40), 0.12, 3, rule).advance(3).cells()
 
     def parts():
@@ -243,7 +243,7 @@ def test_descent_is_the_same_when_it_is_followed_in_bands(rule, monkeypatch):
         return lineage.parts().tolist(), lineage.latest_parts().tolist()
 
     whole = parts()
-    monkeypatch.setattr(splitting, "_CELLS_IN_A_BAND", 16)
+    monkeypatch.setattr(splitting, "_ROWS_A_SLICE", 16)
     assert parts() == whole
     assert len(set(whole[0])) > 5
 
