@@ -1,6 +1,6 @@
 """Patterns from cells, arrays and rectangles."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -84,11 +84,15 @@ def from_array(cells: ArrayLike, x: int = 0, y: int = 0, rule: Rule | str = LIFE
     return Pattern(planes, rule).with_rule(rule)
 
 
+def tiled(rows: Sequence[int]) -> Pattern:
+    """The whole torus, with these rows in every leaf."""
+    leaves = np.array([[0] * LEAF_SIDE, rows], np.uint32)
+    return Pattern.from_tree(FlatTree(leaves, [np.array([[0] * 4, [1] * 4], np.uint32)] * DEPTH))
+
+
 def filled(rect: Rect, rule: Rule | str = LIFE) -> Pattern:
     """Every cell of a rectangle of any size."""
-    leaves = np.array([[0] * LEAF_SIDE, [2**LEAF_SIDE - 1] * LEAF_SIDE], np.uint32)
-    everything = FlatTree(leaves, [np.array([[0] * 4, [1] * 4], np.uint32)] * DEPTH)
-    return Pattern.from_tree(everything).crop(rect).with_rule(rule)
+    return tiled([2**LEAF_SIDE - 1] * LEAF_SIDE).crop(rect).with_rule(rule)
 
 
 def random_fill(

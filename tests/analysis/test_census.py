@@ -6,7 +6,7 @@ import pytest
 
 import life_engine as life
 from life_engine.analysis import cells as arrays
-from life_engine.analysis import splitting
+from life_engine.analysis import settling, splitting
 from life_engine.analysis.names import life_names
 from life_viewer import library
 from reference import cells_of, drawn, step
@@ -180,6 +180,30 @@ def test_a_passing_spark_counts_as_a_meeting(distance):
     assert step(east | west, 400) == step(east, 400) | step(west, 400)
     settles_at = life.identify(life.from_cells(east | west)).settles_at
     assert settles_at == settling_by_brute_force(east | west, 400) > distance
+
+
+def test_a_machine_that_lets_ships_go_settles_as_its_ash_does():
+    start = picture(".OO OO. .O.") | picture("OO OO", 900, 0) | picture("OO OO", -900, 300)
+    start |= picture("OO OO", 0, -400)
+    settled = settling._Run(start, 20_000).ended()
+    assert (settled.pattern.generation, settled.state.cycle.period) == (1103, 2)
+    assert settled.state.ships.census() == {GLIDER: 6}
+
+
+def test_a_spark_between_a_ship_and_such_a_machine_counts():
+    ship, machine = drawn("O..O. ....O O...O .OOOO"), drawn("OOOOOOOO O.OOOO.O OOOOOOOO", 20, -7)
+    sparks = [t for t in range(70) if step(ship | machine, t) != step(ship, t) | step(machine, t)]
+    assert sparks == [49]
+    assert settling._Run(life.from_cells(ship | machine), 20_000).ended().pattern.generation == 50
+
+
+def test_a_large_pattern_with_ships_that_escape():
+    corners = [(x, y) for x in range(0, 260, 5) for y in range(0, 260, 5)]
+    blocks = life.from_cells(cell for corner in corners for cell in drawn("OO OO", *corner))
+    r_pentomino = picture(".OO OO. .O.", -400, 130)
+    found = life.identify(blocks | r_pentomino)
+    assert found.settles_at == 1103
+    assert found.census == life.census(r_pentomino) + life.census(blocks)
 
 
 @pytest.mark.parametrize(("count", "interval"), [(50, 400_000), (200, 9000)])

@@ -47,7 +47,7 @@ def leading_coefficient(cells, degree, period):
 def test_the_gosper_gun():
     found = life.identify(named("Gosper glider gun"))
     assert found.describe().splitlines() == [
-        "gun, period 30, grows as t/6",
+        "Gosper glider gun: gun, period 30, grows as t/6",
         f"checked from generation {found.checked_from} to {found.checked_to}, not proved",
         "emits each period",
         "  1  glider  xq4_153  south-east at c/4 diagonal",
@@ -212,3 +212,20 @@ def test_patience_ends_only_its_own_block_and_passes_a_cancel_on():
 
     with pytest.raises(life.Cancelled), life.watching(cancel), Patience(60):
         spin()
+
+
+@pytest.mark.parametrize("name", ["Gosper glider gun", "Simkin glider gun", "new gun", "AK-94"])
+def test_a_known_gun_has_its_name_in_any_phase_and_orientation(name):
+    gun = named(name).advance(77).rotate(90).flip("x").shift(2**31, 3)
+    assert life.identify(gun).name == name
+
+
+def test_a_gun_with_something_else_has_no_name():
+    for other in (picture("OO OO", 0, -40), picture("OOO", 0, -40), gun_at_origin().shift(90, 0)):
+        found = life.identify(gun_at_origin() | other)
+        assert (found.kind, found.name) == ("gun", "unknown")
+
+
+@pytest.mark.parametrize("limit", [256, 1024, 4096])
+def test_a_slow_gun_has_its_period_after_a_short_run(limit):
+    assert life.identify(named("Period-184 glider gun"), limit).period == 184

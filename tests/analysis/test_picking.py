@@ -150,3 +150,23 @@ def test_the_centre_follows_a_ship(rule):
     for generations in (0, 4000, 10**30 if rule == "B3/S23" else 400):
         box = glider.advance(generations).bounds
         assert picked.centre_at(100 + generations) == (box.x + 1.5, box.y + 1.5)
+
+
+@pytest.mark.parametrize(
+    ("name", "period", "age", "cell"),
+    [
+        ("Gosper glider gun", 30, 69, (35, 3)),
+        ("Period-60 glider gun", 60, 92, (3, 4)),
+        ("B-52 bomber", 104, 220, (36, 20)),
+        ("Period-246 glider gun", 246, 922, (1, 11)),
+        ("Period-256 glider gun", 512, 231, (5, 41)),
+        ("Period-256 glider gun", 512, 347, (20, 7)),
+    ],
+)
+def test_an_idle_piece_picks_the_whole_of_a_running_gun(name, period, age, cell):
+    running = library.find(name).pattern().advance(age)
+    picked = life.pick(running, *cell)
+    assert (picked.identity.kind, picked.identity.period) == ("gun", period)
+    cells = cells_of(picked.pattern)
+    assert cells <= step(cells, period)
+    assert set(life.census(running - picked.pattern)) <= {"xq4_153"}

@@ -9,6 +9,7 @@ import pytest
 
 import life_engine as life
 from life_engine.circuits import matches, survey
+from life_viewer import library
 from machines import (
     BLINKER,
     BLOCK_PART,
@@ -257,3 +258,22 @@ def test_a_large_part_is_found_in_all_twelve_turns_of_hexagons():
         cells = {(y, x) if number == 6 else (x - y, x) for x, y in cells}
         field |= moved(cells, 200 * number, 0)
     assert life.find(life.from_cells(field, rule), life.from_cells(part, rule)).count == 12
+
+
+@pytest.mark.parametrize(
+    ("name", "age"),
+    [
+        ("Period-60 glider gun", 600),
+        ("Period-44 glider gun", 607),
+        ("Period-184 glider gun", 470),
+        ("B-52 bomber", 448),
+    ],
+)
+def test_a_running_gun_is_one_copy_with_all_its_sparks(name, age):
+    gun = library.find(name).pattern()
+    running = life.from_cells(step(cells_of(gun), age)).rotate(90)
+    assert life.find(running, gun).count == 1
+    listed = life.parts_list(running, [gun, GLIDER.with_notes("glider"), EATER.with_notes("eater")])
+    assert (set(listed.parts), listed.parts[name].count) == ({name, "glider"}, 1)
+    assert not listed.rest
+    assert life.part_at(running, *min(cells_of(running.masked(gun.rotate(90)))), [gun]).name == name

@@ -43,6 +43,11 @@ def test_a_snark_says_where_the_glider_goes():
     assert fit.output.census == {"xq4_153": 1}
 
 
+def test_a_part_is_snapped_without_its_own_ship():
+    snark = SNARK.shift(25, 22)
+    assert life.snap(GLIDER, snark | GLIDER.shift(20, 50)) == life.snap(GLIDER, snark)
+
+
 def test_a_part_must_work_in_the_pattern_itself():
     fit = life.snap(GUN, EATER.shift(90, 76))[0]  # No glider has left the gun yet.
     assert (GUN | fit.pattern).advance(600) == (GUN | fit.pattern).advance(630)

@@ -1,6 +1,7 @@
 """Finding when a pattern repeats. It all works on the tree: no list of cells is made."""
 
 from collections.abc import Callable, Iterator
+from itertools import product
 from math import gcd
 from typing import Literal, NamedTuple
 
@@ -8,12 +9,15 @@ import numpy as np
 
 from life_engine.analysis.cells import Cells, listed, wrapped
 from life_engine.analysis.edges import folded, gathered, slides
+from life_engine.analysis.terms import has_triangles
 from life_engine.building import from_cells
 from life_engine.geometry import Rect, wrap
 from life_engine.pattern import Pattern
 from life_engine.progress import report
 from life_engine.rules import Rule
 from life_engine.rules.grid import TORUS
+
+_SIXTH_OF_A_TURN = np.array([[1, 1], [-1, 0]])
 
 
 class Cycle(NamedTuple):
@@ -62,6 +66,17 @@ def at_origin(pattern: Pattern) -> Pattern:
     x, y, _, _ = _box(pattern)
     free = pattern.with_rule(pattern.rule.unbounded()) if pattern.rule.grid else pattern
     return free.shift(-x, -y)
+
+
+def turns(pattern: Pattern) -> Iterator[Pattern]:
+    """Each turn and flip of a pattern that is off any grid."""
+    if not pattern.rule.is_hexagonal:
+        for side, degrees in product((pattern, pattern.flip("x")), range(0, 360, 90)):
+            yield side.rotate(degrees)
+        return
+    for _ in range(6):
+        pattern = remapped(pattern, lambda cells: cells @ _SIXTH_OF_A_TURN, pattern.rule)
+        yield from (pattern, pattern.rotate(90).flip("x"))
 
 
 def holds_cells(pattern: Pattern, part: Pattern) -> bool:
@@ -155,7 +170,7 @@ class _Album:
             if grid and grid.topology == TORUS:
                 corners = gathered(corners, grid)  # It has gone the short way round.
             dx, dy = map(wrap, (corners[1] - corners[0]).tolist())
-            if slides(grid, dx, dy):
+            if slides(grid, dx, dy) and not (has_triangles(pattern.rule) and (dx + dy) % 2):
                 return Recurrence(earlier, Cycle(pattern.generation - earlier.generation, dx, dy))
         return None
 

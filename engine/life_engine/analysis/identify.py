@@ -18,6 +18,7 @@ from life_engine.analysis.identity import Identity
 from life_engine.analysis.laws import Law, term
 from life_engine.analysis.orbits import MAX_CELLS, MAX_LEAP, MAX_PERIOD, find_orbit, shape_of
 from life_engine.analysis.oscillation import with_figures
+from life_engine.analysis.remnant import Remnant
 from life_engine.analysis.settling import Settled, settle
 from life_engine.analysis.sources import find_source
 from life_engine.analysis.terms import essence, has_objects, why_no_objects
@@ -72,16 +73,27 @@ def _identify(start: Pattern, limit: int) -> Identity:
         return identity_of_law(fate, start)
     settled, state = fate
     identity = Identity("soup", start.rule, settles_at=settled.generation)
-    if settled.generation == start.generation and (
-        cycle := state.cycle() if isinstance(state, Ash) else state
-    ):
+    if settled.generation == start.generation and (cycle := _cycle_of_whole(state)):
         identity = refined(Identity.of_cycle(cycle, start), lambda known: _coded(known, start))
         identity = refined(identity, lambda known: with_figures(known, start))
     identity = refined(identity, lambda known: replace(known, census=_census(fate)))
-    if identity.kind == "soup" and identity.census is None and isinstance(state, Cycle):
-        why = f"it ends with period {state.period}, but {identity.limit_reached}"
+    if identity.kind == "soup" and identity.census is None and not isinstance(state, Ash):
+        why = f"it ends {_ending(state)}, but {identity.limit_reached}"
         return replace(identity, limit_reached=why)
     return identity
+
+
+def _cycle_of_whole(state: Ash | Remnant | Cycle) -> Cycle | None:
+    if isinstance(state, Remnant):
+        return None
+    return state.cycle() if isinstance(state, Ash) else state
+
+
+def _ending(state: Remnant | Cycle) -> str:
+    if isinstance(state, Cycle):
+        return f"with period {state.period}"
+    ships = state.ships.census().total()
+    return f"with period {state.cycle.period} and {ships} escaping ship{'s' * (ships != 1)}"
 
 
 def refined(identity: Identity, refine: Callable[[Identity], Identity]) -> Identity:
@@ -95,7 +107,8 @@ def refined(identity: Identity, refine: Callable[[Identity], Identity]) -> Ident
 def identity_of_law(law: Law, start: Pattern) -> Identity:
     def with_source(known: Identity) -> Identity:
         if source := find_source(law, start.generation):
-            return replace(known, kind=source.kind, emits=source.emits, **source.cycle._asdict())
+            cycle, emits, name = source
+            return replace(known, kind=source.kind, emits=emits, label=name, **cycle._asdict())
         return known
 
     growth = Identity(
@@ -132,29 +145,36 @@ def _coded(identity: Identity, pattern: Pattern) -> Identity:
 
 def _census(settled: Settled) -> Counter[str]:
     pattern, state = settled
-    counts = state.census() if isinstance(state, Ash) else _census_of_cycle(pattern, state)
-    if counts is None:
-        assert isinstance(state, Cycle)
-        raise LimitError(
-            f"a census of {pattern.population} cells with period {state.period} is past the limit"
-        )
+    if isinstance(state, Ash):
+        counts = state.census()
+    elif isinstance(state, Cycle):
+        counts = _census_of_cycle(pattern, state) if pattern.population else Counter()
+    else:
+        counts = _census_of_cycle(state.core, state.cycle) + state.ships.census()
     return Counter(dict(sorted(counts.items(), key=lambda item: (-item[1], item[0]))))
 
 
-def _census_of_cycle(pattern: Pattern, cycle: Cycle) -> Counter[str] | None:
-    if not pattern.population:
-        return Counter()
-    if not has_objects(pattern.rule):
-        raise LimitError(why_no_objects(pattern.rule))
-    if pattern.population > MAX_CELLS:
-        return None
-    if pattern.rule.grid:
-        affordable = cycle.period * max(pattern.population, 256) <= 4 * MAX_CELLS
-        return census_on_grid(pattern, cycle) if affordable else None
-    ash = take_apart(pattern, min(isqrt(cycle.period) + 16, MAX_LEAP), merge_meetings=True)
-    if isinstance(ash, Ash):
-        return ash.census()
-    if cycle.period > MAX_PERIOD or cycle.period * pattern.population > MAX_CELLS:
-        return None
-    orbit = find_orbit(shape_of(listed(pattern)), pattern.rule, pattern.generation, MAX_LEAP)
-    return orbit.census if orbit else None
+def _census_of_cycle(pattern: Pattern, cycle: Cycle) -> Counter[str]:
+    rule, population = pattern.rule, pattern.population
+    if not has_objects(rule):
+        raise LimitError(why_no_objects(rule))
+    if population > MAX_CELLS:
+        raise _past_limit(pattern, cycle)
+    if rule.grid:
+        if cycle.period * max(population, 256) <= 4 * MAX_CELLS:
+            return census_on_grid(pattern, cycle)
+    else:
+        ash = take_apart(pattern, min(isqrt(cycle.period) + 16, MAX_LEAP), merge_meetings=True)
+        if isinstance(ash, Ash):
+            return ash.census()
+        if cycle.period <= MAX_PERIOD and cycle.period * population <= MAX_CELLS:
+            shape = shape_of(listed(pattern))
+            if orbit := find_orbit(shape, rule, pattern.generation, MAX_LEAP):
+                return orbit.census
+    raise _past_limit(pattern, cycle)
+
+
+def _past_limit(pattern: Pattern, cycle: Cycle) -> LimitError:
+    return LimitError(
+        f"a census of {pattern.population} cells with period {cycle.period} is past the limit"
+    )

@@ -2,15 +2,13 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from functools import reduce
-from itertools import product
+from functools import lru_cache, reduce
 from operator import or_
 
-import numpy as np
-
-from life_engine.analysis.cycles import Cycle, at_origin, phases, prime_factors, remapped
+from life_engine.analysis.cycles import Cycle, at_origin, phases, prime_factors, turns
 from life_engine.analysis.identity import Identity
 from life_engine.analysis.orbits import MAX_PERIOD
+from life_engine.analysis.terms import has_triangles
 from life_engine.building import empty
 from life_engine.pattern import Pattern
 from life_engine.progress import report
@@ -18,7 +16,7 @@ from life_engine.progress import report
 # The work is about the period times the pattern's distinct leaves.
 MAX_LEAVES = 1 << 20
 
-_SIXTH_OF_A_TURN = np.array([[1, 1], [-1, 0]])
+_SMALL = 256  # cells
 # A turn or a flip is undone by doing it so many times.
 _ORDERS = (6, 4, 3, 2)
 
@@ -102,10 +100,12 @@ def _mod(frames: list[Pattern], cycle: Cycle) -> int | None:
     ]
     if not alike:
         return cycle.period
+    if has_triangles(first.rule):
+        return None
     if first.rule.grid and not all(_is_clear_of_edges(frames[time]) for time in (0, *alike)):
         return None
-    images = set(map(at_origin, _images(at_origin(first))))
-    return next((time for time in alike if at_origin(frames[time]) in images), cycle.period)
+    shapes = (_remembered_shapes if first.population <= _SMALL else _shapes)(at_origin(first))
+    return next((time for time in alike if at_origin(frames[time]) in shapes), cycle.period)
 
 
 def _is_clear_of_edges(pattern: Pattern) -> bool:
@@ -113,11 +113,8 @@ def _is_clear_of_edges(pattern: Pattern) -> bool:
     return pattern.rule.grid.holds(pattern.bounds.grow(1))
 
 
-def _images(pattern: Pattern) -> Iterator[Pattern]:
-    if not pattern.rule.is_hexagonal:
-        for side, degrees in product((pattern, pattern.flip("x")), range(0, 360, 90)):
-            yield side.rotate(degrees)
-        return
-    for _ in range(6):
-        pattern = remapped(pattern, lambda cells: cells @ _SIXTH_OF_A_TURN, pattern.rule)
-        yield from (pattern, pattern.rotate(90).flip("x"))
+def _shapes(shape: Pattern) -> set[Pattern]:
+    return set(map(at_origin, turns(shape)))
+
+
+_remembered_shapes = lru_cache(maxsize=256)(_shapes)

@@ -8,6 +8,7 @@ from life_engine.analysis.edges import folded
 from life_engine.analysis.identify import identify
 from life_engine.analysis.identity import Identity
 from life_engine.analysis.sources import is_steady
+from life_engine.analysis.terms import plane_rule
 from life_engine.arguments import whole
 from life_engine.errors import PatternError
 from life_engine.geometry import FIELD_SIDE, HALF_FIELD, Rect
@@ -32,11 +33,11 @@ class PickedObject:
     @classmethod
     def of(cls, part: Pattern, name: str = "") -> "PickedObject":
         """These very cells as one object, under a name of the caller's if one is given."""
-        alone = part.with_rule(part.rule.unbounded())
+        alone = part.with_rule(plane_rule(part.rule))
         identity = identify(alone, _LIMIT)
         if not identity.period:
             identity = Identity("unknown", part.rule, limit_reached="it does not repeat")
-        return cls(replace(identity, rule=part.rule, label=name), part, alone)
+        return cls(replace(identity, rule=part.rule, label=name or identity.label), part, alone)
 
     @cached_property
     def _is_steady(self) -> bool:

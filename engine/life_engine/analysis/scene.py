@@ -1,6 +1,8 @@
 """The surroundings of a picked cell, and the sets of cells in them that may be its object."""
 
 from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,11 +17,14 @@ from life_engine.analysis.cells import (
     listed,
     wrapped,
 )
+from life_engine.analysis.cycles import own_cycle
 from life_engine.analysis.edges import copies, images
 from life_engine.analysis.errors import LimitError
+from life_engine.analysis.identity import Identity
+from life_engine.analysis.orbits import find_orbit, shape_of
 from life_engine.analysis.room import hold
 from life_engine.analysis.splitting import Lineage
-from life_engine.analysis.terms import has_objects, near
+from life_engine.analysis.terms import has_objects, near, plane_rule, why_no_objects
 from life_engine.building import from_cells
 from life_engine.geometry import Rect
 from life_engine.pattern import Pattern
@@ -31,9 +36,19 @@ Subset = NDArray[np.bool_]
 MAX_RADIUS = 512
 FIRST_RADIUS = 64
 MAX_GROUP = 4000
+LEAP = 16
+MAX_PERIOD = LEAP**2
 
 _GAPS = (4, 8, 16, 32)
+_ASH_PERIOD = 6
 _BYTES_A_CELL = 120
+
+
+class Found(NamedTuple):
+    """An object, in its scene's coordinates."""
+
+    cells: Pattern
+    identity: Identity
 
 
 def around(mask: Pattern, grid: Grid | None, place: Cells, radius: int) -> Cells:
@@ -53,17 +68,22 @@ def around(mask: Pattern, grid: Grid | None, place: Cells, radius: int) -> Cells
 
 def unfolded(pattern: Pattern, place: Cells, radius: int) -> Pattern:
     """All that is `around` a place, in its states, off any grid and with the place at (0, 0)."""
+    x, y = place.tolist()
     planes = [
-        from_cells(around(each, pattern.rule.grid, place, radius)) for each in pattern.planes()
+        from_cells(around(each, pattern.rule.grid, place, radius))
+        if copies(pattern.rule.grid)
+        else each.crop(Rect(x, y, 1, 1).grow(radius)).shift(-x, -y)
+        for each in pattern.planes()
     ]
-    return Pattern.from_planes(planes, pattern.rule.unbounded()).with_generation(pattern.generation)
+    rule = plane_rule(pattern.rule, x, y)
+    return Pattern.from_planes(planes, rule).with_generation(pattern.generation)
 
 
 class Scene:
     """The cells around a live cell, which is put at (0, 0). Its whole cluster is among them."""
 
     def __init__(self, pattern: Pattern, place: Cells, radius: int = FIRST_RADIUS) -> None:
-        self._gap = near(pattern.rule)
+        self._whole, self._place, self._gap = pattern, place, near(pattern.rule)
         while True:
             self.radius, self._edge = radius, radius - self._gap
             self.pattern = unfolded(pattern, place, radius)
@@ -80,6 +100,20 @@ class Scene:
                     return
                 raise LimitError(f"the object here reaches more than {self._edge} cells away")
             radius *= 2
+
+    def widened(self) -> "Scene":
+        return Scene(self._whole, self._place, 2 * self.radius)
+
+    def with_margin(self, margin: int) -> Pattern:
+        return unfolded(self._whole, self._place, self.radius + margin)
+
+    @property
+    def is_ash(self) -> bool:
+        """Whether it only stands, blinks or pulsates, wherever its cut edge cannot be felt."""
+        if (radius := self.radius - _ASH_PERIOD * self.pattern.rule.reach) < self.radius // 2:
+            return False
+        middle = Rect(0, 0, 1, 1).grow(radius)
+        return self.pattern.advance(_ASH_PERIOD).crop(middle) == self.pattern.crop(middle)
 
     def extent(self, chosen: Subset) -> int:
         return int(np.abs(self.cells[chosen]).max())
@@ -127,3 +161,20 @@ class Scene:
 
     def whole_clusters(self, chosen: Subset) -> Subset:
         return np.isin(self._clusters, self._clusters[chosen])
+
+    def periodic(self, chosen: Subset) -> Found | None:
+        """The independent part that holds the origin, if the chosen cells are periodic."""
+        rule, generation, cells = self.pattern.rule, self.pattern.generation, self.cells[chosen]
+        if not has_objects(rule):
+            if not (cycle := own_cycle(part := self.part(chosen), LEAP)):
+                return None
+            return Found(part, Identity.of_cycle(cycle, part).noting(why_no_objects(rule)))
+        if not (orbit := find_orbit(shape_of(cells), rule, generation, LEAP)):
+            return None
+        corner = cells.min(axis=0)
+        while len(orbit.parts) > 1:
+            own = next(part for part in orbit.parts if (part == -corner).all(axis=1).any())
+            orbit, corner = orbit.orbit_of(own), corner + own.min(axis=0)
+        part = from_cells(orbit.phases[0] + corner, rule).with_generation(generation)
+        identity = Identity.of_cycle(orbit.cycle, part)
+        return Found(part, replace(identity, apgcode=orbit.apgcode, census=orbit.census.copy()))

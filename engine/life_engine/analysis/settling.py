@@ -11,6 +11,7 @@ from life_engine.analysis.grouping import take_apart
 from life_engine.analysis.laws import Law, find_law
 from life_engine.analysis.meetings import Meeting, first_meeting
 from life_engine.analysis.orbits import MAX_CELLS
+from life_engine.analysis.remnant import Remnant, find_remnant
 from life_engine.analysis.terms import has_objects, why_no_objects
 from life_engine.errors import MemoryBudgetError
 from life_engine.pattern import Pattern
@@ -23,15 +24,16 @@ _BEAT = 120
 _FIRST_LEAP = 16
 _LONG_LEAP = 256
 _LARGE = 10_000
+_SHORT_RUN = 8192
 # The processor time for each search for a law, and for the one before a long run is given up.
 LAW_SECONDS, LAST_LAW_SECONDS = 1.5, 6.0
 
 
 class Settled(NamedTuple):
-    """The first settled generation, with its ash, or else the cycle of the whole."""
+    """The first settled generation, with its ash, its remnant, or the cycle of the whole."""
 
     pattern: Pattern
-    state: Ash | Cycle
+    state: Ash | Remnant | Cycle
 
 
 def settle(start: Pattern, limit: int) -> Settled | Law:
@@ -48,6 +50,8 @@ def settle(start: Pattern, limit: int) -> Settled | Law:
         found = found or find_cycle(run.latest, leap, run.max_population)
         if not found and run.is_steady and searched:  # A large gun gains less than it fluctuates.
             found = run.law()
+        if not found and run.is_steady and leap == 4 * _FIRST_LEAP and (ended := run.ended()):
+            return ended
         searched = leap**2
         if searched >= limit:
             found = found or run.march(limit) or run.last_law()
@@ -155,7 +159,11 @@ class _Run:
 
     def last_law(self) -> Law | None:
         is_long = self._limit > _LONG_LEAP**2
-        return self.law(LAST_LAW_SECONDS if is_long else 0) if self.is_rising else None
+        if self.is_rising:
+            return self.law(LAST_LAW_SECONDS if is_long else 0)
+        # In a short run, a slow gun gains less than it fluctuates.
+        has_grown = self.latest.population > self._checkpoints[0].population
+        return self.law() if has_grown and self._limit <= _SHORT_RUN else None
 
     def examine(self, leap: int, merge_meetings: bool) -> Ash | None:
         """The latest generation as ash. If only a collision is still to come, skip to that."""
@@ -182,6 +190,19 @@ class _Run:
             self._checkpoints.append(self.latest.advance(found.time + 1))
             return None
         return found
+
+    def ended(self) -> Settled | None:
+        """Where a machine that lets ships go has come to repeat, if a quick look ahead finds it."""
+        start = self._checkpoints[0]
+        if start.rule.grid or not has_objects(start.rule):
+            return None
+        if not (found := find_remnant(start, self._limit)):
+            return None
+        self._checkpoints, remnant = found
+        first = self._first(remnant.predicts)
+        while disturbed := remnant.disturbed(first.generation):
+            first = _bisect(disturbed, self.latest, remnant.predicts)
+        return Settled(first, remnant)
 
     def first_of(self, ash: Ash) -> Pattern:
         """The first generation from which the pattern is nothing but this ash."""

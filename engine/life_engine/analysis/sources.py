@@ -13,9 +13,10 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from life_engine.analysis.ash import Ash
-from life_engine.analysis.cells import Boxes, Cells, by_label, clusters, keys, listed, survey
+from life_engine.analysis.cells import Boxes, by_label, clusters, keys, listed, survey
 from life_engine.analysis.cycles import Cycle, holds_cells, own_cycle, phases, shortest
 from life_engine.analysis.grouping import take_apart
+from life_engine.analysis.guns import gun_name
 from life_engine.analysis.identity import Emission
 from life_engine.analysis.laws import Law
 from life_engine.analysis.patience import Patience
@@ -40,6 +41,7 @@ _SECONDS = 10.0
 class Source(NamedTuple):
     cycle: Cycle
     emits: tuple[Emission, ...]
+    name: str = ""
 
     @property
     def kind(self) -> Literal["gun", "puffer", "rake"]:
@@ -73,8 +75,12 @@ def find_source(law: Law, born: int) -> Source | None:
         early = law.first.advance(wait)
         for engine, cycle in _engines(early, _TURNS * period):
             if source := _source(engine, cycle, law.coefficient):
-                return source
+                return source if cycle.moves else _named(source, early)
     return None
+
+
+def _named(gun: Source, running: Pattern) -> Source:
+    return gun._replace(name=gun_name(running, gun.cycle.period))
 
 
 def _population_period(law: Law) -> int:
@@ -133,6 +139,44 @@ def is_steady(engine: Pattern, cycle: Cycle) -> bool:
     return True
 
 
+def with_sparks(engine: Pattern, cycle: Cycle, among: Pattern | None = None) -> Pattern:
+    """An engine, and what it has just thrown off that has yet to die or to become an object.
+
+    If `among` is given, only its cells are added.
+    """
+
+    def thrown(laps: int) -> Pattern:
+        later = engine.advance(laps * cycle.period).shift(-laps * cycle.dx, -laps * cycle.dy)
+        return (later if among is None else among.masked(later)) - engine
+
+    def choices() -> Iterator[Pattern]:
+        # A spark may need a ship, or an older spark, in order to die without wrecking the engine.
+        yield from (_less_leaving(engine, thrown(laps), cycle) for laps in (1, 2))
+        yield from (engine | thrown(laps) for laps in (1, 2, 0))
+
+    if not thrown(1):
+        return engine
+    return next((each for each in choices() if is_steady(each, cycle)), None) or next(choices())
+
+
+def _less_leaving(engine: Pattern, thrown: Pattern, cycle: Cycle) -> Pattern:
+    """The two together, less the periodic objects that get clear of the engine."""
+    kept = engine | thrown
+    later = kept.advance(cycle.period)
+    for piece in _pieces(thrown) if thrown else ():
+        own = own_cycle(piece, _LEAP)
+        is_parting = own and own.velocity != cycle.velocity
+        if is_parting and holds_cells(later, piece.advance(cycle.period)):
+            kept -= piece
+    return kept
+
+
+def _pieces(pattern: Pattern) -> Iterator[Pattern]:
+    cells = listed(pattern)
+    for cluster in by_label(cells, clusters(cells, near(pattern.rule))):
+        yield pattern.masked(from_cells(cluster))
+
+
 def _source(engine: Pattern, cycle: Cycle, coefficient: Fraction) -> Source | None:
     if not is_steady(engine, cycle):
         return None
@@ -165,9 +209,7 @@ def _objects(added: Pattern) -> tuple[Counter[tuple[str | None, Cycle]], Fractio
             for code, count in orbit.census.items():
                 counts[code, orbit.cycle.velocity] += copies * count
         return counts, total
-    cells: Cells = listed(added)
-    for part in by_label(cells, clusters(cells, near(added.rule))):
-        alone = added.masked(from_cells(part))
+    for alone in _pieces(added):
         if not (cycle := own_cycle(alone, _LEAP)):
             return None
         total += Fraction(

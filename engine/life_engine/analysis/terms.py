@@ -1,5 +1,7 @@
 """How much of the analysis applies under a rule."""
 
+from dataclasses import replace
+
 from life_engine.analysis.cells import NEAR
 from life_engine.pattern import Pattern
 from life_engine.rules import Family, Rule
@@ -30,3 +32,17 @@ def essence(pattern: Pattern) -> Pattern:
     if pattern.rule.has_markers and (boundary := pattern.where(_BOUNDARY)):
         return pattern.alive().with_rule(pattern.rule).painted(boundary, _BOUNDARY)
     return pattern.alive()
+
+
+def has_triangles(rule: Rule) -> bool:
+    """Then a move by an odd number of cells turns each triangle over, and changes what it does."""
+    return bool(rule.ranged and rule.ranged.flips)
+
+
+def plane_rule(rule: Rule, x: int = 0, y: int = 0) -> Rule:
+    """The rule off any grid, under which cells act as they do when (x, y) is moved to (0, 0)."""
+    left, top = rule.grid.rect[:2] if rule.grid else (0, 0)
+    if rule.ranged and rule.ranged.flips and (x + y + left + top) % 2:
+        upside_down = replace(rule.ranged, packed_weights=rule.ranged.weights[::-1].tobytes())
+        return replace(rule, grid=None, ranged=upside_down)
+    return rule.unbounded()

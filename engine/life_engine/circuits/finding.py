@@ -8,13 +8,14 @@ import numpy as np
 from life_engine.analysis.arguments import checked
 from life_engine.analysis.cells import inside
 from life_engine.analysis.edges import folded
-from life_engine.building import from_cells
+from life_engine.analysis.terms import has_triangles, plane_rule
+from life_engine.building import from_cells, tiled
 from life_engine.circuits.joins import unrolled
-from life_engine.circuits.matches import Copies, Matches
-from life_engine.circuits.poses import Poses, poses_of
+from life_engine.circuits.matches import Copies, Matches, claimed
+from life_engine.circuits.poses import Poses, poses_of, triangle_parity
 from life_engine.circuits.survey import locate
 from life_engine.errors import PatternError
-from life_engine.geometry import Rect
+from life_engine.geometry import LEAF_SIDE, TREE_LEFT, TREE_TOP, Rect
 from life_engine.pattern import Pattern
 from life_engine.progress import portion
 from life_engine.rules import Grid
@@ -26,7 +27,7 @@ def find(pattern: Pattern, part: Pattern) -> Matches:
     The part is taken under the pattern's rule. Markers are ignored, unless it has nothing else.
     """
     field = checked(pattern, "the pattern")
-    part = checked(part, "the part").with_rule(field.rule.unbounded())
+    part = checked(part, "the part").with_rule(plane_rule(field.rule))
     if not part:
         raise PatternError("the part to find has no cells")
     if part.alive():
@@ -34,6 +35,9 @@ def find(pattern: Pattern, part: Pattern) -> Matches:
     with portion(0, 0):
         poses = poses_of(part, field.generation)
     [copies] = find_poses(field, [poses])
+    if poses.emits and len(copies) > 1:
+        with portion(1, 1):
+            copies, _ = claimed(copies, field)
     return Matches(pattern, copies, poses.period)
 
 
@@ -44,11 +48,25 @@ def find_poses(field: Pattern, parts: Sequence[Poses]) -> list[list[Copies]]:
         return [[] for _ in parts]
     if grid:
         with portion(0, 0):
-            field = unrolled(field, max(max(pose.shape.box[2:]) for pose in poses))
+            field = unrolled(field, max(part.side for part in parts))
     masks = locate(field, [pose.template for pose in poses])
     copies = (Copies(*pair) for pair in zip(poses, masks, strict=True))
+    if has_triangles(field.rule):
+        copies = (_right_way_up(each) for each in copies)
     found = [[each for each in islice(copies, len(part.each)) if each.mask] for part in parts]
     return [_once_each(each, grid) for each in found] if grid and grid.joins else found
+
+
+def _right_way_up(copies: Copies) -> Copies:
+    """Elsewhere the same cells are triangles that point the other way, and act differently."""
+    pose, mask = copies
+    parity = triangle_parity(pose, pose.template.corners[0])
+    return Copies(pose, mask & _even_cells().shift(parity, 0))
+
+
+def _even_cells() -> Pattern:
+    leaf = [0x55555555 << (row + TREE_LEFT + TREE_TOP) % 2 for row in range(LEAF_SIDE)]
+    return tiled(leaf)
 
 
 def _once_each(copies: list[Copies], grid: Grid) -> list[Copies]:

@@ -1,25 +1,30 @@
 """Which known parts a machine is made of."""
 
 from collections.abc import Iterable, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from life_engine.analysis.arguments import checked
+from life_engine.analysis.terms import plane_rule
 from life_engine.arguments import whole
 from life_engine.building import from_cells
 from life_engine.circuits.finding import find_poses
 from life_engine.circuits.joins import folded_in, unrolled
-from life_engine.circuits.matches import Copies, Matches
-from life_engine.circuits.poses import Poses, poses_of
+from life_engine.circuits.matches import Copies, Matches, claimed
+from life_engine.circuits.poses import Poses, landmarks_of, poses_of
 from life_engine.circuits.shapes import MAX_PART_CELLS
+from life_engine.circuits.survey import locate
 from life_engine.geometry import Rect
 from life_engine.pattern import Pattern
-from life_engine.progress import portion, report
+from life_engine.progress import portion
 
 # A field of up to this many cells is also looked at these many generations on, for busy parts.
 MAX_RUN_CELLS = 1_000_000
 _WAITS = (8, 16, 24, 32, 48, 64, 96, 128)
 # Smaller still lifes come and go in any reaction.
 _LEAST_BUSY_CELLS = 16
+# What a gun has fired beyond this many cells no longer leads to it.
+_MUZZLE_RANGE = 256
 
 
 class PartsList(NamedTuple):
@@ -43,33 +48,41 @@ def parts_list(pattern: Pattern, known: Iterable[Pattern]) -> PartsList:
     Parts that share a name are counted together. Those under another rule are left out.
     """
     field = checked(pattern, "the pattern").alive()
-    parts = _usable(known, field)
-    poses = []
-    for done, part in enumerate(parts):
-        with portion(0.3 * done / len(parts), 0.3 * done / len(parts)):
-            poses.append(poses_of(part, field.generation))
-    with portion(0.3, 0.5):
+    with portion(0, 0.2):
+        parts = _possible(_usable(known, field), field)
+    with portion(0.2, 0.2):
+        poses = [poses_of(part, field.generation) for part in parts]
+    with portion(0.2, 0.5):
         found = find_poses(field, poses)
     with portion(0.5, 0.7):
         _add_busy(found, field, poses)
     named = [(part.name, each) for part, own in zip(parts, found, strict=True) for each in own]
-    named.sort(key=lambda pair: -len(pair[1].pose.shape.cells))
-    rest, by_name = field, dict[str, list[Copies]]()
-    for done, (name, copies) in enumerate(named):
-        report(0.7 + 0.3 * done / len(named))
-        with portion(0.7 + 0.3 * done / len(named), 0.7 + 0.3 * done / len(named)):
-            if (copies := _with_cells_in(copies, rest)).mask:
-                by_name.setdefault(name, []).append(copies)
-                rest = rest.painted(folded_in(copies.cells(), field.rule.grid), 0)
+    by_name = dict[str, list[Copies]]()
+    with portion(0.7, 1):
+        kept, rest = claimed([copies for _, copies in named], field)
+    for (name, _), copies in zip(named, kept, strict=True):
+        if copies.mask:
+            by_name.setdefault(name, []).append(copies)
     counted = [(name, Matches(pattern, copies, None)) for name, copies in by_name.items()]
     return PartsList(dict(sorted(counted, key=lambda pair: (-pair[1].count, pair[0]))), rest)
+
+
+def _possible(parts: list[Pattern], field: Pattern) -> list[Pattern]:
+    """Less those whose landmarks are nowhere. A gun has too many poses to make them in vain."""
+    with portion(0, 0):
+        landmarks = [landmarks_of(part, field.generation) for part in parts]
+    if not (field and any(landmarks)) or (field.rule.grid and field.rule.grid.joins):
+        return parts
+    masks = iter(locate(field, [template for own in landmarks for template in own]))
+    absent = [own and not any([*islice(masks, len(own))]) for own in landmarks]
+    return [part for part, is_absent in zip(parts, absent, strict=True) if not is_absent]
 
 
 def _add_busy(found: list[list[Copies]], field: Pattern, parts: Sequence[Poses]) -> None:
     """A still part with a signal in it is out of shape, but will soon be whole again."""
     still = [
         number
-        for number, (each, period) in enumerate(parts)
+        for number, (each, period, *_) in enumerate(parts)
         if period == field.rule.background_period and len(each[0].shape.cells) >= _LEAST_BUSY_CELLS
     ]
     if not still or field.population > MAX_RUN_CELLS:
@@ -94,8 +107,10 @@ def part_at(pattern: Pattern, x: int, y: int, known: Iterable[Pattern]) -> Patte
     """The largest known part that has the cell (x, y), as it lies there and under its name."""
     field = checked(pattern, "the pattern").alive()
     cell, parts = Rect(whole(x, "x"), whole(y, "y"), 1, 1), _usable(known, field)
+    farthest = max((max(part.bounds[2:]) for part in parts if part.bounds), default=0)
+    parts = _possible(parts, field.crop(cell.grow(farthest + _MUZZLE_RANGE)))
     poses = [poses_of(part, field.generation) for part in parts]
-    reach = max((max(pose.shape.box[2:]) for each in poses for pose in each.each), default=0)
+    reach = max((each.side for each in poses), default=0)
     around = unrolled(field, reach).crop(cell.grow(reach))
     best = None
     for part, found in zip(parts, find_poses(around, poses), strict=True):
@@ -113,18 +128,7 @@ def _usable(known: Iterable[Pattern], field: Pattern) -> list[Pattern]:
     parts = (checked(part, "a part").alive() for part in known)
     rule = field.rule.unbounded()
     return [
-        part.with_rule(rule)
+        part.with_rule(plane_rule(field.rule))
         for part in parts
         if part.rule.unbounded() == rule and 0 < part.population <= MAX_PART_CELLS
     ]
-
-
-def _with_cells_in(copies: Copies, rest: Pattern) -> Copies:
-    """Those that have a piece which no other part has claimed. Two parts may share a piece."""
-    shape = copies.pose.shape
-    free = unrolled(rest, max(shape.box[2:])).occupied()
-    waiting = copies.mask
-    for dx, dy in copies.from_mask(shape.first_cells()).tolist():
-        if not (waiting := (waiting.shift(dx, dy) - free).shift(-dx, -dy)):
-            break
-    return Copies(copies.pose, copies.mask - waiting)

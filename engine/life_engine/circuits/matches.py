@@ -9,18 +9,18 @@ import numpy as np
 
 from life_engine.analysis.arguments import checked
 from life_engine.analysis.cells import Cells
+from life_engine.analysis.terms import plane_rule
 from life_engine.arguments import checked_rect
-from life_engine.building import empty, from_cells
-from life_engine.circuits.joins import folded_in
+from life_engine.building import empty
+from life_engine.circuits.joins import folded_in, unrolled
 from life_engine.circuits.poses import Pose
-from life_engine.circuits.shapes import Orientation, Shape
+from life_engine.circuits.shapes import Orientation, Shape, stamped
 from life_engine.geometry import FIELD_SIDE, HALF_FIELD, Rect, wrap
 from life_engine.pattern import Pattern
-from life_engine.progress import report
+from life_engine.progress import portion, report
 
 _EVERYWHERE = Rect(-HALF_FIELD, -HALF_FIELD, FIELD_SIDE, FIELD_SIDE)
 _LISTED_AT_ONCE = 4096
-_STAMPED_AT_ONCE = 1 << 18
 
 
 class Match(NamedTuple):
@@ -57,25 +57,28 @@ class Copies(NamedTuple):
     def cells(self) -> Pattern:
         return stamped(self.mask, self.from_mask(self.pose.shape.cells))
 
+    def with_cells_in(self, rest: Pattern) -> "Copies":
+        """Those whose core has a piece among these cells."""
+        free, waiting = unrolled(rest, max(self.box[2:])).occupied(), self.mask
+        for dx, dy in self.from_mask(self.pose.core.first_cells()).tolist():
+            if not (waiting := (waiting.shift(dx, dy) - free).shift(-dx, -dy)):
+                break
+        return Copies(self.pose, self.mask - waiting)
 
-def stamped(mask: Pattern, offsets: Cells) -> Pattern:
-    """The mask of every cell that is at one of the offsets from a cell of this mask."""
-    if not (mask and len(offsets)):
-        return empty()
-    if mask.population * len(offsets) <= _STAMPED_AT_ONCE:
-        return from_cells((mask.cells()[:, None] + offsets).reshape(-1, 2))
-    if mask.population < len(offsets):
-        mask, offsets = from_cells(offsets), mask.cells()
-    # Rows of offsets that are alike are made once.
-    made: dict[bytes, Pattern] = {}
-    result, offsets = empty(), offsets[np.lexsort(offsets.T)]
-    for row in np.split(offsets, np.flatnonzero(np.diff(offsets[:, 1])) + 1):
-        report()
-        steps = row[:, 0] - row[0, 0]
-        if (key := steps.tobytes()) not in made:
-            made[key] = reduce(or_, (mask.shift(step, 0) for step in steps.tolist()))
-        result |= made[key].shift(*row[0].tolist())
-    return result
+
+def claimed(copies: Sequence[Copies], pattern: Pattern) -> tuple[list[Copies], Pattern]:
+    """The copies, less those that lie within larger ones, and the cells that are in none.
+
+    Two copies may share a piece.
+    """
+    kept = list(copies)
+    order = sorted(range(len(kept)), key=lambda number: -len(kept[number].pose.shape.cells))
+    for done, number in enumerate(order):
+        report(done / len(order))
+        with portion(done / len(order), done / len(order)):
+            kept[number] = each = kept[number].with_cells_in(pattern)
+            pattern = pattern.painted(folded_in(each.cells(), pattern.rule.grid), 0)
+    return kept, pattern
 
 
 class Matches:
@@ -124,7 +127,7 @@ class Matches:
         turned and moved as the part was.
         """
         rule = self.pattern.rule
-        new = checked(replacement, "the replacement").with_rule(rule.unbounded())
+        new = checked(replacement, "the replacement").with_rule(plane_rule(rule))
         result = self.pattern.painted(self.mask, 0)
         shapes = {0: Shape.of(new)}
         for each in sorted(self._copies, key=lambda each: each.pose.phase):

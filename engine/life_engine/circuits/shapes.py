@@ -1,18 +1,23 @@
 """Small patterns as lists of cells, and the ways in which they can be turned."""
 
+from functools import reduce
+from operator import or_
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from life_engine.analysis.cells import Cells
+from life_engine.analysis.terms import has_triangles
 from life_engine.building import empty, from_cells
 from life_engine.errors import PatternError
 from life_engine.geometry import FIELD_SIDE, HALF_FIELD, Rect
 from life_engine.pattern import Pattern
+from life_engine.progress import report
 from life_engine.rules import Rule
 
 MAX_PART_CELLS = 1 << 18
+_STAMPED_AT_ONCE = 1 << 18
 
 
 class Orientation(NamedTuple):
@@ -44,9 +49,12 @@ def _turns(degrees: int, turn: list[list[int]], flip: list[list[int]]) -> tuple[
 # A flip comes first, and a turn is clockwise. Hexagons touch north-west and south-east.
 SQUARE = _turns(90, [[0, -1], [1, 0]], [[-1, 0], [0, 1]])
 HEXAGONAL = _turns(60, [[1, -1], [1, 0]], [[-1, 1], [0, 1]])
+TRIANGULAR = _turns(180, [[-1, 0], [0, -1]], [[-1, 0], [0, 1]])
 
 
 def orientations(rule: Rule) -> tuple[Orientation, ...]:
+    if has_triangles(rule):
+        return TRIANGULAR
     return HEXAGONAL if rule.is_hexagonal else SQUARE
 
 
@@ -135,6 +143,28 @@ def square(reach: int) -> Cells:
     return np.indices((2 * reach + 1,) * 2).reshape(2, -1).T[:, ::-1] - reach
 
 
+def stamped(mask: Pattern, offsets: Cells) -> Pattern:
+    """The mask of every cell that is at one of the offsets from a cell of this mask."""
+    if not (mask and len(offsets)):
+        return empty()
+    if mask.population * len(offsets) <= _STAMPED_AT_ONCE:
+        return from_cells((mask.cells()[:, None] + offsets).reshape(-1, 2))
+    if mask.population < len(offsets):
+        mask, offsets = from_cells(offsets), mask.cells()
+    # Rows of offsets that are alike are made once.
+    made: dict[bytes, Pattern] = {}
+    result, offsets = empty(), offsets[np.lexsort(offsets.T)]
+    for row in np.split(offsets, np.flatnonzero(np.diff(offsets[:, 1])) + 1):
+        report()
+        steps = row[:, 0] - row[0, 0]
+        if (key := steps.tobytes()) not in made:
+            made[key] = reduce(or_, (mask.shift(step, 0) for step in steps.tolist()))
+        result |= made[key].shift(*row[0].tolist())
+    return result
+
+
 def on_plane(pattern: Pattern) -> Pattern:
     """The cells that act, with no markers and no grid round them."""
+    if has_triangles(pattern.rule):
+        raise PatternError("ships are not aimed or followed under a rule of triangles")
     return pattern.alive().with_rule(pattern.rule.base.unbounded())

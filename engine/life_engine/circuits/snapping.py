@@ -10,9 +10,15 @@ from life_engine.analysis.arguments import checked
 from life_engine.analysis.cells import inside
 from life_engine.circuits.colliding import contents
 from life_engine.circuits.encounters import Encounter, encounters
-from life_engine.circuits.matches import stamped
 from life_engine.circuits.movers import Mover, as_ship, islands
-from life_engine.circuits.shapes import MAX_PART_CELLS, Shape, on_plane, orientations, square
+from life_engine.circuits.shapes import (
+    MAX_PART_CELLS,
+    Shape,
+    on_plane,
+    orientations,
+    square,
+    stamped,
+)
 from life_engine.errors import PatternError
 from life_engine.geometry import Rect
 from life_engine.pattern import Pattern
@@ -40,7 +46,7 @@ class Fit(NamedTuple):
     description: str
 
 
-class _Action(NamedTuple):
+class _Effect(NamedTuple):
     encounter: Encounter
     output: Identity
     description: str
@@ -51,31 +57,43 @@ def snap(pattern: Pattern, part: Pattern) -> list[Fit]:
 
     Each is tried in the pattern itself. Those that send ships on come first, then those that eat,
     then those that leave something behind.
-    Raises PatternError if the part is not still, or if no ship comes near.
+    Ships that come with the part are left out. Raises PatternError if the rest is not still,
+    or if no ship comes near.
     """
     field = checked(pattern, "the pattern").alive()
     part = checked(part, "the part").with_rule(field.rule.unbounded())
-    part = part.with_generation(field.generation)
+    part = _without_ships(part.with_generation(field.generation))
     if not part or part.advance(part.rule.background_period) != part:
-        raise PatternError("only a still part can be snapped to a path")
+        raise PatternError("only a still part can be snapped to a path; take out any signal in it")
     shape = Shape.of(part)
     with portion(0, 0):
         ship = _passing_ship(field, shape)
     with portion(0, 0.7):
-        actions = list(_actions(ship, shape))
+        effects = list(_effects(ship, shape))
     ranked = []
-    for done, action in enumerate(actions):
-        report(fraction := 0.7 + 0.3 * done / len(actions))
+    for done, effect in enumerate(effects):
+        report(fraction := 0.7 + 0.3 * done / len(effects))
         with portion(fraction, fraction):
             places = _working_places(
-                field, action.encounter, shape, ship.generation - field.generation
+                field, effect.encounter, shape, ship.generation - field.generation
             )
             for rank, placed in zip(range(_PLACES_EACH), places, strict=False):
                 moved = float(np.hypot(*(placed.centre - shape.centre)))
                 cells = placed.pattern(pattern.rule, pattern.generation)
-                fit = Fit(cells, action.output, action.description)
+                fit = Fit(cells, effect.output, effect.description)
                 ranked.append(((_usefulness(fit.output), rank, moved), fit))
     return [fit for _, fit in sorted(ranked, key=lambda pair: pair[0])]
+
+
+def _without_ships(part: Pattern) -> Pattern:
+    """A reflector is usually posted with the ship that is about to hit it."""
+    if part.advance(part.rule.background_period) == part:
+        return part
+    bare = on_plane(part)
+    for island in islands(Shape.of(bare)):
+        if as_ship(island, bare.rule, bare.generation):
+            part = part.painted(island.pattern(bare.rule), 0)
+    return part
 
 
 def _usefulness(output: Identity) -> int:
@@ -117,7 +135,7 @@ def _passing_ship(field: Pattern, part: Shape) -> Mover:
     raise PatternError(f"no ship passes here in the next {HORIZON:,} generations")
 
 
-def _actions(ship: Mover, part: Shape) -> Iterator[_Action]:
+def _effects(ship: Mover, part: Shape) -> Iterator[_Effect]:
     """Every orientation and lane in which the part, alone with the ship, survives it."""
     rule, flashes = ship.rule, ship.rule.background_period
     turns = {turned.form: turned for turned in map(part.turned, orientations(rule))}
@@ -131,11 +149,11 @@ def _actions(ship: Mover, part: Shape) -> Iterator[_Action]:
             continue  # The rule is not the same in every direction.
         with portion(done / len(turns), done / len(turns)):
             for encounter in encounters(ship, Mover.of(alone, flashes, 0, 0)):
-                if action := _action(encounter, alone):
-                    yield action
+                if effect := _effect(encounter, alone):
+                    yield effect
 
 
-def _action(encounter: Encounter, part: Pattern) -> _Action | None:
+def _effect(encounter: Encounter, part: Pattern) -> _Effect | None:
     start = encounter.start()
     wait = RECOVERY + (encounter.first - part.generation) % part.rule.background_period
     after = start.advance(wait)
@@ -147,7 +165,7 @@ def _action(encounter: Encounter, part: Pattern) -> _Action | None:
         return None
     if after.advance(RECOVERY) != rest.advance(RECOVERY) | part:
         return None
-    return _Action(encounter, output, _described(encounter.ship, rest, output))
+    return _Effect(encounter, output, _described(encounter.ship, rest, output))
 
 
 def _described(ship: Mover, rest: Pattern, output: Identity) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
+from itertools import pairwise
 
 import numpy as np
 
@@ -34,7 +35,8 @@ def locate(pattern: Pattern, templates: Sequence[Template]) -> list[Pattern]:
             masks = list(survey.masks(first_pictures(templates)))
         report(0.9)
         with portion(0.9, 0.9):
-            return [survey.narrowed(*pair) for pair in zip(masks, templates, strict=True)]
+            pairs = zip(masks, templates, strict=True)
+            return [mask and survey.narrowed(mask, template) for mask, template in pairs]
 
 
 class _Survey:
@@ -74,9 +76,11 @@ class _Survey:
                 hits = self._hits(pictures, loans)
             hits = hits[np.argsort(hits[:, match.PICTURE], kind="stable")]
             cuts = np.searchsorted(hits[:, match.PICTURE], np.arange(1, len(pictures.rows)))
-            for done, own in enumerate(np.split(hits, cuts)):
-                report(0.7 + 0.3 * done / len(pictures.rows))
-                yield self._mask(own) if len(own) else empty()
+            nowhere = empty()
+            for done, (start, end) in enumerate(pairwise([0, *cuts.tolist(), len(hits)])):
+                if start < end:
+                    report(0.7 + 0.3 * done / len(pictures.rows))
+                yield self._mask(hits[start:end]) if start < end else nowhere
 
     def _hits(self, pictures: match.Pictures, loans: ExitStack) -> Rows:
         index = index_of(pictures, self._pattern.rule.is_hexagonal)

@@ -1,6 +1,6 @@
 """A shape and the empty cells round it, cut into the pictures that the kernels look for."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -41,19 +41,22 @@ class Cutting(NamedTuple):
     offsets: Cells
     states: NDArray[np.uint8]
 
-    def template(self, orientation: Orientation, planes: int) -> Template:
-        x, y = (orientation.of_cells(self.offsets) + ANCHOR).T
-        lines, count = self.pictures * LEAF_SIDE + y, len(self.anchors) * LEAF_SIDE
+    def templates(self, turns: Sequence[Orientation], planes: int) -> Iterator[Template]:
         bits = [*(self.states >> plane & 1 for plane in range(planes)), 1]
-        words = [np.bincount(lines, bit * 2.0**x, count) for bit in bits]
-        rows = np.column_stack(words).astype(np.uint32).reshape(-1, LEAF_SIDE, planes + 1)
-        return Template(rows, orientation.of_cells(self.anchors) - ANCHOR)
+        for orientation in turns:
+            x, y = (orientation.of_cells(self.offsets) + ANCHOR).T
+            lines, count = self.pictures * LEAF_SIDE + y, len(self.anchors) * LEAF_SIDE
+            columns = (1 << x).astype(np.float64)
+            words = [np.bincount(lines, bit * columns, count) for bit in bits]
+            rows = np.column_stack(words).astype(np.uint32).reshape(-1, LEAF_SIDE, planes + 1)
+            yield Template(rows, orientation.of_cells(self.anchors) - ANCHOR)
 
 
-def cutting_of(shape: Shape, hexagonal: bool) -> Cutting:
-    """One that fits the pictures in every orientation. A turn of hexagons can double an offset."""
+def cutting_of(shape: Shape, hexagonal: bool, only: Cells | None = None) -> Cutting:
+    """One that fits the pictures in every orientation. It shows `only` these cells' blocks."""
+    # A turn of hexagons can double an offset.
     radius = (ANCHOR - 1) // (2 if hexagonal else 1) - 1
-    cells, block = shape.cells, _BLOCK[near_cells(hexagonal)]
+    cells, block = shape.cells if only is None else only, _BLOCK[near_cells(hexagonal)]
     around = _states_at(shape, cells[:, None] + block)
     first = _best_anchor(cells, np.count_nonzero(around, axis=1), radius)
     outside = np.abs(cells - cells[first]).max(axis=1) > radius

@@ -9,10 +9,9 @@ from typing import Literal, NamedTuple
 
 from life_engine.analysis import pick
 from life_engine.analysis.arguments import checked, checked_limit
-from life_engine.circuits.matches import stamped
 from life_engine.circuits.movers import Mover
 from life_engine.circuits.reactions import Waypoint, react
-from life_engine.circuits.shapes import Shape, on_plane, square
+from life_engine.circuits.shapes import Shape, on_plane, square, stamped
 from life_engine.errors import PatternError
 from life_engine.geometry import Rect, wrap
 from life_engine.pattern import Pattern
