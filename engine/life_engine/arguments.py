@@ -8,7 +8,7 @@ from life_engine.geometry import Rect
 from life_engine.rules import Rule, parse_rule
 
 
-def whole(number: Any, what: str) -> int:
+def checked_int(number: Any, what: str) -> int:
     try:
         return operator.index(number)
     except TypeError:

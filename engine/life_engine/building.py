@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from life_engine.arguments import as_rule, checked_rect, whole
+from life_engine.arguments import as_rule, checked_int, checked_rect
 from life_engine.errors import MemoryBudgetError, PatternError
 from life_engine.flat_tree import FlatTree
 from life_engine.geometry import FIELD_SIDE, LEAF_SIDE, TREE_LEFT, TREE_TOP, Rect, to_tree
@@ -33,7 +33,9 @@ def from_cells(cells: Iterable[tuple[int, int]] | ArrayLike, rule: Rule | str = 
     if pairs.ndim != 2 or pairs.shape[1] != 2:
         raise PatternError("cells must be (x, y) pairs")
     if pairs.dtype.kind not in "iu":
-        pairs = np.array([whole(n, "a coordinate") % FIELD_SIDE for n in pairs.flat]).reshape(-1, 2)
+        pairs = np.array([checked_int(n, "a coordinate") % FIELD_SIDE for n in pairs.flat]).reshape(
+            -1, 2
+        )
     x, y = ((pairs.astype(np.int64) - (TREE_LEFT, TREE_TOP)) % FIELD_SIDE).T
     places, leaf = np.unique(to_places(x // LEAF_SIDE, y // LEAF_SIDE), return_inverse=True)
     rows = np.zeros((len(places), LEAF_SIDE), np.uint32)
@@ -69,7 +71,7 @@ def from_array(cells: ArrayLike, x: int = 0, y: int = 0, rule: Rule | str = LIFE
         raise PatternError("the rows of cells differ in length") from None
     if array.ndim != 2 or array.dtype.kind not in "biuf":
         raise PatternError("cells must be a two-dimensional array of numbers")
-    corner = to_tree(whole(x, "x"), whole(y, "y"))
+    corner = to_tree(checked_int(x, "x"), checked_int(y, "y"))
     rule = as_rule(rule)
     if not array.size:
         return empty(rule)
@@ -102,7 +104,7 @@ def random_fill(
     x, y, width, height = rect = checked_rect(rect)
     if not 0 <= density <= 1:
         raise PatternError(f"a density is from 0 to 1, not {density}")
-    if seed is not None and whole(seed, "a seed") < 0:
+    if seed is not None and checked_int(seed, "a seed") < 0:
         raise PatternError("a seed cannot be negative")
     if density in (0, 1) or not width * height:
         return filled(rect, rule) if density else empty(rule)

@@ -8,7 +8,7 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from life_engine.arguments import as_rule, checked_rect, whole
+from life_engine.arguments import as_rule, checked_int, checked_rect
 from life_engine.errors import PatternError
 from life_engine.flat_tree import FlatTree
 from life_engine.geometry import HALF_FIELD, LEAF_SIDE, TREE_LEFT, TREE_TOP, Rect, to_tree
@@ -39,7 +39,7 @@ def _crop(root: Root, rect: Rect) -> Root:
 
 def _viewport(x: int, y: int, width: int, height: int, scale_log2: int) -> reading.Viewport:
     x, y, width, height = checked_rect((x, y, width, height))
-    if not 0 <= whole(scale_log2, "the scale") <= MAX_SCALE_LOG2:
+    if not 0 <= checked_int(scale_log2, "the scale") <= MAX_SCALE_LOG2:
         raise PatternError(f"scale_log2 must be from 0 to {MAX_SCALE_LOG2}")
     if (width + LEAF_SIDE) * (height + LEAF_SIDE) > MAX_ARRAY_CELLS:
         raise PatternError(f"an array of {width:,} by {height:,} is too large; crop it first")
@@ -181,7 +181,7 @@ class Pattern:
         return self._counts(_state_changes(self._rule, as_rule(rule)))
 
     def with_generation(self, generation: int) -> "Pattern":
-        if whole(generation, "a generation") < 0:
+        if checked_int(generation, "a generation") < 0:
             raise PatternError("a generation cannot be negative")
         notes = self._notes.moved(generations=int(generation) - self._generation)
         return Pattern(self._planes, self._rule, int(generation), notes)
@@ -205,19 +205,19 @@ class Pattern:
 
     def advance(self, generations: int) -> "Pattern":
         """The pattern so many generations later, for any number below 2^4096."""
-        count = whole(generations, "the number of generations")
+        count = checked_int(generations, "the number of generations")
         if count < 0 or count.bit_length() > MAX_LOG2:
             raise PatternError(f"the number of generations must be from 0 to below 2^{MAX_LOG2}")
         return self._with_planes(advance(self._planes, self._rule, self._generation, count), count)
 
     def shift(self, dx: int, dy: int) -> "Pattern":
-        dx, dy = whole(dx, "dx"), whole(dy, "dy")
+        dx, dy = checked_int(dx, "dx"), checked_int(dy, "dy")
         shifted = self._on_grid(self._each_plane(lambda plane: edits.shift(plane, dx, dy)))
         return shifted._with_notes(self._notes.moved(dx, dy)) if self.anchor else shifted
 
     def rotate(self, degrees: int) -> "Pattern":
         """Turned clockwise, as it is drawn, about the cell (0, 0): 90 sends (x, y) to (-y, x)."""
-        turns, rest = divmod(whole(degrees, "an angle") % 360, 90)
+        turns, rest = divmod(checked_int(degrees, "an angle") % 360, 90)
         if rest:
             raise PatternError(f"a pattern turns by multiples of 90 degrees, not {degrees}")
         return self._mirror(turns in (1, 3), turns in (1, 2), turns in (2, 3)) if turns else self
@@ -256,7 +256,7 @@ class Pattern:
 
     def painted(self, mask: "Pattern", state: int) -> "Pattern":
         """With every cell of the mask in this state."""
-        if not 0 <= whole(state, "a state") < self._rule.states:
+        if not 0 <= checked_int(state, "a state") < self._rule.states:
             raise PatternError(f"the rule {self._rule} has no state {state}")
         return self._on_grid(states.painted(self._planes, mask._root, int(state)))
 
@@ -370,7 +370,7 @@ class Pattern:
         return self.shade_states(*(rect or self.bounds or (0, 0, 0, 0)), scale_log2=0)
 
     def state_at(self, x: int, y: int) -> int:
-        return int(self.shade_states(whole(x, "x"), whole(y, "y"), 1, 1, 0)[0, 0])
+        return int(self.shade_states(checked_int(x, "x"), checked_int(y, "y"), 1, 1, 0)[0, 0])
 
     def cells(self) -> NDArray[np.int64]:
         """The x and y of every cell that is not in state 0, a row each, in no particular order."""

@@ -185,7 +185,7 @@ def test_a_passing_spark_counts_as_a_meeting(distance):
 def test_a_machine_that_lets_ships_go_settles_as_its_ash_does():
     start = picture(".OO OO. .O.") | picture("OO OO", 900, 0) | picture("OO OO", -900, 300)
     start |= picture("OO OO", 0, -400)
-    settled = settling._Run(start, 20_000).ended()
+    settled = settling._Course(start, 20_000).ended()
     assert (settled.pattern.generation, settled.state.cycle.period) == (1103, 2)
     assert settled.state.ships.census() == {GLIDER: 6}
 
@@ -194,7 +194,9 @@ def test_a_spark_between_a_ship_and_such_a_machine_counts():
     ship, machine = drawn("O..O. ....O O...O .OOOO"), drawn("OOOOOOOO O.OOOO.O OOOOOOOO", 20, -7)
     sparks = [t for t in range(70) if step(ship | machine, t) != step(ship, t) | step(machine, t)]
     assert sparks == [49]
-    assert settling._Run(life.from_cells(ship | machine), 20_000).ended().pattern.generation == 50
+    assert (
+        settling._Course(life.from_cells(ship | machine), 20_000).ended().pattern.generation == 50
+    )
 
 
 def test_a_large_pattern_with_ships_that_escape():

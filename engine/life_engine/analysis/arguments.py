@@ -1,6 +1,6 @@
 """Checking what callers pass in."""
 
-from life_engine.arguments import whole
+from life_engine.arguments import checked_int
 from life_engine.errors import PatternError
 from life_engine.pattern import Pattern
 
@@ -12,6 +12,6 @@ def checked(pattern: object, what: str) -> Pattern:
 
 
 def checked_limit(generations: int) -> int:
-    if whole(generations, "the limit") < 1:
+    if checked_int(generations, "the limit") < 1:
         raise PatternError(f"the limit must be at least 1 generation, not {generations}")
     return int(generations)

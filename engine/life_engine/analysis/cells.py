@@ -109,7 +109,7 @@ def by_label(cells: Cells, labels: Indices) -> list[Cells]:
     return np.split(cells[order], np.flatnonzero(np.diff(labels[order])) + 1)
 
 
-def survey(cells: Cells, groups: Indices) -> tuple[Boxes, list[bytes], Indices]:
+def sorted_by_shape(cells: Cells, groups: Indices) -> tuple[Boxes, list[bytes], Indices]:
     """For groups numbered from 0: each one's box, the distinct shapes, and which each one has."""
     report()
     require(_BYTES_A_GROUPED_CELL * len(cells))

@@ -1,23 +1,18 @@
 """Finding when a pattern repeats. It all works on the tree: no list of cells is made."""
 
 from collections.abc import Callable, Iterator
-from itertools import product
 from math import gcd
 from typing import Literal, NamedTuple
 
 import numpy as np
 
-from life_engine.analysis.cells import Cells, listed, wrapped
-from life_engine.analysis.edges import folded, gathered, slides
-from life_engine.analysis.terms import has_triangles
-from life_engine.building import from_cells
-from life_engine.geometry import Rect, wrap
+from life_engine.analysis.edges import gathered, slides
+from life_engine.analysis.moves import at_origin, box_of, moved
+from life_engine.analysis.scope import has_triangles
+from life_engine.geometry import wrap
 from life_engine.pattern import Pattern
 from life_engine.progress import report
-from life_engine.rules import Rule
 from life_engine.rules.grid import TORUS
-
-_SIXTH_OF_A_TURN = np.array([[1, 1], [-1, 0]])
 
 
 class Cycle(NamedTuple):
@@ -51,46 +46,6 @@ class Recurrence(NamedTuple):
 
     pattern: Pattern
     cycle: Cycle
-
-
-def remapped(pattern: Pattern, move: Callable[[Cells], Cells], rule: Rule) -> Pattern:
-    """The pattern with each cell, in its state, where `move` puts it."""
-    planes = [
-        from_cells(move(wrapped(listed(each)))) if each else each for each in pattern.planes()
-    ]
-    return Pattern.from_planes(planes, rule).with_generation(pattern.generation)
-
-
-def at_origin(pattern: Pattern) -> Pattern:
-    """Its shape: the pattern off any grid, with its box starting at (0, 0)."""
-    x, y, _, _ = _box(pattern)
-    free = pattern.with_rule(pattern.rule.unbounded()) if pattern.rule.grid else pattern
-    return free.shift(-x, -y)
-
-
-def turns(pattern: Pattern) -> Iterator[Pattern]:
-    """Each turn and flip of a pattern that is off any grid."""
-    if not pattern.rule.is_hexagonal:
-        for side, degrees in product((pattern, pattern.flip("x")), range(0, 360, 90)):
-            yield side.rotate(degrees)
-        return
-    for _ in range(6):
-        pattern = remapped(pattern, lambda cells: cells @ _SIXTH_OF_A_TURN, pattern.rule)
-        yield from (pattern, pattern.rotate(90).flip("x"))
-
-
-def holds_cells(pattern: Pattern, part: Pattern) -> bool:
-    """Whether each cell of the part is in the pattern, in the same state."""
-    return not pattern.masked(part).differences(part)
-
-
-def moved(pattern: Pattern, dx: int, dy: int) -> Pattern:
-    """The pattern shifted, with what leaves a bounded grid over a join coming back in."""
-    shifted = pattern.shift(dx, dy)
-    grid = pattern.rule.grid
-    if not grid or shifted.occupied().population == pattern.occupied().population:
-        return shifted
-    return remapped(pattern, lambda cells: folded(np.add(cells, (dx, dy)), grid), pattern.rule)
 
 
 def repeats(pattern: Pattern, cycle: Cycle) -> bool:
@@ -129,10 +84,6 @@ def shortest(cycle: Cycle, holds: Callable[[Cycle], bool]) -> Cycle:
     return cycle
 
 
-def _box(pattern: Pattern) -> Rect:
-    return pattern.bounds or Rect(0, 0, 0, 0)
-
-
 class _Album:
     """Snapshots, looked up by shape wherever they lie.
 
@@ -147,7 +98,7 @@ class _Album:
 
     @staticmethod
     def _outline(pattern: Pattern) -> tuple[int, ...]:
-        return pattern.population, *_box(pattern)[2:]
+        return pattern.population, *box_of(pattern)[2:]
 
     def add(self, pattern: Pattern) -> None:
         self._unmeasured.setdefault(pattern.population, []).append(pattern)
@@ -166,7 +117,7 @@ class _Album:
             self._by_shape.setdefault(at_origin(alike[-1]), []).append(alike.pop())
         grid = pattern.rule.grid
         for earlier in self._by_shape.get(at_origin(pattern), ()):
-            corners = np.array([_box(earlier)[:2], _box(pattern)[:2]])
+            corners = np.array([box_of(earlier)[:2], box_of(pattern)[:2]])
             if grid and grid.topology == TORUS:
                 corners = gathered(corners, grid)  # It has gone the short way round.
             dx, dy = map(wrap, (corners[1] - corners[0]).tolist())

@@ -1,4 +1,4 @@
-"""Seeing across the joined edges of a bounded grid, as if copies of it were laid all around."""
+"""Seeing across the joined edges of a bounded grid, as if replicas of it were laid all around."""
 
 from functools import lru_cache
 from typing import NamedTuple
@@ -11,7 +11,7 @@ from life_engine.rules import Grid, Join
 from life_engine.rules.grid import TORUS
 
 
-class Copy(NamedTuple):
+class Replica(NamedTuple):
     """The grid as it appears beyond one join. `ring` is the join's run of ghost cells."""
 
     turn: Cells
@@ -25,7 +25,7 @@ class Copy(NamedTuple):
         return (cells - self.offset) @ self.turn.T
 
 
-def _copy(join: Join, rect: Rect) -> Copy:
+def _replica(join: Join, rect: Rect) -> Replica:
     along = (join.ghost_dx, join.ghost_dy)
     if join.ghost_dx:
         outward = np.array([0, -1 if join.ghost_y < rect.y else 1])
@@ -39,12 +39,12 @@ def _copy(join: Join, rect: Rect) -> Copy:
     first = np.array([join.ghost_x, join.ghost_y])
     last = first + np.multiply(along, join.length - 1)
     ring = Rect(*np.minimum(first, last).tolist(), *(abs(last - first) + 1).tolist())
-    return Copy(turn, first - np.array([join.x, join.y]) @ turn, ring)
+    return Replica(turn, first - np.array([join.x, join.y]) @ turn, ring)
 
 
 @lru_cache(maxsize=16)
-def copies(grid: Grid | None) -> list[Copy]:
-    return [_copy(join, grid.rect) for join in grid.joins] if grid else []
+def replicas(grid: Grid | None) -> list[Replica]:
+    return [_replica(join, grid.rect) for join in grid.joins] if grid else []
 
 
 def folded(cells: Cells, grid: Grid) -> Cells:
@@ -53,22 +53,22 @@ def folded(cells: Cells, grid: Grid) -> Cells:
     cells = cells.copy()
     while True:
         nearest = np.clip(cells, (x - 1, y - 1), (x + width, y + height))
-        beyond = [(copy, inside(copy.ring, nearest)) for copy in copies(grid)]
+        beyond = [(replica, inside(replica.ring, nearest)) for replica in replicas(grid)]
         if not any(chosen.any() for _, chosen in beyond):
             return cells
-        for copy, chosen in beyond:
-            cells[chosen] = copy.source(cells[chosen])
+        for replica, chosen in beyond:
+            cells[chosen] = replica.source(cells[chosen])
 
 
-def images(cells: Cells, copy: Copy, grid: Grid) -> Cells:
-    """Copies disagree round the corners of a sphere or a cross-surface, and folding decides."""
-    shown = copy.image(cells)
+def images(cells: Cells, replica: Replica, grid: Grid) -> Cells:
+    """Replicas disagree round the corners of a sphere or a cross-surface, and folding decides."""
+    shown = replica.image(cells)
     return np.asarray(shown[keys(folded(shown, grid)) == keys(cells)])
 
 
 def gathered(cells: Cells, grid: Grid) -> Cells:
     """Each cell, or that image of it which lies nearest to the first cell."""
-    choices = np.array([cells, *(copy.image(cells) for copy in copies(grid))])
+    choices = np.array([cells, *(replica.image(cells) for replica in replicas(grid))])
     nearest = np.abs(choices - cells[0]).sum(axis=2).argmin(axis=0)
     return np.asarray(choices[nearest, np.arange(len(cells))])
 

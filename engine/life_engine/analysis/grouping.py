@@ -15,7 +15,7 @@ from life_engine.analysis.cells import (
     keys,
     listed,
     overlapping_boxes,
-    survey,
+    sorted_by_shape,
 )
 from life_engine.analysis.meetings import Meeting, first_meeting
 from life_engine.analysis.orbits import Orbit, find_orbit
@@ -55,7 +55,7 @@ def take_apart(
 
 class _Grouping:
     def __init__(self, pattern: Pattern, leap: int) -> None:
-        self._pattern, self._stride = pattern, leap
+        self._pattern, self._leap = pattern, leap
         self._cells = listed(pattern)
         hold(self, _BYTES_A_CELL * len(self._cells))
         self._groups = np.unique(clusters(self._cells), return_inverse=True)[1]
@@ -77,7 +77,7 @@ class _Grouping:
         """Merge groups until each is periodic, or give up."""
         reach = NEAR
         while True:
-            boxes, shapes, species = survey(self._cells, self._groups)
+            boxes, shapes, species = sorted_by_shape(self._cells, self._groups)
             if not all(self._learn(shape) for shape in shapes):
                 return None
             self._known = {shape: self._known[shape] for shape in shapes}
@@ -101,6 +101,6 @@ class _Grouping:
         if shape not in self._known:
             report()
             rule, generation = self._pattern.rule, self._pattern.generation
-            self._known[shape] = find_orbit(shape, rule, generation, self._stride)
+            self._known[shape] = find_orbit(shape, rule, generation, self._leap)
             self._patience -= self._known[shape] is None
         return self._patience >= 0

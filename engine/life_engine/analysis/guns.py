@@ -6,8 +6,9 @@ from importlib.resources import files
 from operator import and_
 
 from life_engine.analysis.ash import Ash
-from life_engine.analysis.cycles import at_origin, holds_cells, phases, turns
+from life_engine.analysis.cycles import phases
 from life_engine.analysis.grouping import take_apart
+from life_engine.analysis.moves import at_origin, holds_cells, turns
 from life_engine.files import parse
 from life_engine.pattern import Pattern
 from life_engine.rules import LIFE

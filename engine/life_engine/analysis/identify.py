@@ -12,6 +12,7 @@ from life_engine.analysis.bounded import census_on_grid, plane_orbit
 from life_engine.analysis.cells import listed
 from life_engine.analysis.cycles import Cycle, phases
 from life_engine.analysis.edges import slides
+from life_engine.analysis.emitters import find_emitter
 from life_engine.analysis.errors import LimitError
 from life_engine.analysis.grouping import take_apart
 from life_engine.analysis.identity import Identity
@@ -19,9 +20,8 @@ from life_engine.analysis.laws import Law, term
 from life_engine.analysis.orbits import MAX_CELLS, MAX_LEAP, MAX_PERIOD, find_orbit, shape_of
 from life_engine.analysis.oscillation import with_figures
 from life_engine.analysis.remnant import Remnant
+from life_engine.analysis.scope import essence, has_objects, why_no_objects
 from life_engine.analysis.settling import Settled, settle
-from life_engine.analysis.sources import find_source
-from life_engine.analysis.terms import essence, has_objects, why_no_objects
 from life_engine.errors import MemoryBudgetError
 from life_engine.pattern import Pattern
 from life_engine.progress import portion
@@ -105,10 +105,10 @@ def refined(identity: Identity, refine: Callable[[Identity], Identity]) -> Ident
 
 
 def identity_of_law(law: Law, start: Pattern) -> Identity:
-    def with_source(known: Identity) -> Identity:
-        if source := find_source(law, start.generation):
-            cycle, emits, name = source
-            return replace(known, kind=source.kind, emits=emits, label=name, **cycle._asdict())
+    def with_emitter(known: Identity) -> Identity:
+        if emitter := find_emitter(law, start.generation):
+            cycle, emits, name = emitter
+            return replace(known, kind=emitter.kind, emits=emits, label=name, **cycle._asdict())
         return known
 
     growth = Identity(
@@ -120,7 +120,7 @@ def identity_of_law(law: Law, start: Pattern) -> Identity:
         checked_from=law.first.generation,
         checked_to=law.checked_to,
     )
-    return refined(growth, with_source)
+    return refined(growth, with_emitter)
 
 
 def _coded(identity: Identity, pattern: Pattern) -> Identity:

@@ -39,8 +39,10 @@ def _speed(cycle: Cycle) -> str | None:
     return f"{major if major > 1 else ''}{per} {'diagonal' if minor else 'orthogonal'}"
 
 
-def _direction(dx: int, dy: int) -> str | None:
-    """The point of the compass, with north at the top of the screen."""
+def compass(dx: int, dy: int, rule: Rule) -> str | None:
+    """The direction of a move, with north at the top of the screen."""
+    if rule.is_hexagonal:  # Each row is drawn half a cell to the left of the one above.
+        dx, dy = 2 * dx - dy, 2 * dy
     down, across = "south" if dy > 0 else "north", "east" if dx > 0 else "west"
     if not (dx and dy):
         return across if dx else down if dy else None
@@ -63,7 +65,7 @@ class Emission(NamedTuple):
         period, dx, dy = cycle
         name = common_name(apgcode, rule) if apgcode else UNKNOWN
         velocity = Fraction(dx, period), Fraction(dy, period)
-        return cls(number, name, apgcode, _speed(cycle), _direction(dx, dy), velocity)
+        return cls(number, name, apgcode, _speed(cycle), compass(dx, dy, rule), velocity)
 
     @property
     def heading(self) -> str:
@@ -139,9 +141,7 @@ class Identity:
 
     @property
     def direction(self) -> str | None:
-        dx, dy = self.dx or 0, self.dy or 0
-        # Each row of hexagons is drawn half a cell to the left of the one above.
-        return _direction(2 * dx - dy, 2 * dy) if self.rule.is_hexagonal else _direction(dx, dy)
+        return compass(self.dx or 0, self.dy or 0, self.rule)
 
     @property
     def law(self) -> str | None:

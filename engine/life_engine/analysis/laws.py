@@ -64,7 +64,7 @@ def _difference(values: Sequence[int]) -> int:
     return sum((-1) ** (order - i) * comb(order, i) * value for i, value in enumerate(values))
 
 
-class _Fit(NamedTuple):
+class _Polynomials(NamedTuple):
     """The latest samples, taken `lag` apart, lie on a polynomial."""
 
     populations: list[int]
@@ -91,7 +91,7 @@ def _leading(populations: Sequence[int], apart: int) -> Fraction:
     return Fraction(_difference(populations), factorial(degree) * apart**degree)
 
 
-def _fit(populations: list[int], ahead: dict[int, int]) -> tuple[_Fit, int] | None:
+def _fit(populations: list[int], ahead: dict[int, int]) -> tuple[_Polynomials, int] | None:
     """The lowest degree and shortest lag that the samples obey, and from which sample on.
 
     `ahead` has the populations of later samples, at which earlier fits failed.
@@ -104,7 +104,7 @@ def _fit(populations: list[int], ahead: dict[int, int]) -> tuple[_Fit, int] | No
         latest = sum(weight * values[count - 1 - i * lags] for i, weight in enumerate(weights))
         for lag in lags[latest == 0].tolist():
             report()
-            fit, tested = _Fit(populations, degree, lag), count - (degree + 1) * lag
+            fit, tested = _Polynomials(populations, degree, lag), count - (degree + 1) * lag
             if any(at >= count and fit.predict(at) != known for at, known in ahead.items()):
                 continue
             misses = np.flatnonzero(
@@ -202,8 +202,8 @@ def find_law(start: Pattern, born: int, limit: int, seconds: float) -> Law | Non
                 first, period = start.advance(since * spacing), fit.lag * spacing
                 if latest.generation - born < _LEAST_REACH * (first.generation - born):
                     break
-                if phases := _coefficients(first, fit.degree, period):
-                    return Law(fit.degree, phases, period, first, latest.generation)
+                if coefficients := _coefficients(first, fit.degree, period):
+                    return Law(fit.degree, coefficients, period, first, latest.generation)
                 return None
             patience.seconds = seconds
     if refusal:
@@ -220,8 +220,8 @@ def _coefficients(first: Pattern, degree: int, period: int) -> tuple[Fraction, .
     while len(found) < _MAX_PHASES:
         report()
         found.append(_leading([pattern.population for pattern in patterns], period))
-        phases, odd = divmod(len(found) - _CONFIRMATIONS, 2)
-        if phases > 0 and not odd and found[phases:] == found[:-phases]:
-            return tuple(found[:phases])
+        count, odd = divmod(len(found) - _CONFIRMATIONS, 2)
+        if count > 0 and not odd and found[count:] == found[:-count]:
+            return tuple(found[:count])
         patterns = [pattern.advance(1) for pattern in patterns]
     return ()

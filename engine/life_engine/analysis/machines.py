@@ -4,10 +4,12 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
-from life_engine.analysis.cycles import Cycle, find_cycle, growth_limit, holds_cells
+from life_engine.analysis.cycles import Cycle, find_cycle, growth_limit
+from life_engine.analysis.emitters import is_steady, with_sparks
 from life_engine.analysis.errors import LimitError
 from life_engine.analysis.identify import identity_of_law
 from life_engine.analysis.laws import find_law
+from life_engine.analysis.moves import holds_cells
 from life_engine.analysis.scene import (
     LEAP,
     MAX_GROUP,
@@ -17,8 +19,7 @@ from life_engine.analysis.scene import (
     Scene,
     Subset,
 )
-from life_engine.analysis.sources import is_steady, with_sparks
-from life_engine.analysis.terms import has_objects
+from life_engine.analysis.scope import has_objects
 from life_engine.pattern import Pattern
 from life_engine.progress import report
 
@@ -83,8 +84,8 @@ def machines(first: Scene, part: Found | None) -> Iterator[Found]:
             return
         if not scene.is_modest(chosen):
             continue
-        is_source = bool(part and part.identity.emits)
-        machine = (None if is_source else _shuttle(scene, chosen)) or _source(scene, chosen)
+        is_emitter = bool(part and part.identity.emits)
+        machine = (None if is_emitter else _shuttle(scene, chosen)) or _emitter(scene, chosen)
         if machine and (0, 0) in machine.cells and (not part or _keeps(machine, part)):
             yield (part := machine)
             if not (_is_disturbed if machine.identity.emits else is_catalyst)(machine, scene):
@@ -119,8 +120,8 @@ def _is_turmoil(scene: Scene, chosen: Subset) -> bool:
     return all(3 * (around.advance(wait) & part).population < part.population for wait in _RETURNS)
 
 
-def _is_disturbed(source: Found, scene: Scene) -> bool:
-    trial = _Trial.of(source, scene).advance(_late(source.identity.cycle).period)
+def _is_disturbed(emitter: Found, scene: Scene) -> bool:
+    trial = _Trial.of(emitter, scene).advance(_late(emitter.identity.cycle).period)
     return trial.together != trial.alone | trial.rest
 
 
@@ -137,7 +138,7 @@ def _shuttle(scene: Scene, chosen: Subset) -> Found | None:
     return scene.periodic(scene.subset(whole_phase)) if (0, 0) in whole_phase else None
 
 
-def _source(scene: Scene, chosen: Subset) -> Found | None:
+def _emitter(scene: Scene, chosen: Subset) -> Found | None:
     """The chosen cells as a gun, puffer or rake, if that is what they become."""
     later = cells = scene.part(chosen)
     for age in _AGES:

@@ -4,9 +4,10 @@ from functools import cache, lru_cache
 from importlib.resources import files
 
 from life_engine.analysis.cycles import phases
-from life_engine.analysis.terms import has_objects
+from life_engine.analysis.scope import has_objects
+from life_engine.arguments import as_rule
 from life_engine.files import parse
-from life_engine.rules import LIFE, Rule, parse_rule
+from life_engine.rules import LIFE, Rule
 
 UNKNOWN = "unknown"
 
@@ -20,7 +21,7 @@ def life_names() -> dict[str, str]:
 
 def common_name(apgcode: str, rule: Rule | str = LIFE) -> str:
     """The object's name, or "unknown". Under another rule it must have all its phases of Life."""
-    rule = (rule if isinstance(rule, Rule) else parse_rule(rule)).base.unbounded()
+    rule = as_rule(rule).base.unbounded()
     if apgcode in life_names() and (rule == LIFE or _behaves_as_in_life(apgcode, rule)):
         return life_names()[apgcode]
     return UNKNOWN

@@ -108,10 +108,10 @@ def find_orbit(shape: bytes, rule: Rule, generation: int, leap: int) -> Orbit | 
 def _search(shape: bytes, rule: Rule, generation: int, leap: int, most: int) -> Orbit | None:
     question = shape, rule, generation % rule.background_period, leap, most
     try:
-        return _memory[question]
+        return _answers[question]
     except KeyError:
         orbit = _run(*question)
-    _memory.keep(question, orbit, 4 * _BYTES_A_PHASE + len(shape) + (orbit.size if orbit else 0))
+    _answers.keep(question, orbit, 4 * _BYTES_A_PHASE + len(shape) + (orbit.size if orbit else 0))
     return orbit
 
 
@@ -125,7 +125,7 @@ def _run(shape: bytes, rule: Rule, parity: int, leap: int, most: int) -> Orbit |
     return None
 
 
-class _Memory(dict[object, Orbit | None]):
+class _Answers(dict[object, Orbit | None]):
     """Answers by question. All are forgotten together when they outgrow their share."""
 
     _size = 0
@@ -139,4 +139,4 @@ class _Memory(dict[object, Orbit | None]):
             self._size += size
 
 
-_memory = _Memory()
+_answers = _Answers()

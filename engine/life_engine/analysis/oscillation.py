@@ -5,10 +5,11 @@ from dataclasses import replace
 from functools import lru_cache, reduce
 from operator import or_
 
-from life_engine.analysis.cycles import Cycle, at_origin, phases, prime_factors, turns
+from life_engine.analysis.cycles import Cycle, phases, prime_factors
 from life_engine.analysis.identity import Identity
+from life_engine.analysis.moves import at_origin, turns
 from life_engine.analysis.orbits import MAX_PERIOD
-from life_engine.analysis.terms import has_triangles
+from life_engine.analysis.scope import has_triangles
 from life_engine.building import empty
 from life_engine.pattern import Pattern
 from life_engine.progress import report

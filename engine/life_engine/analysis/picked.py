@@ -3,13 +3,13 @@
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 
-from life_engine.analysis.cycles import holds_cells, remapped
 from life_engine.analysis.edges import folded
+from life_engine.analysis.emitters import is_steady
 from life_engine.analysis.identify import identify
 from life_engine.analysis.identity import Identity
-from life_engine.analysis.sources import is_steady
-from life_engine.analysis.terms import plane_rule
-from life_engine.arguments import whole
+from life_engine.analysis.moves import holds_cells, remapped
+from life_engine.analysis.scope import plane_rule
+from life_engine.arguments import checked_int
 from life_engine.errors import PatternError
 from life_engine.geometry import FIELD_SIDE, HALF_FIELD, Rect
 from life_engine.pattern import Pattern
@@ -52,7 +52,7 @@ class PickedObject:
         What a gun, puffer or rake has emitted in whole periods is left out.
         """
         rule, generation = self.pattern.rule, self.pattern.generation
-        if whole(generations, "the number of generations") % rule.background_period:
+        if checked_int(generations, "the number of generations") % rule.background_period:
             raise PatternError("under a flashing rule, an object moves two generations at a time")
         if generations < 0 and not self._is_steady:
             raise PatternError("only an object with a period can be moved back in time")

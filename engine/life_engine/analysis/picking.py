@@ -13,8 +13,8 @@ from life_engine.analysis.oscillation import with_figures
 from life_engine.analysis.patience import Patience
 from life_engine.analysis.picked import PickedObject, placed
 from life_engine.analysis.scene import MAX_PERIOD, MAX_RADIUS, Found, Scene, around, unfolded
-from life_engine.analysis.terms import plane_rule
-from life_engine.arguments import whole
+from life_engine.analysis.scope import plane_rule
+from life_engine.arguments import checked_int
 from life_engine.errors import MemoryBudgetError, PatternError
 from life_engine.geometry import wrap
 from life_engine.pattern import Pattern
@@ -25,9 +25,9 @@ def pick(pattern: Pattern, x: int, y: int, reach: int = 3) -> PickedObject | Non
 
     It is identified as it would behave alone. Raises LimitError if it is too large to pick.
     """
-    if not 0 <= whole(reach, "the reach") <= MAX_RADIUS:
+    if not 0 <= checked_int(reach, "the reach") <= MAX_RADIUS:
         raise PatternError(f"the reach must be from 0 to {MAX_RADIUS} cells: {reach}")
-    place, live = np.array([wrap(whole(x, "x")), wrap(whole(y, "y"))]), pattern.alive()
+    place, live = np.array([wrap(checked_int(x, "x")), wrap(checked_int(y, "y"))]), pattern.alive()
     nearby = around(live, pattern.rule.grid, place, reach)
     if not len(nearby):
         return None

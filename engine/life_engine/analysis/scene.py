@@ -18,13 +18,13 @@ from life_engine.analysis.cells import (
     wrapped,
 )
 from life_engine.analysis.cycles import own_cycle
-from life_engine.analysis.edges import copies, images
+from life_engine.analysis.edges import images, replicas
 from life_engine.analysis.errors import LimitError
 from life_engine.analysis.identity import Identity
 from life_engine.analysis.orbits import find_orbit, shape_of
 from life_engine.analysis.room import hold
+from life_engine.analysis.scope import has_objects, near, plane_rule, why_no_objects
 from life_engine.analysis.splitting import Lineage
-from life_engine.analysis.terms import has_objects, near, plane_rule, why_no_objects
 from life_engine.building import from_cells
 from life_engine.geometry import Rect
 from life_engine.pattern import Pattern
@@ -60,9 +60,9 @@ def around(mask: Pattern, grid: Grid | None, place: Cells, radius: int) -> Cells
         return wrapped(listed(square)) if square else np.empty((0, 2), np.int64)
 
     cells = [close_to(place)]
-    for copy in copies(grid):
+    for replica in replicas(grid):
         assert grid is not None
-        cells.append(images(close_to(copy.source(place)), copy, grid))
+        cells.append(images(close_to(replica.source(place)), replica, grid))
     return from_keys(distinct(keys(np.concatenate(cells) - place)))
 
 
@@ -71,7 +71,7 @@ def unfolded(pattern: Pattern, place: Cells, radius: int) -> Pattern:
     x, y = place.tolist()
     planes = [
         from_cells(around(each, pattern.rule.grid, place, radius))
-        if copies(pattern.rule.grid)
+        if replicas(pattern.rule.grid)
         else each.crop(Rect(x, y, 1, 1).grow(radius)).shift(-x, -y)
         for each in pattern.planes()
     ]

@@ -12,7 +12,7 @@ from life_engine.analysis.laws import Law, find_law
 from life_engine.analysis.meetings import Meeting, first_meeting
 from life_engine.analysis.orbits import MAX_CELLS
 from life_engine.analysis.remnant import Remnant, find_remnant
-from life_engine.analysis.terms import has_objects, why_no_objects
+from life_engine.analysis.scope import has_objects, why_no_objects
 from life_engine.errors import MemoryBudgetError
 from life_engine.pattern import Pattern
 
@@ -38,7 +38,7 @@ class Settled(NamedTuple):
 
 def settle(start: Pattern, limit: int) -> Settled | Law:
     """Run for about `limit` generations at most, or raise LimitError."""
-    run = _Run(start, limit)
+    run = _Course(start, limit)
     leap, searched = _FIRST_LEAP, 0
     while searched < limit:
         # Ash is cheap to recognise, so it is looked for well before periods of a like length.
@@ -86,7 +86,7 @@ def settle(start: Pattern, limit: int) -> Settled | Law:
     )
 
 
-class _Run:
+class _Course:
     """A pattern's history, as checkpoints that thin out with time."""
 
     def __init__(self, start: Pattern, limit: int) -> None:

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from life_engine.analysis.cells import Cells, Indices, connect, flattened, inside, keys, wrapped
 from life_engine.analysis.cycles import Cycle
-from life_engine.analysis.edges import copies, folded
+from life_engine.analysis.edges import folded, replicas
 from life_engine.analysis.room import hold
 from life_engine.analysis.symmetry import neighbourhood
 from life_engine.geometry import FIELD_LEVEL, FIELD_SIDE, HALF_FIELD, Rect
@@ -98,7 +98,7 @@ class Lineage:
         return self.parts()[self._ancestors()]
 
     def _step(self, heredity: Heredity, table: bytes) -> None:
-        living = self._with_ghosts() if copies(self._rule.grid) else self._living
+        living = self._with_ghosts() if replicas(self._rule.grid) else self._living
         self._hold(len(living))
         room, neighbours = min(2 * len(living) + 1, _ROWS_A_SLICE), len(heredity.steps)
         cursors, shared = np.zeros(neighbours, np.int64), np.empty((room, neighbours), np.int64)
@@ -127,9 +127,9 @@ class Lineage:
     def _with_ghosts(self) -> Indices:
         """With the cells that are seen across a grid's joins."""
         cells, ancestors = [self._cells()], [self._living[:, 1]]
-        for copy in copies(self._rule.grid):
-            ghosts = copy.image(cells[0])
-            shown = inside(copy.ring, ghosts)
+        for replica in replicas(self._rule.grid):
+            ghosts = replica.image(cells[0])
+            shown = inside(replica.ring, ghosts)
             cells.append(ghosts[shown])
             ancestors.append(ancestors[0][shown])
         return self._sorted(np.concatenate(cells), np.concatenate(ancestors))

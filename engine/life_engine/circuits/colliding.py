@@ -126,11 +126,11 @@ def _mover(pattern: Pattern, what: str) -> Mover:
         raise PatternError(f"{what} has no cells")
     pattern = pattern.with_generation(pattern.generation % pattern.rule.background_period)
     found = identify(pattern, MAX_PERIOD)
-    if found.kind not in ("still life", "oscillator", "spaceship") or not found.period:
+    if not (found.repeats and found.period):
         raise PatternError(f"{what} does not repeat within {MAX_PERIOD:,} generations")
     if found.period > MAX_PERIOD:
         raise LimitError(f"{what} has period {found.period:,}, and the limit is {MAX_PERIOD:,}")
-    return Mover.of(pattern, found.period, found.dx or 0, found.dy or 0)
+    return Mover.of(pattern, *found.cycle)
 
 
 def _symmetries(rule: Rule) -> list[Orientation]:

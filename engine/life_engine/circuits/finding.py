@@ -8,7 +8,7 @@ import numpy as np
 from life_engine.analysis.arguments import checked
 from life_engine.analysis.cells import inside
 from life_engine.analysis.edges import folded
-from life_engine.analysis.terms import has_triangles, plane_rule
+from life_engine.analysis.scope import has_triangles, plane_rule
 from life_engine.building import from_cells, tiled
 from life_engine.circuits.joins import unrolled
 from life_engine.circuits.matches import Copies, Matches, claimed

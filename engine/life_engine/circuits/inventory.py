@@ -5,8 +5,8 @@ from itertools import islice
 from typing import NamedTuple
 
 from life_engine.analysis.arguments import checked
-from life_engine.analysis.terms import plane_rule
-from life_engine.arguments import whole
+from life_engine.analysis.scope import plane_rule
+from life_engine.arguments import checked_int
 from life_engine.building import from_cells
 from life_engine.circuits.finding import find_poses
 from life_engine.circuits.joins import folded_in, unrolled
@@ -106,7 +106,7 @@ def _add_busy(found: list[list[Copies]], field: Pattern, parts: Sequence[Poses])
 def part_at(pattern: Pattern, x: int, y: int, known: Iterable[Pattern]) -> Pattern | None:
     """The largest known part that has the cell (x, y), as it lies there and under its name."""
     field = checked(pattern, "the pattern").alive()
-    cell, parts = Rect(whole(x, "x"), whole(y, "y"), 1, 1), _usable(known, field)
+    cell, parts = Rect(checked_int(x, "x"), checked_int(y, "y"), 1, 1), _usable(known, field)
     farthest = max((max(part.bounds[2:]) for part in parts if part.bounds), default=0)
     parts = _possible(parts, field.crop(cell.grow(farthest + _MUZZLE_RANGE)))
     poses = [poses_of(part, field.generation) for part in parts]

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from life_engine.analysis.edges import copies, folded, images
+from life_engine.analysis.edges import folded, images, replicas
 from life_engine.building import from_cells
 from life_engine.geometry import Rect
 from life_engine.pattern import Pattern
@@ -20,8 +20,8 @@ def unrolled(pattern: Pattern, margin: int) -> Pattern:
     border = pattern.clear(inner)
     for state in border.state_counts():
         cells = border.where(state).cells()
-        for copy in copies(grid):
-            result = result.painted(from_cells(images(cells, copy, grid)), state)
+        for replica in replicas(grid):
+            result = result.painted(from_cells(images(cells, replica, grid)), state)
     return result.crop(rect.grow(margin))
 
 

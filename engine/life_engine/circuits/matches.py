@@ -9,7 +9,7 @@ import numpy as np
 
 from life_engine.analysis.arguments import checked
 from life_engine.analysis.cells import Cells
-from life_engine.analysis.terms import plane_rule
+from life_engine.analysis.scope import plane_rule
 from life_engine.arguments import checked_rect
 from life_engine.building import empty
 from life_engine.circuits.joins import folded_in, unrolled

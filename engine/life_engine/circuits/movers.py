@@ -9,6 +9,8 @@ from numpy.typing import NDArray
 from life_engine.analysis import identify
 from life_engine.analysis.cells import by_label, clusters
 from life_engine.analysis.cycles import own_cycle, phases
+from life_engine.analysis.identity import compass
+from life_engine.analysis.names import UNKNOWN
 from life_engine.circuits.shapes import Shape
 from life_engine.pattern import Pattern
 from life_engine.rules import Rule
@@ -16,11 +18,6 @@ from life_engine.rules import Rule
 # A ship is recognised in a crowd if it has at most this many cells, and a period up to 64.
 MAX_SHIP_CELLS = 128
 _LEAP = 8
-_COMPASS = (
-    ("north-west", "north", "north-east"),
-    ("west", "", "east"),
-    ("south-west", "south", "south-east"),
-)
 
 
 class Mover(NamedTuple):
@@ -48,7 +45,7 @@ class Mover(NamedTuple):
 
     @property
     def heading(self) -> str:
-        return _COMPASS[np.sign(self.dy) + 1][np.sign(self.dx) + 1]
+        return compass(self.dx, self.dy, self.rule) or ""
 
     @property
     def name(self) -> str:
@@ -68,7 +65,7 @@ class Mover(NamedTuple):
 @lru_cache(maxsize=256)
 def _name(ship: Pattern) -> str:
     identity = identify(ship)
-    return identity.name if identity.name != "unknown" else f"{identity.speed} ship"
+    return identity.name if identity.name != UNKNOWN else f"{identity.speed} ship"
 
 
 def islands(shape: Shape) -> list[Shape]:

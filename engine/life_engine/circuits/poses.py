@@ -8,8 +8,8 @@ from typing import NamedTuple, TypeVar
 from life_engine.analysis import identify
 from life_engine.analysis.cells import Cells
 from life_engine.analysis.cycles import Cycle, find_cycle, growth_limit, phases, repeats
-from life_engine.analysis.sources import is_steady, with_sparks
-from life_engine.analysis.terms import has_triangles
+from life_engine.analysis.emitters import is_steady, with_sparks
+from life_engine.analysis.scope import has_triangles
 from life_engine.circuits.shapes import Orientation, Shape, orientations, square, stamped
 from life_engine.circuits.templates import Template, cutting_of
 from life_engine.pattern import Pattern

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from life_engine.analysis.cells import Cells
-from life_engine.analysis.terms import has_triangles
+from life_engine.analysis.scope import has_triangles
 from life_engine.building import empty, from_cells
 from life_engine.errors import PatternError
 from life_engine.geometry import FIELD_SIDE, HALF_FIELD, Rect

@@ -107,13 +107,11 @@ def trace(pattern: Pattern, x: int, y: int, limit: int = DEFAULT_LIMIT) -> Trace
         if not (picked := pick(start, x, y)):
             raise PatternError(f"there is nothing to follow at ({x}, {y})")
         found, signal = picked.identity, on_plane(picked.pattern)
-        if found.period and not (found.dx or found.dy):
+        if found.period and not found.cycle.moves:
             raise PatternError("this stays where it is; a ship or an active region can be traced")
         tracer = _Tracer(start, start.generation + limit)
-        if found.kind == "spaceship" and found.period:
-            tracer.launch(
-                None, [], Mover.of(signal, found.period, found.dx or 0, found.dy or 0), start
-            )
+        if found.kind == "spaceship":
+            tracer.launch(None, [], Mover.of(signal, *found.cycle), start)
         else:
             shape = Shape.of(signal)
             leg = _Leg(None, [Waypoint(start.generation, *shape.centre.tolist())])

@@ -1,4 +1,4 @@
-"""Pictures and grids in any two plain symbols, redrawn as plaintext for its reader."""
+"""Pictures and tables in any two plain symbols, redrawn as plaintext for its reader."""
 
 import re
 from textwrap import dedent
@@ -188,7 +188,7 @@ def _bitmap(top: int, words: list[str]) -> Rows:
 
 
 def _is_size(size: tuple[int, int], rows: Rows) -> bool:
-    """Whether two numbers give the size of the grid below them, and are not a cell's place."""
+    """Whether two numbers give the size of the table below them, and are not a cell's place."""
     widths = {len(re.sub(r"[\s,;]", "", row)) for row in rows.values()}
     if len(widths) != 1 or sorted(size) != sorted([*widths, len(rows)]):
         return False
@@ -196,7 +196,7 @@ def _is_size(size: tuple[int, int], rows: Rows) -> bool:
 
 
 def _coordinates(rows: Rows) -> Rows | None:
-    """The rows if they list cells; None if they are a grid of two columns."""
+    """The rows if they list cells; None if they are a table of two columns."""
     pairs = {at: row.replace(";", " ") for at, row in rows.items()}
     if any(set(row.replace(",", " ").split()) - {"0", "1"} for row in pairs.values()):
         return pairs
@@ -204,8 +204,8 @@ def _coordinates(rows: Rows) -> Rows | None:
         return None  # no one lists a cell twice
     raise _Unclear(
         next(iter(rows)),
-        "pairs of 0 and 1 could be a grid or coordinates; "
-        "write a grid without blanks, or put '#Life 1.06' above coordinates",
+        "pairs of 0 and 1 could be a picture or coordinates; "
+        "write a picture without blanks, or put '#Life 1.06' above coordinates",
     )
 
 

@@ -1,4 +1,4 @@
-"""Finding the cells of a picture that was enlarged, with or without grid lines."""
+"""Finding the cells of a picture that was enlarged, with or without ruled lines."""
 
 from typing import NamedTuple
 
@@ -45,7 +45,7 @@ def find_lattice(columns: Edges, rows: Edges) -> Lattice | None:
         return None
     middles = []
     for starts, ends in axes:
-        # Grid lines are the narrower of the two spaces between the kinds of edge.
+        # Ruled lines are the narrower of the two spaces between the kinds of edge.
         width = int(ends[0] - starts[0]) % pitch or pitch
         start, width = max((starts[0], width), (ends[0], pitch - width), key=lambda cell: cell[1])
         if width < least or 2 * width <= pitch or (start != starts[0] and pitch - width > 1):

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from life_engine.formats.allowance import Allowance
 from life_engine.formats.draft import Builder, Draft
-from life_engine.formats.spilling import Table
+from life_engine.formats.spilling import SpillingArray
 from life_engine.formats.stretches import BATCH, batches, build, check_span, runs_of_array
 from life_engine.geometry import FIELD_LEVEL, LEAF_LEVEL, LEAF_SIDE
 from life_engine.kernels.jit import IntRows, Ints, Rows
@@ -35,7 +35,7 @@ class Nodes:
         self._count = 1
         self.has_states = False
         columns = [np.dtype(kind) for kind in ("uint64", "(4,)uint32", "int16", "bool", "bool")]
-        self._table = Table(columns, allowance.window_bytes)
+        self._table = SpillingArray(columns, allowance.window_bytes)
         self._make_room(1)
 
     def __len__(self) -> int:

@@ -13,7 +13,7 @@ _FIRST_ROWS = 1 << 14
 _ZEROS_BYTES = 1 << 20
 
 
-class Table:
+class SpillingArray:
     """Columns of equal length, which start as zeros."""
 
     def __init__(self, dtypes: list[np.dtype[Any]], most_bytes_in_memory: int) -> None:

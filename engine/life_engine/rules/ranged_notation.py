@@ -48,7 +48,7 @@ _SHAPES: dict[str, Callable[[Offsets, Offsets, int], NDArray[np.bool_]]] = {
 }
 
 
-class _Shape(NamedTuple):
+class _Outline(NamedTuple):
     weights: NDArray[np.int16]
     state_weights: tuple[int, ...]
     # H for hexagons, L for triangles, or nothing.
@@ -120,7 +120,7 @@ def _listed(spans: Spans) -> str:
     return ",".join(str(low) if low == high else f"{low}-{high}" for low, high in spans)
 
 
-def _shape(name: str, reach: int, states: int, middle: int) -> _Shape:
+def _shape(name: str, reach: int, states: int, middle: int) -> _Outline:
     only_live = (0, 1) + (0,) * (states - 2)
     if name not in _SHAPES and name != "G":
         return _custom_shape(name, reach, only_live, middle)
@@ -132,10 +132,10 @@ def _shape(name: str, reach: int, states: int, middle: int) -> _Shape:
     else:
         weights = _SHAPES[name](x, x.T, reach).astype(np.int16)
         weights[extent, extent] = middle
-    return _Shape(weights, only_live, name if name in "HL" else "")
+    return _Outline(weights, only_live, name if name in "HL" else "")
 
 
-def _custom_shape(name: str, reach: int, state_weights: tuple[int, ...], middle: int) -> _Shape:
+def _custom_shape(name: str, reach: int, state_weights: tuple[int, ...], middle: int) -> _Outline:
     match = _CUSTOM.fullmatch(name)
     if not match or (match[1] == "@" and match[4]):
         raise _refusal(f"has an unknown neighbourhood; there are {' '.join(_SHAPES)} G @ and W")
@@ -157,7 +157,7 @@ def _custom_shape(name: str, reach: int, state_weights: tuple[int, ...], middle:
         if len(match[4]) != len(state_weights):
             raise _refusal(f"needs a weight for each of its {len(state_weights)} states")
         state_weights = tuple(int(digit, 16) for digit in match[4])
-    return _Shape(weights.reshape(side, side), state_weights, match[3] or match[5] or "")
+    return _Outline(weights.reshape(side, side), state_weights, match[3] or match[5] or "")
 
 
 def on_ranged_grid(rule: Rule, suffix: str) -> Rule:

@@ -13,7 +13,7 @@ _HEADING = re.compile(r"^[ \t]*+@", re.MULTILINE)
 _WANTED = re.compile(r"^[ \t]*+(@(?:TABLE|TREE|COLORS|NAMES))\b", re.MULTILINE)
 
 
-class Line(NamedTuple):
+class RuleLine(NamedTuple):
     number: int
     text: str
 
@@ -29,16 +29,16 @@ class Line(NamedTuple):
 class Section(NamedTuple):
     """`body` starts with the rest of the heading's line."""
 
-    heading: Line
+    heading: RuleLine
     body: str
 
-    def lines(self, comments: bool = False) -> Iterator[Line]:
+    def lines(self, comments: bool = False) -> Iterator[RuleLine]:
         """The lines after the heading that are not blank, and unless asked, without comments."""
         for number, line in enumerate(self.body.split("\n")[1:], self.heading.number + 1):
             if number % 256 == 0:
                 report()
             if text := (line if comments else line.partition("#")[0]).strip():
-                yield Line(number, text)
+                yield RuleLine(number, text)
 
 
 def check_length(length: int, label: str) -> None:
@@ -70,5 +70,5 @@ def sections_of(text: str) -> dict[str, Section]:
             following = _HEADING.search(text, heading.end())
             body = text[heading.end() : following.start() if following else None]
             number = text.count("\n", 0, heading.start()) + 1
-            sections[heading[1]] = Section(Line(number, heading[1]), body)
+            sections[heading[1]] = Section(RuleLine(number, heading[1]), body)
     return sections

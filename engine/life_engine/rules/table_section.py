@@ -11,7 +11,7 @@ from life_engine.rules.diagram import ORDER, Diagram, Indices, with_centre
 from life_engine.rules.family import MAX_STATES
 from life_engine.rules.matching import first_match
 from life_engine.rules.neighbourhoods import CENTRE, HEXAGONAL, MOORE, VON_NEUMANN, E, W, clockwise
-from life_engine.rules.sections import Line, Section, quoted
+from life_engine.rules.sections import RuleLine, Section, quoted
 
 # Counted after bound variables and symmetries, but for permute, are spelled out.
 MAX_ROWS = 2**22
@@ -35,14 +35,14 @@ _VARIABLE_WORD = re.compile(r"[^\s=,{}\[\]]++")
 
 def read_table(section: Section) -> tuple[int, Diagram]:
     """The number of states, and the diagram."""
-    settings: dict[str, Line] = {}
+    settings: dict[str, RuleLine] = {}
     table = None
     for line in section.lines():
         if match := _SETTING.match(line.text):
             key, value = match[1].lower().replace("our", "or"), match[2]
             if table and value.lower() != settings[key].text.lower():
                 raise line.error(f"{key} cannot change after the first row or variable")
-            settings[key] = Line(line.number, value)
+            settings[key] = RuleLine(line.number, value)
         else:
             table = table or _Table(settings, line)
             table.read(line)
@@ -53,7 +53,7 @@ def read_table(section: Section) -> tuple[int, Diagram]:
 class _Table:
     """Sets of states are numbered. Those below `states` hold just that state."""
 
-    def __init__(self, settings: dict[str, Line], first: Line) -> None:
+    def __init__(self, settings: dict[str, RuleLine], first: RuleLine) -> None:
         if missing := [key for key in _SETTINGS if key not in settings]:
             raise first.error(f"the table must begin with {missing[0]}:")
         count, shape, symmetry = (settings[key] for key in _SETTINGS)
@@ -72,7 +72,7 @@ class _Table:
         self._variables: dict[str, list[int]] = {}
         self._rows = array("i")
 
-    def read(self, line: Line) -> None:
+    def read(self, line: RuleLine) -> None:
         if re.match(r"var\s", line.text, re.IGNORECASE):
             self._define(line, _VARIABLE_WORD.findall(line.text, 4))
             return
@@ -83,14 +83,14 @@ class _Table:
             raise line.error(f"a row needs {width} entries, and this has {len(words)}")
         self._add_row(line, words[:width])
 
-    def _values(self, line: Line, word: str) -> list[int]:
+    def _values(self, line: RuleLine, word: str) -> list[int]:
         if word in self._variables:
             return self._variables[word]
         if not word.isdigit():
             raise line.error(f"{quoted(word)} is neither a state nor a variable")
         return [line.integer(word, "a state", 0, self.states - 1)]
 
-    def _define(self, line: Line, words: list[str]) -> None:
+    def _define(self, line: RuleLine, words: list[str]) -> None:
         if len(words) < 2:
             raise line.error("a variable needs a name and values, as in var a={0,1}")
         name, *parts = words
@@ -100,7 +100,7 @@ class _Table:
         if max(len(self._sets), len(self._variables)) > MAX_VARIABLES:
             raise line.error(f"the table has more than {MAX_VARIABLES:,} variables")
 
-    def _add_row(self, line: Line, words: list[str]) -> None:
+    def _add_row(self, line: RuleLine, words: list[str]) -> None:
         numbers = self._numbers
         row = [numbers[word] if word in numbers else self._values(line, word)[0] for word in words]
         uses = Counter(word for word in words if word in self._variables)

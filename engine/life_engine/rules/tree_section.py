@@ -16,7 +16,7 @@ from life_engine.rules.diagram import (
 )
 from life_engine.rules.family import MAX_STATES
 from life_engine.rules.neighbourhoods import CENTRE
-from life_engine.rules.sections import Line, Section
+from life_engine.rules.sections import RuleLine, Section
 
 _SETTINGS = ("num_states", "num_neighbors", "num_nodes")
 _SETTING = re.compile(r"(num_states|num_neighbors|num_nodes)\s*+=\s*+(\S*+)")
@@ -24,11 +24,11 @@ _SETTING = re.compile(r"(num_states|num_neighbors|num_nodes)\s*+=\s*+(\S*+)")
 
 def read_tree(section: Section) -> tuple[int, Diagram]:
     """The number of states, and the diagram."""
-    settings: dict[str, Line] = {}
-    nodes: list[Line] = []
+    settings: dict[str, RuleLine] = {}
+    nodes: list[RuleLine] = []
     for line in section.lines():
         if not nodes and (match := _SETTING.match(line.text)):
-            settings[match[1]] = Line(line.number, match[2])
+            settings[match[1]] = RuleLine(line.number, match[2])
         else:
             nodes.append(line)
     if missing := [key for key in _SETTINGS if key not in settings]:
@@ -45,7 +45,7 @@ def read_tree(section: Section) -> tuple[int, Diagram]:
     return states, with_centre([any_centre, *layers], (CENTRE, *neighbours), endings)
 
 
-def _layers(nodes: list[Line], states: int, height: int) -> Layers:
+def _layers(nodes: list[RuleLine], states: int, height: int) -> Layers:
     """The nodes that hang from the last one, level by level."""
     levels: list[int] = []
     rows = np.empty((len(nodes), states), np.int32)

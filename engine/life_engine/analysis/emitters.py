@@ -13,15 +13,16 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from life_engine.analysis.ash import Ash
-from life_engine.analysis.cells import Boxes, by_label, clusters, keys, listed, survey
-from life_engine.analysis.cycles import Cycle, holds_cells, own_cycle, phases, shortest
+from life_engine.analysis.cells import Boxes, by_label, clusters, keys, listed, sorted_by_shape
+from life_engine.analysis.cycles import Cycle, own_cycle, phases, shortest
 from life_engine.analysis.grouping import take_apart
 from life_engine.analysis.guns import gun_name
 from life_engine.analysis.identity import Emission
 from life_engine.analysis.laws import Law
+from life_engine.analysis.moves import holds_cells
 from life_engine.analysis.patience import Patience
 from life_engine.analysis.room import hold
-from life_engine.analysis.terms import has_objects, near
+from life_engine.analysis.scope import has_objects, near
 from life_engine.building import from_cells
 from life_engine.pattern import Pattern
 from life_engine.progress import report
@@ -38,7 +39,7 @@ _BYTES_A_CELL = 200
 _SECONDS = 10.0
 
 
-class Source(NamedTuple):
+class Emitter(NamedTuple):
     cycle: Cycle
     emits: tuple[Emission, ...]
     name: str = ""
@@ -57,13 +58,13 @@ class _Clusters:
         hold(self, _BYTES_A_CELL * pattern.population)
         self.cells = listed(pattern)
         self.labels = np.unique(clusters(self.cells, near(pattern.rule)), return_inverse=True)[1]
-        self.boxes, shapes, species = survey(self.cells, self.labels)
+        self.boxes, shapes, species = sorted_by_shape(self.cells, self.labels)
         self.by_shape: dict[bytes, Boxes] = dict(
             zip(shapes, by_label(self.boxes, species), strict=True)
         )
 
 
-def find_source(law: Law, born: int) -> Source | None:
+def find_emitter(law: Law, born: int) -> Emitter | None:
     """The one engine, or convoy of engines, that makes a pattern obey a linear law."""
     if law.degree != 1:
         return None
@@ -74,12 +75,12 @@ def find_source(law: Law, born: int) -> Source | None:
             return None
         early = law.first.advance(wait)
         for engine, cycle in _engines(early, _TURNS * period):
-            if source := _source(engine, cycle, law.coefficient):
-                return source if cycle.moves else _named(source, early)
+            if emitter := _emitter(engine, cycle, law.coefficient):
+                return emitter if cycle.moves else _named(emitter, early)
     return None
 
 
-def _named(gun: Source, running: Pattern) -> Source:
+def _named(gun: Emitter, running: Pattern) -> Emitter:
     return gun._replace(name=gun_name(running, gun.cycle.period))
 
 
@@ -177,7 +178,7 @@ def _pieces(pattern: Pattern) -> Iterator[Pattern]:
         yield pattern.masked(from_cells(cluster))
 
 
-def _source(engine: Pattern, cycle: Cycle, coefficient: Fraction) -> Source | None:
+def _emitter(engine: Pattern, cycle: Cycle, coefficient: Fraction) -> Emitter | None:
     if not is_steady(engine, cycle):
         return None
     cycle = shortest(cycle, partial(is_steady, engine))
@@ -193,7 +194,7 @@ def _source(engine: Pattern, cycle: Cycle, coefficient: Fraction) -> Source | No
     emits.sort(
         key=lambda each: (each.speed is None, -each.number, each.apgcode or "", each.velocity)
     )
-    return Source(cycle, tuple(emits))
+    return Emitter(cycle, tuple(emits))
 
 
 def _objects(added: Pattern) -> tuple[Counter[tuple[str | None, Cycle]], Fraction] | None:
