@@ -214,6 +214,7 @@ def runner_latency(path):
         answer(runner.cancel)
         rows[f"interrupt a {name}"] = spread(stops)
         answer(runner.reset)
+    answer(runner.replace, life.load(path).rotate(90))  # of which nothing is memoised
     for name, generations in (("1000", 1000), ("10^9", 10**9)):
         answer(runner.reset)
         rows[f"jump {name}"] = shown(seconds(partial(jump, generations)))

@@ -9,7 +9,7 @@ import pytest
 import keys_page
 from life_viewer.editor.actions import ACTIONS, AREAS
 from life_viewer.editor.keys import chords, keymap
-from life_viewer.editor.keys.command_search import KeyChange
+from life_viewer.editor.keys.key_change import KeyChange
 from life_viewer.editor.keys.keymap import Keymap, key_name
 from life_viewer.settings import Settings
 from life_viewer.storage import settings_path
