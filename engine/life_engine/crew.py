@@ -18,7 +18,7 @@ _REVIEW_SECONDS = 0.1 if os.name == "nt" else 0.015
 # With less than this share of a core for each worker, the machine is busy with other things.
 _FAIR_SHARE = 0.75
 # Workers slow each other, so a crew must be doing so many workers' worth to beat one alone.
-_LEAST_GAIN = 1.2
+_LEAST_GAIN = 1.35
 # A crew that is cut stays so for some reviews' time, twice as many each time that it fails again.
 _FIRST_REST, _LONGEST_REST = 2, 64
 
@@ -65,8 +65,9 @@ def threads() -> int:
 
 
 def in_passing(chore: Callable[[], object]) -> None:
-    """Have a helper do something that nobody waits for."""
-    _pool.chore = _pool.submit(chore)
+    """Have a helper, if there may be one, do something that nobody waits for."""
+    if _pool.threads > 1:
+        _pool.chore = _pool.submit(chore)
 
 
 def has_chore() -> bool:

@@ -19,6 +19,7 @@ import sys
 import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
@@ -27,6 +28,8 @@ from chart import bar_chart
 from contestants import Job, Result, golly, in_python
 
 import life_engine as life
+from life_engine.kernels.jit import require
+from life_engine.kernels.streams import resume_streams
 
 GOLLY_PATTERNS = Path("/usr/share/golly/Patterns")
 # Never used for tuning.
@@ -296,6 +299,34 @@ def pool(bench):
         )
 
 
+def _longest_silence(pattern, generations, seconds):
+    """Work can be cancelled wherever it reports."""
+    times = [time.perf_counter()]
+
+    def watch(_):
+        times.append(time.perf_counter())
+        if times[-1] - times[0] > seconds:
+            raise life.Cancelled
+
+    with suppress(life.Cancelled), life.watching(watch):
+        while True:
+            pattern = pattern.advance(generations)
+    return max(np.diff([*times, time.perf_counter()]))
+
+
+def interrupts(bench):
+    """The longest wait for a cancel in eight seconds of work, on all cores."""
+    life.warm_up()
+    require(resume_streams)
+    files = bench.options.patterns / "workloads"
+    runs = {"hydra": 2**20, "opposed-streams": 2**22, "caterpillar": 1}
+    for name, generations in runs.items():
+        wait = _longest_silence(life.load(files / f"{name}.mc.gz"), generations, 8)
+        print(f"{name}: {wait * 1000:.0f} ms")
+    wait = _longest_silence(life.random_fill((0, 0, 8192, 8192), 0.4, 1), 10**4, 8)
+    print(f"soup 8192: {wait * 1000:.0f} ms")
+
+
 def budget(bench):
     """A pattern that wants more memory than it is given."""
     bench.table(bench.workload("unlimited-novelty", megabytes=128), bench.lifelib)
@@ -321,4 +352,6 @@ def main(description, sections):
 
 
 if __name__ == "__main__":
-    main(__doc__, [suite, unseen, corpus, choice, playing, rules, streams, pool, budget])
+    main(
+        __doc__, [suite, unseen, corpus, choice, playing, rules, streams, pool, interrupts, budget]
+    )

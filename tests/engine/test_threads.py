@@ -87,16 +87,28 @@ def every_family_agrees_with_one_worker():
     assert 8 in sizes
 
 
+def helpers():
+    return [thread for thread in threading.enumerate() if thread.name.startswith("helper")]
+
+
 def small_jobs_start_no_threads():
     life.set_threads(8)
     glider = life.parse("bo$2bo$3o!")
     assert glider.advance(10**6).population == 5
     assert life.random_fill((0, 0, 64, 64), 0.4, seed=1).advance(100)
-    assert not [thread for thread in threading.enumerate() if thread.name.startswith("helper")]
+    assert not helpers()
+
+
+def one_thread_means_no_helper():
+    life.set_memory_budget(200)
+    life.set_threads(1)
+    assert life.random_fill((0, 0, 2000, 2000), 0.4, seed=1).advance(10**4)
+    assert not helpers()
 
 
 @pytest.mark.parametrize(
-    "scenario", [every_family_agrees_with_one_worker, small_jobs_start_no_threads]
+    "scenario",
+    [every_family_agrees_with_one_worker, small_jobs_start_no_threads, one_thread_means_no_helper],
 )
 def test_in_a_process_of_its_own(scenario):
     in_16_megabytes(scenario)

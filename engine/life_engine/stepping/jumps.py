@@ -21,7 +21,7 @@ from life_engine.store.planes import Planes
 from life_engine.store.store import LARGE_TABLE, Root, store
 
 MAX_LOG2 = 4096
-_FIRST_SLICE_NODES, _NODES_A_SLICE = 500, 8000
+_FIRST_SLICE_NODES, _NODES_A_SLICE = 500, 12_000
 # Helpers come to a jump that is this long, or follows one that was.
 _NODES_BEFORE_HELP = 7000
 _RULE_TAGS = 1 << (32 - STEP_BITS)

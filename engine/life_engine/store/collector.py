@@ -34,7 +34,7 @@ def _journaling(heap: Heap) -> Iterator[None]:
 
 
 def _workers_for(heap: Heap) -> int:
-    return max(min(threads(), len(heap.table) // (4 * _SLOTS_A_SLICE)), 1)
+    return max(min(threads(), len(heap.table) // (2 * _SLOTS_A_SLICE)), 1)
 
 
 def _fill_table(heap: Heap, table: Ints, marks: Ints) -> Generator[None, None, int]:
