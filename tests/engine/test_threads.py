@@ -73,6 +73,25 @@ def test_life_in_a_small_budget(workers, method):
     in_16_megabytes(with_cancelling_readers_and_a_fork, workers, method)
 
 
+def snapshots_through_collections(workers):
+    use_all(workers)
+    collections, kept = count_collections(), []
+    use_policy(always(Method.TILES))
+    patch.object(tiler, "_FOUND_A_SLICE", 100).start()
+    soup = pattern = life.random_fill((0, 0, 900, 900), 0.4, seed=workers)
+    for _ in range(200):
+        pattern = pattern.advance(1)
+        kept = [*kept[-2:], pattern]
+        assert kept[0].population == len(kept[0].cells())
+    assert pattern == step_array(soup.to_array(), 200)
+    assert collections
+
+
+@pytest.mark.parametrize("workers", [1, 2, 8])
+def test_single_steps_in_a_small_budget(workers):
+    in_16_megabytes(snapshots_through_collections, workers)
+
+
 def every_family_agrees_with_one_worker():
     rules = ["B3/S2-i34q", "B03/S23", "345/2/4:T500,400", "LifeHistory", "LifeInvestigator"]
     random, sizes = np.random.default_rng(1), use_all(8)

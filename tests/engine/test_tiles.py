@@ -110,6 +110,19 @@ def test_a_cancelled_change_of_pass_length_is_made_again(monkeypatch):
     assert gliders._with_planes(tiler.publish()) == gliders.shift(4, 4)
 
 
+def test_tiles_that_die_out_can_be_filled_again_far_away():
+    stepper = stepping.Stepper()
+    for x in (0, 2**30, -70):
+        pattern = life.from_cells([(x + 40 * n, x) for n in range(300)])
+        for _ in range(3):
+            pattern = on_tiles(stepper, pattern, 1)
+            assert not pattern
+        tiles.prune(stepping._idle_tiles[stepper].tile_set)
+        assert stepping._idle_tiles[stepper].tile_set.state["root"] == 0
+        glider = life.from_cells(GLIDER).shift(-x, x)
+        assert on_tiles(stepper, glider, 4) == glider.shift(1, 1)
+
+
 def test_settled_tiles_sleep():
     ash = life.from_cells(drawn("OO...OOO OO......", 29, 31))
     tiler = Tiler(life.LIFE)
