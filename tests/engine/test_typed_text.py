@@ -189,7 +189,7 @@ def test_the_rule_is_found_wherever_it_is_stated(text):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ("0 1\n1 1\n1 0", "line 1: .*a grid or coordinates"),
+        ("0 1\n1 1\n1 0", "line 1: .*a picture or coordinates"),
         ("xo\nox", "whether 'x' or 'o' is alive"),
         ("Two states:\n\n0 1 0\n0 1 2\n1 1 1", "line 4: unexpected '2'"),
         ("..O\n.?O\nOOO", "line 2: unexpected '\\?'"),

@@ -83,7 +83,12 @@ def test_the_map_gives_each_cell_the_colour_of_its_period():
 @pytest.mark.parametrize(
     ("name", "caption", "row"),
     [
-        ("Gosper glider gun", ("Glider gun", "Period 30 · grows as t/6"), Fact("Period", "30")),
+        (
+            "Gosper glider gun",
+            ("Gosper glider gun", "Period 30 · grows as t/6"),
+            Fact("Period", "30"),
+        ),
+        ("Period-60 glider gun", ("Glider gun", "Period 60 · grows as t/12"), Fact("Period", "60")),
         ("pufferfish", ("Block puffer", "Period 12 · c/2 orthogonal"), Fact("Kind", "puffer")),
         ("pulsar", ("Pulsar", "Period 3 · oscillator"), Fact("Population", "48 to 72")),
         ("glider", ("Glider", "Period 4 · c/4 diagonal"), Fact("Mod", "2")),
