@@ -41,7 +41,7 @@ RowSignals = list[Value]
 
 class RowCircuit(NamedTuple):
     signals_of: Callable[[Value], RowSignals]
-    next_row: Callable[[RowSignals, RowSignals, RowSignals], Value]  # from above, at and below
+    next_rows: Callable[[list[RowSignals]], list[Value]]  # the middle two of four
 
 
 def _transposed(vectors: list[Value]) -> list[Value]:
@@ -86,8 +86,8 @@ def step_sheet(words: Memory, start: Value, circuit: RowCircuit, generations_lef
     with repeat_carrying(generations_left + LEAF_SIDE // 2, carried) as pair:
         place, count = top + pair * (2 * LANES), len(carried) // 2
         rows = [carried[:count], carried[count:], signals(place, 1), signals(place, 2)]
-        for n in range(2):
-            words.store(place + n * LANES, circuit.next_row(*rows[n : n + 3]))
+        for n, cells in enumerate(circuit.next_rows(rows)):
+            words.store(place + n * LANES, cells)
         carried[:] = *rows[2], *rows[3]
 
 
@@ -99,27 +99,26 @@ def _add(*addends: Value) -> tuple[Value, Value]:
     )
 
 
-def _row_sums(cells: Value) -> RowSignals:
-    """The sum of three cells, the cell, and the sum of the two beside it. LLVM drops the unused."""
-    west, east = cells << 1, cells >> 1
-    return [*_add(west, east, cells), cells, west ^ east, west & east]
+def _row_sum(cells: Value) -> RowSignals:
+    """The ones and the twos of the sum of three cells, and the middle cell."""
+    return [*_add(cells << 1, cells >> 1, cells), cells]
 
 
-def _life(above: RowSignals, row: RowSignals, below: RowSignals) -> Value:
-    """A block's sum of 3, or of 4 around a live cell. The gates come from an exhaustive search."""
-    (ones, carry), (twos, fours) = (_add(above[n], row[n], below[n]) for n in range(2))
-    a = gate(lambda two, four, carried: (two ^ carried) | (four & two), twos, fours, carry)
-    b = gate(lambda one, a, alive: (a | alive) & ~one, ones, a, row[2])
-    return gate(lambda a, b, four: (a ^ b) & ~(a & four), a, b, fours)
+def _life(rows: list[RowSignals]) -> list[Value]:
+    """A block's sum of 3, or of 4 around a live cell. Both blocks share the sum of the middle rows.
 
+    Half of either sum, rounded up, is 2: that is `twos + 2 * fours + two + rounded`.
+    """
+    above, upper, lower, below = rows
+    ones, (twos, fours) = upper[0] ^ lower[0], _add(upper[1], lower[1], upper[0] & lower[0])
 
-def _life_in_narrow_gates(above: RowSignals, row: RowSignals, below: RowSignals) -> Value:
-    """A known circuit of two-input gates: the neighbours' sum is 3, or 2 around a live cell."""
-    (one_above, two_above), (one_below, two_below) = above[:2], below[:2]
-    cell, one_beside, two_beside = row[2:]
-    one, carry = _add(one_above, one_below, one_beside)
-    odd_twos = two_above ^ two_below ^ two_beside ^ carry
-    return odd_twos & ((two_above | two_below) ^ (two_beside | carry)) & (one | cell)
+    def next_row(cells: Value, one: Value, two: Value) -> Value:
+        odd_or_alive = gate(lambda a, b, alive: (a ^ b) | alive, ones, one, cells)
+        odd_half = gate(lambda a, b, rounded: a ^ b ^ rounded, twos, two, ones | one)
+        two_in_half = gate(lambda a, b, four: (a | b) ^ four, twos, two, fours)
+        return gate(lambda a, b, odd: a & b & ~odd, odd_or_alive, two_in_half, odd_half)
+
+    return [next_row(upper[2], *above[:2]), next_row(lower[2], *below[:2])]
 
 
 def evolve(program: Memory, parity: Value, generations: Value) -> list[Value]:
@@ -128,6 +127,5 @@ def evolve(program: Memory, parity: Value, generations: Value) -> list[Value]:
     with when(~code.equals(0), likely=False):
         code.call_c(program.address(start), parity, generations)
     with when(code.equals(0), likely=True), repeat(generations) as generation:
-        life = RowCircuit(_row_sums, _life if has_avx512() else _life_in_narrow_gates)
-        step_sheet(program, start, life, generations + ~generation)
+        step_sheet(program, start, RowCircuit(_row_sum, _life), generations + ~generation)
     return _middles(program, start)

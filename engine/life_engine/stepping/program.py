@@ -15,7 +15,7 @@ from life_engine.stepping.rule_code import code_for
 from life_engine.store.memory import new_record, reserve
 from life_engine.store.planes import planes_for
 
-_LIFE_GATES = 19
+_LIFE_GATES = 18
 _WALKING_COST = 16
 # These families step tiles by circuits alone. The others walk a diagram, for some cells or all.
 _CIRCUITS = {

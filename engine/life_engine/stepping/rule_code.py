@@ -54,7 +54,7 @@ def _by_rows(circuit: Circuit) -> RowCircuit:
 
         return _emitter(circuit, lambda _: rows[1][0], given)(circuit.result)
 
-    return RowCircuit(signals_of, next_row)
+    return RowCircuit(signals_of, lambda rows: [next_row(*rows[:3]), next_row(*rows[1:])])
 
 
 def _emit_for_sheet(circuits: list[Circuit], sheet: Memory, parity: Value, count: Value) -> None:
