@@ -33,9 +33,8 @@ def from_cells(cells: Iterable[tuple[int, int]] | ArrayLike, rule: Rule | str = 
     if pairs.ndim != 2 or pairs.shape[1] != 2:
         raise PatternError("cells must be (x, y) pairs")
     if pairs.dtype.kind not in "iu":
-        pairs = np.array([checked_int(n, "a coordinate") % FIELD_SIDE for n in pairs.flat]).reshape(
-            -1, 2
-        )
+        numbers = [checked_int(each, "a coordinate") % FIELD_SIDE for each in pairs.flat]
+        pairs = np.array(numbers).reshape(-1, 2)
     x, y = ((pairs.astype(np.int64) - (TREE_LEFT, TREE_TOP)) % FIELD_SIDE).T
     places, leaf = np.unique(to_places(x // LEAF_SIDE, y // LEAF_SIDE), return_inverse=True)
     rows = np.zeros((len(places), LEAF_SIDE), np.uint32)

@@ -189,6 +189,11 @@ def test_the_rule_is_found_wherever_it_is_stated(text):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
+        ("x,y\nNaN,5\n2,1\n3,4", "line 2: expected two integers.*NaN"),
+        ("x,y\n7,5\n2,1\n3,NaN", "line 4: expected two integers.*NaN"),
+        ("7,5\n2,1\n#REF!,4", "line 3: "),
+        ("NaN,5\n2,1\n3,4", "line 1: "),
+        ("x,y\n2,1\n2.5,3", "line 3: expected two integers"),
         ("0 1\n1 1\n1 0", "line 1: .*a picture or coordinates"),
         ("xo\nox", "whether 'x' or 'o' is alive"),
         ("Two states:\n\n0 1 0\n0 1 2\n1 1 1", "line 4: unexpected '2'"),
@@ -283,3 +288,18 @@ def test_blocks_at_a_pixel_a_cell_are_not_shrunk(rows):
 def test_uneven_enlarging_is_told():
     pixels = Image.fromarray(enlarged(SHIP, 1).astype(np.uint8)).resize((67, 59), Image.NEAREST)
     assert "unevenly" in png(np.asarray(pixels)).notices[0]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "y,x\n5,7\n-3,12",
+        "x;y;\n7;5;\n12;-3;",
+        "x,y\n7.0,5.0\n12.0,-3.0",
+        "Some cells,\n,\nx,y\n7,5\n12,-3",
+        "sep=,\nx,y\n7,5\n12,-3",
+        "Gosper, 1970\n7,5\n12,-3",
+    ],
+)
+def test_coordinates_from_a_spreadsheet(text):
+    assert life.parse(text) == life.from_cells([(7, 5), (12, -3)])

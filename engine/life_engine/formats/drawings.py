@@ -12,7 +12,7 @@ from life_engine.formats.borders import (
 )
 from life_engine.formats.draft import Draft
 from life_engine.formats.plaintext import DBLIFE_OFFSET
-from life_engine.formats.text import COMMENT_MARK, Text, integer_pair
+from life_engine.formats.text import COMMENT_MARK, INTEGER, Text, integer_pair
 from life_engine.progress import report
 
 # Where two of these meet, 0 is a letter O as people type it.
@@ -32,8 +32,13 @@ _DECIMAL_ROW = re.compile(rf"[\s,;]*+(?:[01]{_DECIMALS.pattern}(?:[\s,;]++|$)){{
 _CELL_LIST = re.compile(r"(?:-?[0-9]++,\s*+-?[0-9]++(?:,\s*+|$)){3,}+")
 _WIDE_GAP_OR_LABEL = re.compile(r"\s\s|^[0-9]++\s++[.O*]")
 # With both symbols, and a second row straight below the first, there is nothing to remark on.
-_AS_WRITTEN = re.compile(rb"(?=O*+\.)(?=[.\n]*+O)[.O]++\n[.O][.O\n]*+")
-_AXES = re.compile(r"\s*+x[\s,;]++y\s*+", re.IGNORECASE)
+_AS_WRITTEN = re.compile(rb"(?=[O*]*+\.)(?=[.\n]*+[O*])[.O*]++\n[.O*][.O*\n]*+")
+# With more than 0 and 1 in it, it is no table of two columns.
+_AS_LISTED = re.compile(rb"(?=[01 ,\n]*+[-2-9])(?:-?[0-9]{1,10}+[ ,]-?[0-9]{1,10}+\n++)++")
+_AXES = re.compile(r"\s*+(?:x[\s,;]++y|(y)[\s,;]++x)[\s,;]*+", re.IGNORECASE)
+_PLACE = re.compile(rf"\s*+({INTEGER})(?:\.0*+)?[\s,;]++({INTEGER})(?:\.0*+)?[\s,;]*+")
+# Two values as a spreadsheet writes them, of which one is a whole number.
+_HALF_A_PLACE = re.compile(r"[^,;\t]{1,12}[,;\t]-?[0-9]++|-?[0-9]++[,;\t][^,;\s][^,;\t]{,11}")
 
 
 class _Unclear(Exception):
@@ -71,10 +76,10 @@ def redraw(text: Text, body: int, draft: Draft) -> bool:
 
 
 def is_table_row(line: str) -> bool:
-    """Whether most of its values are 0 or 1. Another is then a fault, such as NaN, and no prose."""
+    """Whether it is mostly 0 and 1, or half a cell's place. A word in it, like NaN, is no prose."""
     values = re.split(r"[,;\t]", line) if re.search(r"[,;\t]", line) else line.split()
     bits = sum(value.strip() in ("0", "1") for value in values)
-    return 2 * bits > len(values)
+    return 2 * bits > len(values) or bool(_HALF_A_PLACE.fullmatch(line))
 
 
 def _needs_nothing(text: Text, body: int) -> bool:
@@ -83,7 +88,7 @@ def _needs_nothing(text: Text, body: int) -> bool:
         return True
     sample = text.data[body : body + _SAMPLE_BYTES]
     if text.has_end:
-        return bool(_AS_WRITTEN.fullmatch(text.data, body))
+        return any(each.fullmatch(text.data, body) for each in (_AS_WRITTEN, _AS_LISTED))
     if integer_pair(text.glance(body)):
         return all(map(integer_pair, sample.decode(errors="replace").split("\n")[:9]))
     return not sample.translate(None, b".Oo*\n")
@@ -124,8 +129,9 @@ def _drawn(rows: Rows, lines: list[str], draft: Draft) -> Rows:
     (top, first), rest = next(iter(rows.items())), dict(list(rows.items())[1:])
     if first.split()[:1] == ["P1"]:
         return _bitmap(top, " ".join(rows.values()).split()[1:])
-    if _AXES.fullmatch(first):
-        return {at: row.replace(";", " ") for at, row in rest.items()}
+    filled = {at: row for at, row in rows.items() if row.strip(" \t,;")}
+    if axes := _AXES.fullmatch(next(iter(filled.values()), "")):
+        return {at: _place(at, row, bool(axes[1])) for at, row in list(filled.items())[1:]}
     if any(re.search(r"[.eE]", row) for row in rows.values()) and all(
         map(_DECIMAL_ROW.fullmatch, rows.values())
     ):
@@ -153,6 +159,12 @@ def _drawn(rows: Rows, lines: list[str], draft: Draft) -> Rows:
     blank = "." if has_gaps or not dead else None
     table = str.maketrans(dict.fromkeys(dead, ".") | dict.fromkeys(live, "O") | {" ": blank})
     return {at: row.translate(table) for at, row in rows.items()}
+
+
+def _place(at: int, row: str, is_y_first: bool) -> str:
+    if not (place := _PLACE.fullmatch(row)):
+        raise _Unclear(at, f"expected two integers, x and y, not {row.strip()[:40]!r}")
+    return f"{place[2]} {place[1]}" if is_y_first else f"{place[1]} {place[2]}"
 
 
 def _check_groups(rows: Rows, draft: Draft) -> None:
@@ -199,7 +211,7 @@ def _coordinates(rows: Rows) -> Rows | None:
     """The rows if they list cells; None if they are a table of two columns."""
     pairs = {at: row.replace(";", " ") for at, row in rows.items()}
     if any(set(row.replace(",", " ").split()) - {"0", "1"} for row in pairs.values()):
-        return pairs
+        return {at: _place(at, row, False) for at, row in rows.items()}
     if len(set(map(integer_pair, pairs.values()))) < len(pairs):
         return None  # no one lists a cell twice
     raise _Unclear(
