@@ -126,6 +126,7 @@ def test_a_tall_card_covers_neither_the_cells_nor_the_overview(launch, size):
     app = launch("r-pentomino", window_size=size)
     app.answer("Ctrl+G", "1103")
     app.press("F", "F6")
+    app.settle()  # The camera makes way in the frame after the card's first.
     card = app.screen.panels["findings"].rect
     for keys in ((), ("]", "F")):
         app.press(*keys)
