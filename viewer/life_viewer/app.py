@@ -35,12 +35,17 @@ SPLASH_FRAME_SECONDS = 0.125  # few, since the compilers need the cores
 SECONDS_BETWEEN_TRIMS = 5
 
 _COMMANDS = (pygame.KEYDOWN, pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP)
+_M_ARENA_MAX = -8
+
+
+def _tell_glibc(function: str, *arguments: int) -> None:
+    if sys.platform == "linux" and (call := getattr(ctypes.CDLL(None), function, None)):
+        call(*arguments)
 
 
 def _return_freed_memory() -> None:
     """glibc keeps what each thread frees, so every lane would hold on to its largest job."""
-    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
-        trim(0)
+    _tell_glibc("malloc_trim", 0)
 
 
 class App:
@@ -132,10 +137,12 @@ class App:
 
 
 def favour_frames() -> None:
-    """Keep the interpreter from holding up frames. Call it again once the engine is warm."""
+    """Tune the process for a window that stays open. Call it again once the engine is warm."""
     sys.setswitchinterval(SWITCH_SECONDS)
     # numba leaves so many objects that a full collection, if it walked them, would take frames.
     gc.freeze()
+    # The end of each further arena, up to 64 MB, is never returned, and each thread would get one.
+    _tell_glibc("mallopt", _M_ARENA_MAX, 2)
 
 
 def _warm_up(display: Display, settings: SettingsFile) -> bool:
