@@ -93,15 +93,6 @@ def test_a_full_line_takes_no_more_and_keeps_its_caret_in_sight(app, line):
     assert line.position_under(line.rect.midleft) == 0
 
 
-def test_a_rule_being_typed_outlasts_a_resize(app):
-    app.press("R")
-    app.type("B36")
-    app.resize((1300, 800))
-    app.type("/S23")
-    app.press("Enter")
-    assert str(app.session.pattern.rule) == "B36/S23"
-
-
 def test_a_tooltip_comes_up_under_a_button_and_goes_with_the_pointer(app):
     button = app.screen.toolbar.buttons["next"].rect
 

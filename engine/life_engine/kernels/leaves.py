@@ -79,7 +79,7 @@ def to_columns(places: Lines) -> Lines:
     return places & 0xFFFFFFFF
 
 
-place_of, column_of = inline(to_places), inline(to_columns)
+column_of = inline(to_columns)
 
 
 @kernel

@@ -121,10 +121,8 @@ class Jumper:
             self._jumps.append(new_jump(len(self._jumps[0].frames)))
         while len(self._programs) < len(heaps):
             self._programs.append(new_program(self._rule, for_tiles=False))
-        entries, work = (
-            heap.state["entries"],
-            self._slice(heaps, _NODES_A_SLICE if is_long else fuel),
-        )
+        entries = heap.state["entries"]
+        work = self._slice(heaps, _NODES_A_SLICE if is_long else fuel)
         outcome = self._crew.together(len(heaps), work) if is_long else self._crew.alone(work)
         if self._count == 1 and len(heap.table) >= LARGE_TABLE:
             # A large pattern that is played makes far more nodes than it will meet again.
